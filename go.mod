@@ -1,0 +1,8 @@
+module xtcprob
+
+go 1.24.0
+
+require (
+	github.com/zeebo/xxh3 v1.1.0
+	golang.org/x/sys v0.41.0
+)
