@@ -1,0 +1,49 @@
+// Package estimate turns what a HyperLogLog sketch has seen into a count of
+// distinct keys, with a 95% interval.
+//
+// Throughout, m is the number of registers, and the load is the number of keys
+// a register. Every product that feeds a sum is written float64(x*y), so that
+// results are the same on every CPU: see package fmath.
+package estimate
+
+// The precisions that a Tally may have.
+const (
+	MinPrecision = 4
+	MaxPrecision = 18
+)
+
+// A Tally is all that the estimators need to know of a sketch's registers.
+type Tally struct {
+	Precision int
+	// Top[u] counts the registers whose highest rank is u; Top[0], the empty ones.
+	Top [64]uint32
+	// Seen[k] counts the registers known to have seen rank k, as their highest
+	// rank or through a spare bit. Seen[0] is ignored.
+	Seen [64]uint32
+}
+
+// A Method is a way to read a Tally. The values are those of xtc_hll_method_t.
+type Method uint32
+
+const (
+	Best        Method = iota // maximum likelihood, the only one to use the spare bits
+	Classic                   // Flajolet, Fusy, Gandouet and Meunier, 2007
+	PlusPlus                  // Heule, Nunkesser and Hall, 2013
+	SuperLogLog               // Durand and Flajolet, 2003
+)
+
+// Valid reports whether m is one of the four methods.
+func (m Method) Valid() bool { return m <= SuperLogLog }
+
+// Estimate returns the number of distinct keys by a valid method.
+func (t *Tally) Estimate(m Method) Interval {
+	if t.Top[0] == 1<<t.Precision {
+		return Interval{}
+	}
+	return t.best()
+}
+
+func (t *Tally) registers() float64 { return float64(int(1) << t.Precision) }
+
+// maxRank is the rank of a hash with no bit set after its register's index.
+func (t *Tally) maxRank() int { return 65 - t.Precision }

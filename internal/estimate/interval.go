@@ -1,0 +1,26 @@
+package estimate
+
+import "xtcprob/internal/fmath"
+
+const (
+	// maxCount is the number of hashes, beyond which keys cannot be told apart.
+	maxCount = 0x1p64
+	// z95 standard errors either way hold 95% of a normal distribution.
+	z95 = 1.959964
+)
+
+// An Interval is an estimate and the bounds that hold the truth 95% of the
+// time: 0 <= Low <= Value <= High <= 2^64.
+type Interval struct{ Value, Low, High float64 }
+
+// around returns the interval of an unbiased value with the given relative
+// standard error.
+//
+// Errors are factors rather than differences, which matters with few registers.
+// The one key added on top is for nearly empty sketches, whose error is a whole
+// number of collisions: mostly none, but one too often to leave out.
+func around(value, relativeError float64) Interval {
+	value = min(value, maxCount)
+	factor := fmath.Exp(z95 * relativeError)
+	return Interval{value, value / factor, min(float64(value*factor)+1, maxCount)}
+}
