@@ -6,10 +6,14 @@
 // results are the same on every CPU: see package fmath.
 package estimate
 
+import "xtcprob/internal/fmath"
+
 // The precisions that a Tally may have.
 const (
 	MinPrecision = 4
 	MaxPrecision = 18
+
+	precisions = MaxPrecision - MinPrecision + 1
 )
 
 // A Tally is all that the estimators need to know of a sketch's registers.
@@ -37,13 +41,23 @@ func (m Method) Valid() bool { return m <= SuperLogLog }
 
 // Estimate returns the number of distinct keys by a valid method.
 func (t *Tally) Estimate(m Method) Interval {
-	if t.Top[0] == 1<<t.Precision {
+	switch all := uint32(t.registers()); {
+	case t.Top[0] == all:
 		return Interval{}
+	case m == Best:
+		return t.best()
+	case t.Top[t.maxRank()] == all: // the highest ranks can tell no more
+		return Interval{maxCount, maxCount, maxCount}
+	case m == Classic:
+		return t.classic()
+	case m == PlusPlus:
+		return t.plusPlus()
+	default:
+		return t.superLogLog()
 	}
-	return t.best()
 }
 
-func (t *Tally) registers() float64 { return float64(int(1) << t.Precision) }
+func (t *Tally) registers() float64 { return fmath.Pow2(t.Precision) }
 
 // maxRank is the rank of a hash with no bit set after its register's index.
 func (t *Tally) maxRank() int { return 65 - t.Precision }

@@ -24,3 +24,9 @@ func around(value, relativeError float64) Interval {
 	factor := fmath.Exp(z95 * relativeError)
 	return Interval{value, value / factor, min(float64(value*factor)+1, maxCount)}
 }
+
+// stretchedTo returns i with another value, and wide enough to hold it.
+func (i Interval) stretchedTo(value float64) Interval {
+	value = min(value, maxCount)
+	return Interval{value, min(i.Low, value), max(i.High, value)}
+}

@@ -90,7 +90,7 @@ func (t *Tally) newtonStep(x, a float64, lowest, highest int) float64 {
 }
 
 // likelihoodError returns the relative standard error of Count at n keys, from
-// the Fisher information. It rises with the load from 0.41/sqrt(m) to 0.76/sqrt(m).
+// the Fisher information. It rises with the load from 0.50/sqrt(m) to 0.76/sqrt(m).
 func (t *Tally) likelihoodError(n float64) float64 {
 	m := t.registers()
 	information := 0.0
