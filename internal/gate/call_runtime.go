@@ -1,0 +1,20 @@
+//go:build !direct
+
+package gate
+
+/*
+#include <stddef.h>
+
+static void *call(void *fn, void *ptr, size_t a, size_t b)
+{
+	return ((void *(*)(void *, size_t, size_t))fn)(ptr, a, b);
+}
+*/
+import "C"
+
+import "unsafe"
+
+// Call runs fn, a C function of type void *(void *, size_t, size_t).
+func Call(fn, ptr unsafe.Pointer, a, b uintptr) unsafe.Pointer {
+	return C.call(fn, ptr, C.size_t(a), C.size_t(b))
+}

@@ -1,0 +1,15 @@
+//go:build direct
+
+#include "textflag.h"
+
+// Go keeps the frame pointer just below SP, so SP moves past it while C runs.
+TEXT ·Call(SB), NOSPLIT, $0-40
+	MOVD fn+0(FP), R3
+	MOVD ptr+8(FP), R0
+	MOVD a+16(FP), R1
+	MOVD b+24(FP), R2
+	SUB  $16, RSP
+	CALL (R3)
+	ADD  $16, RSP
+	MOVD R0, ret+32(FP)
+	RET

@@ -1,0 +1,21 @@
+// Package libc gives Go the few services of the C library that it needs, through the gate.
+package libc
+
+// #include "libc.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"xtcprob/internal/gate"
+)
+
+// Calloc returns size zeroed bytes, or nil.
+func Calloc(size uintptr) unsafe.Pointer {
+	return gate.Call(C.xtc_libc_calloc, nil, size, 0)
+}
+
+// Free releases a block from Calloc.
+func Free(block unsafe.Pointer) {
+	gate.Call(C.xtc_libc_free, block, 0, 0)
+}

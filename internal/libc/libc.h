@@ -1,0 +1,10 @@
+/* What Go needs from the C library, in the one signature that gate.Call takes. */
+#ifndef XTC_LIBC_H
+#define XTC_LIBC_H
+
+#include <stddef.h>
+
+void *xtc_libc_calloc(void *unused, size_t size, size_t unused2);
+void *xtc_libc_free(void *block, size_t unused, size_t unused2);
+
+#endif

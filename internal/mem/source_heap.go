@@ -1,0 +1,27 @@
+//go:build !cgo || race
+
+package mem
+
+import (
+	"sync"
+	"unsafe"
+)
+
+// This source serves Go tests only. The race detector watches no memory but the Go heap.
+
+// heapLimit stands for exhaustion, from which the Go heap cannot recover.
+const heapLimit = 1 << 31
+
+// live keeps blocks from the collector, which does not see the pointers stored inside them.
+var live sync.Map
+
+func obtain(size uintptr) unsafe.Pointer {
+	if size > heapLimit {
+		return nil
+	}
+	start := unsafe.Pointer(&make([]uint64, size/8+1)[0])
+	live.Store(start, nil)
+	return start
+}
+
+func release(start unsafe.Pointer, _ uintptr) { live.Delete(start) }
