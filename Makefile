@@ -1,0 +1,36 @@
+# make               build/libxtc_prob.so, with direct calls where the CPU allows
+# make RUNTIME=go    build/go/libxtc_prob.so, with the ordinary Go runtime
+# The other targets are in mk/. To cross-compile, set GOARCH, CC and BUILD.
+
+GO ?= go
+CFLAGS ?= -O2 -g
+GOARCH := $(or $(GOARCH),$(shell $(GO) env GOARCH))
+RUNTIME ?= $(if $(filter amd64 arm64,$(GOARCH)),direct,go)
+
+ifeq ($(RUNTIME),direct)
+BUILD ?= build
+else ifeq ($(RUNTIME),go)
+BUILD ?= build/go
+else
+$(error RUNTIME must be direct or go)
+endif
+
+VERSION := $(shell sed -n 's/.*define XTC_PROB_VERSION "\(.*\)"/\1/p' include/xtc_prob.h)
+SONAME := libxtc_prob.so.1
+LIB := $(BUILD)/libxtc_prob.so
+HEADERS := $(wildcard include/*.h)
+
+# For the C programs of this repository, which find the library where it was built.
+WARNINGS := -Wall -Wextra -Werror
+PROGRAM_CFLAGS = $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -Iinclude
+PROGRAM_LIBS = $(LDFLAGS) -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lxtc_prob -lm -pthread
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+
+all: $(LIB)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard mk/*.mk))

@@ -1,0 +1,11 @@
+// Package capi, built with -buildmode=c-shared, is libxtc_prob.so. Each export checks its
+// arguments, turns pointers into Go values and calls a core. include/xtc_prob.h documents them.
+package main
+
+// #cgo CFLAGS: -I${SRCDIR}/../include
+// #cgo direct CFLAGS: -DXTC_GATE_DIRECT
+import "C"
+
+import _ "xtcprob/internal/gate"
+
+func main() {}

@@ -1,0 +1,25 @@
+# The shared library.
+
+LIBRARY_SOURCES := go.mod go.sum mk/library.mk $(HEADERS) \
+	$(shell find capi internal -type f ! -name '*_test.go' ! -path '*/testdata/*')
+UNSTRIPPED := $(BUILD)/unstripped/libxtc_prob.so
+STRIP ?= $(shell $(CC) -print-prog-name=strip)
+
+# Binding at load keeps the dynamic linker's large frames off a fiber's stack.
+LINK := -fuse-ld=bfd -Wl,-soname,$(SONAME),-z,now,--version-script=$(CURDIR)/capi/exports.map
+LINK_direct := $(addprefix -T,$(abspath internal/gate/direct.ld $(wildcard internal/gate/direct_$(GOARCH).ld)))
+LINK_go := -Wl,--wrap=x_cgo_getstackbound
+TAGS_direct := direct
+
+$(UNSTRIPPED): $(LIBRARY_SOURCES)
+	@rm -f $@
+	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS)' CGO_LDFLAGS='$(LDFLAGS)' \
+	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' \
+		-ldflags '-extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
+
+$(LIB).$(VERSION): $(UNSTRIPPED)
+	$(STRIP) --strip-unneeded -o $@ $<
+
+$(LIB): $(LIB).$(VERSION)
+	ln -sf $(<F) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
