@@ -1,0 +1,40 @@
+# make check      the C suite, the Go tests and the examples
+# make check-c    the C suite alone, which also takes:
+#   TESTS='fork hll_'   only the tests whose names hold one of these words
+#   QUICK=1             skip the heavy tests
+#   RUNNER=valgrind     a prefix for each test's command, such as an emulator
+#   SUITE_CFLAGS=...    flags for the suite but not the library, such as a sanitizer
+#   SKIP='native'       more needs that cannot be met here: see tests/c/support/harness.h
+#   TIMEOUT=600         the seconds after which a test counts as hung
+
+SUITE_BUILD ?= $(BUILD)/tests
+SUITE := $(SUITE_BUILD)/suite
+SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/support/*.c)
+SUITE_OBJECTS := $(SUITE_SOURCES:tests/c/%.c=$(SUITE_BUILD)/%.o)
+SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
+SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE $(if $(SANITIZED),-DSANITIZED)
+
+UNMET = $(SKIP) $(if $(QUICK),heavy) $(if $(filter go,$(RUNTIME)),direct) \
+	$(if $(RUNNER)$(SANITIZED),native) \
+	$(if $(findstring valgrind,$(RUNNER))$(SANITIZED),uninstrumented)
+TIMEOUT ?= $(if $(RUNNER)$(SANITIZED),600,60)
+RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) tests/c/run.sh $(SUITE) $(TESTS)
+
+.PHONY: check check-c suite-command
+
+check: $(SUITE)
+	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...'
+
+check-c: $(SUITE)
+	@tests/tally.sh 'C suite' '$(RUN_SUITE)'
+
+# Changes when the compiler or its flags do, so that a sanitizer's run never gets plain objects.
+$(SUITE_BUILD)/command: suite-command
+	@mkdir -p $(SUITE_BUILD)/support
+	@echo '$(SUITE_COMPILE)' | cmp -s - $@ || echo '$(SUITE_COMPILE)' >$@
+
+$(SUITE_BUILD)/%.o: tests/c/%.c $(wildcard tests/c/support/*.h) $(HEADERS) $(SUITE_BUILD)/command
+	@$(SUITE_COMPILE) -c -o $@ $<
+
+$(SUITE): $(SUITE_OBJECTS) $(LIB)
+	@$(SUITE_COMPILE) -o $@ $(SUITE_OBJECTS) $(PROGRAM_LIBS) -ldl
