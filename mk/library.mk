@@ -7,6 +7,8 @@ STRIP ?= $(shell $(CC) -print-prog-name=strip)
 
 # Binding at load keeps the dynamic linker's large frames off a fiber's stack.
 LINK := -fuse-ld=bfd -Wl,-soname,$(SONAME),-z,now,--version-script=$(CURDIR)/capi/exports.map
+# Go's build ID depends on the paths above. The linker's depends only on the contents.
+LINK += -Wl,--build-id=sha1
 LINK_direct := $(addprefix -T,$(abspath internal/gate/direct.ld $(wildcard internal/gate/direct_$(GOARCH).ld)))
 LINK_go := -Wl,--wrap=x_cgo_getstackbound
 TAGS_direct := direct
@@ -15,7 +17,7 @@ $(UNSTRIPPED): $(LIBRARY_SOURCES)
 	@rm -f $@
 	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS)' CGO_LDFLAGS='$(LDFLAGS)' \
 	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' \
-		-ldflags '-extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
+		-ldflags '-buildid= -extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
 
 $(LIB).$(VERSION): $(UNSTRIPPED)
 	$(STRIP) --strip-unneeded -o $@ $<
