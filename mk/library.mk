@@ -4,6 +4,7 @@ LIBRARY_SOURCES := go.mod go.sum mk/library.mk $(HEADERS) \
 	$(shell find capi internal -type f ! -name '*_test.go' ! -path '*/testdata/*')
 UNSTRIPPED := $(BUILD)/unstripped/libxtc_prob.so
 STRIP ?= $(shell $(CC) -print-prog-name=strip)
+OBJDUMP ?= $(shell $(CC) -print-prog-name=objdump)
 
 # Binding at load keeps the dynamic linker's large frames off a fiber's stack.
 LINK := -fuse-ld=bfd -Wl,-soname,$(SONAME),-z,now,--version-script=$(CURDIR)/capi/exports.map
@@ -19,7 +20,13 @@ $(UNSTRIPPED): $(LIBRARY_SOURCES)
 	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' \
 		-ldflags '-buildid= -extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
 
-$(LIB).$(VERSION): $(UNSTRIPPED)
+# The checker runs on this machine, whichever CPU the library is for.
+CHECK_direct = CGO_ENABLED=0 GOARCH=$(shell $(GO) env GOHOSTARCH) $(GO) run ./tools/gatecheck \
+	-objdump '$(OBJDUMP)' $(UNSTRIPPED)
+
+$(LIB).$(VERSION): $(UNSTRIPPED) $(filter-out %_test.go,$(wildcard tools/gatecheck/*.go))
+	@rm -f $@
+	$(CHECK_$(RUNTIME))
 	$(STRIP) --strip-unneeded -o $@ $<
 
 $(LIB): $(LIB).$(VERSION)

@@ -1,0 +1,58 @@
+package main
+
+import "strings"
+
+// stackLimit is a quarter of xtc's smallest fiber. The rest is for the caller, libc and signals.
+const stackLimit = 4096
+
+// trampoline calls the C function that it is given, and aligns the stack for it within its frame.
+const trampoline = "/internal/gate/trampoline.Call"
+
+// A nameList holds names of symbols. One that ends in * is a prefix.
+type nameList []string
+
+// deadEnds are the runtime functions at which the walk stops.
+var deadEnds = nameList{
+	// Only a bug gets here, and it kills the process as it would in C.
+	"runtime.panic*", "runtime.goPanic*", "runtime.gopanic",
+	// The gate's stack guard is zero, so no stack check fails.
+	"runtime.morestack*",
+	// These stand behind runtime.writeBarrier, which only the collector sets.
+	"runtime.gcWriteBarrier*", "runtime.wbMove", "runtime.wbZero",
+}
+
+// standardFunctions may be called. The walk goes on through them, under the same rules.
+var standardFunctions = nameList{
+	// The compiler's own means to copy, clear and compare memory.
+	"runtime.memmove", "runtime.memclrNoHeapPointers", "runtime.memequal", "runtime.cmpstring",
+	"runtime.duffcopy", "runtime.duffzero",
+	// Integer arithmetic, also in place of instructions that a CPU may lack.
+	"math/bits.*",
+	// System calls that do not tell the scheduler. The last package's name depends on the release.
+	"syscall.RawSyscall", "syscall.RawSyscall6",
+	"internal/runtime/syscall.Syscall6", "internal/runtime/syscall/linux.Syscall6",
+}
+
+// safeVariables may be used although start-up code would have set them.
+var safeVariables = nameList{
+	// False while no collector runs.
+	"runtime.writeBarrier",
+	// Only its address matters: that of every empty value.
+	"runtime.zerobase",
+	// CPU flags. They stay false, which selects code for any CPU.
+	"internal/cpu.X86", "internal/cpu.ARM64", "runtime.x86HasPOPCNT", "runtime.x86HasSSE41",
+	"runtime.memmoveBits", "runtime.arm64HasATOMICS", "runtime.arm64UseAlignedLoads",
+	"github.com/zeebo/xxh3.hasAVX512",
+	// CPU flags that the library sets itself when it makes its first handle.
+	"github.com/zeebo/xxh3.hasAVX2", "github.com/zeebo/xxh3.hasSSE2",
+}
+
+func (list nameList) has(s *symbol) bool {
+	for _, name := range list {
+		prefix, isPrefix := strings.CutSuffix(name, "*")
+		if s.name == name || isPrefix && strings.HasPrefix(s.name, prefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	amd64Prefixes  = regexp.MustCompile(`^((lock|rep[nez]*|notrack|bnd|addr32|data16|[c-gs]s|rex\S*) +)+`)
+	amd64Fused     = regexp.MustCompile(`^vfn?m(add|sub)`)
+	amd64TableJump = regexp.MustCompile(`^\*(0x0)?\(%\w+,%\w+,8\)$`)
+)
+
+// decodeAMD64 reads AT&T syntax, in which the destination comes last.
+func decodeAMD64(p *program, function span) summary {
+	s := summary{function: function, frame: wordSize} // the return address
+	for _, in := range p.within(function) {
+		text, comment, _ := strings.Cut(amd64Prefixes.ReplaceAllString(in.text, ""), " # ")
+		op, operands, _ := strings.Cut(text, " ")
+		operands = strings.TrimSpace(operands)
+		compares := strings.HasPrefix(op, "test") || strings.HasPrefix(op, "cmp") && !strings.HasPrefix(op, "cmpxchg")
+
+		if address, ok := parseAddress(comment); ok {
+			mayWrite := op == "lea" || !compares && strings.HasSuffix(operands, "(%rip)")
+			s.references = append(s.references, reference{address, !mayWrite})
+		}
+		switch {
+		case strings.HasPrefix(op, "call"), strings.HasPrefix(op, "j"):
+			if target, ok := parseAddress(operands); ok {
+				s.branch(target, op[0] == 'c')
+			} else if op[0] == 'j' && amd64TableJump.MatchString(operands) {
+				s.tableJumps = append(s.tableJumps, in)
+			} else {
+				s.indirect = append(s.indirect, in)
+			}
+		case strings.HasPrefix(op, "push"):
+			s.frame += wordSize
+		case strings.HasSuffix(operands, ",%rsp") && !compares:
+			if growth, ok := amd64StackGrowth(op, strings.TrimSuffix(operands, ",%rsp")); ok {
+				s.frame += max(growth, 0)
+			} else {
+				s.stackMoves = append(s.stackMoves, in)
+			}
+		case amd64Fused.MatchString(op):
+			s.fused = append(s.fused, in)
+		case strings.Contains(text, "(bad)"):
+			s.unreadable = append(s.unreadable, in)
+		}
+	}
+	return s
+}
+
+func amd64StackGrowth(op, source string) (bytes int, ok bool) {
+	n, err := strconv.ParseUint(strings.TrimPrefix(source, "$"), 0, 64)
+	switch op {
+	case "sub":
+		return int(n), err == nil
+	case "add", "and":
+		return -int(n), err == nil
+	}
+	return 0, false
+}

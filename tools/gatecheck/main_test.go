@@ -1,0 +1,159 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// faultOf gives the fault that each export of testdata/faulty must be blamed for.
+var faultOf = map[string]string{
+	"allocates":            "calls runtime.",
+	"locks":                "calls internal/sync.(*Mutex).lockSlow",
+	"calls_cgo":            "calls runtime.cgocall",
+	"behind_tail_jump":     "calls runtime.newproc",
+	"calls_value":          "an indirect call or jump",
+	"jumps_to_register":    "an indirect call or jump",
+	"switches_stack":       "moves the stack pointer",
+	"reads_computed":       "uses main.computed, which the initialiser main.init may set",
+	"reads_filled":         "uses main.filled, which the initialiser main.init.0 may set",
+	"reads_behind_pointer": "which the initialiser main.init.0 may set",
+	"reads_from_closure":   "uses main.inClosure",
+	"reads_standard":       "uses os.Args",
+	"fuses":                "a fused multiply-add",
+	"recurses":             "recursion into main.fibonacci",
+	"deep_in_go":           "above the limit of 4096",
+	"deep_in_c":            "above the limit of 4096",
+}
+
+// A target is a CPU, and the prefix of the compiler and binutils for it.
+type target struct{ arch, tools string }
+
+func forEachTarget(t *testing.T, test func(*testing.T, target)) {
+	for _, to := range []target{{"amd64", "x86_64-linux-gnu-"}, {"arm64", "aarch64-linux-gnu-"}} {
+		t.Run(to.arch, func(t *testing.T) {
+			if to.arch == runtime.GOARCH {
+				to.tools = ""
+			}
+			if _, err := exec.LookPath(to.tools + "gcc"); err != nil {
+				t.Skip(err)
+			}
+			t.Parallel()
+			test(t, to)
+		})
+	}
+}
+
+// scripts returns the flags that link with the gate's scripts of these names, where they exist.
+func scripts(names ...string) (flags []string) {
+	for _, name := range names {
+		path, _ := filepath.Abs("../../internal/gate/" + name + ".ld")
+		if _, err := os.Stat(path); err == nil {
+			flags = append(flags, "-T"+path)
+		}
+	}
+	return flags
+}
+
+// check builds testdata/faulty and returns its faults and the report of its stacks.
+func (to target) check(t *testing.T, tags string, linkFlags []string) (found faults, stacks string) {
+	t.Helper()
+	library := filepath.Join(t.TempDir(), "faulty.so")
+	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-tags="+tags,
+		fmt.Sprintf("-ldflags=-w -extldflags '-fuse-ld=bfd -Wl,-Bsymbolic %s'", strings.Join(linkFlags, " ")),
+		"-o", library, "./testdata/faulty")
+	build.Env = append(os.Environ(), "CGO_ENABLED=1", "GOARCH="+to.arch, "CC="+to.tools+"gcc")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	var report strings.Builder
+	if err := run(library, to.tools+"objdump", &report); !errors.As(err, &found) {
+		t.Fatalf("got %v, want faults", err)
+	}
+	return found, report.String()
+}
+
+// blamed returns the export at which a fault's path starts, or "" for a fault of the link.
+func blamed(f fault) string {
+	if len(f.path) == 0 {
+		return ""
+	}
+	return strings.Fields(f.path[0])[0]
+}
+
+func wantFault(t *testing.T, found faults, export, problem string) {
+	t.Helper()
+	matches := func(f fault) bool { return blamed(f) == export && strings.Contains(f.problem, problem) }
+	if !slices.ContainsFunc(found, matches) {
+		t.Errorf("%q is not blamed for %q", export, problem)
+	}
+}
+
+func wantOnlyPlantedFaults(t *testing.T, found faults) {
+	t.Helper()
+	for export, problem := range faultOf {
+		wantFault(t, found, export, problem)
+	}
+	for _, f := range found {
+		if faultOf[blamed(f)] == "" {
+			t.Errorf("false alarm: %v", faults{f})
+		}
+	}
+}
+
+func TestFaultyExports(t *testing.T) {
+	forEachTarget(t, func(t *testing.T, to target) {
+		found, stacks := to.check(t, "direct", scripts("direct", "direct_"+to.arch))
+		wantOnlyPlantedFaults(t, found)
+
+		if path := "asm.JumpToGo\n      -> xtcprob/tools/gatecheck/testdata/faulty/asm.spawn"; !strings.Contains(found.Error(), path) {
+			t.Errorf("no path through the tail jump in: %v", found)
+		}
+		before, _, _ := strings.Cut(stacks, " good_stack\n")
+		var bytes int
+		fmt.Sscan(before[strings.LastIndex(before, "\n")+1:], &bytes)
+		if array, otherFrames := 2000, 500; bytes < array || bytes > array+otherFrames {
+			t.Errorf("good_stack takes %d bytes in:\n%s", bytes, stacks)
+		}
+	})
+}
+
+// A linker that cannot pack relocations ignores the flag.
+func TestPackedRelocations(t *testing.T) {
+	forEachTarget(t, func(t *testing.T, to target) {
+		flags := append(scripts("direct", "direct_"+to.arch), "-Wl,-z,pack-relative-relocs")
+		found, _ := to.check(t, "direct", flags)
+		wantOnlyPlantedFaults(t, found)
+	})
+}
+
+func TestOrdinaryBuild(t *testing.T) {
+	forEachTarget(t, func(t *testing.T, to target) {
+		found, _ := to.check(t, "", nil)
+		wantFault(t, found, "", "would start the runtime")
+		wantFault(t, found, "good_switch", "through crosscall2")
+	})
+}
+
+func TestSlotNotOverlaid(t *testing.T) {
+	forEachTarget(t, func(t *testing.T, to target) {
+		if to.arch != "amd64" {
+			t.Skip("only amd64 reloads the goroutine from TLS")
+		}
+		found, _ := to.check(t, "direct", scripts("direct"))
+		wantFault(t, found, "", "runtime.tlsg does not lie on")
+	})
+}
+
+func TestFileWithoutExports(t *testing.T) {
+	if err := run(os.Args[0], "objdump", io.Discard); err == nil {
+		t.Error("a program without exports passed")
+	}
+}
