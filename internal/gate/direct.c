@@ -4,15 +4,20 @@
 #ifdef XTC_GATE_DIRECT
 
 /* Read-only, so that a write by a runtime function that slipped past the checker faults at once. */
-const void *const xtc_gate_g[64] = {0};
+__attribute__((used)) const void *const xtc_gate_g[64] = {0};
 
 #ifdef __x86_64__
 /*
- * After each call into assembly, Go reloads the goroutine from a thread-local slot. The script
- * direct_amd64.ld overlays that slot and this variable, so the loader fills it in for every thread.
+ * After each call into assembly, Go reloads the goroutine from a thread-local slot, which C cannot
+ * name. direct_amd64.ld gives this empty variable the same address.
  */
-__attribute__((used, section(".tdata.xtc_gate_slot"),
-               tls_model("initial-exec"))) static __thread const void *xtc_gate_slot = xtc_gate_g;
+__asm__(".pushsection .tbss.xtc_gate_slot, \"awT\", @nobits\n"
+        ".balign 8\n"
+        ".globl xtc_gate_slot\n"
+        ".hidden xtc_gate_slot\n"
+        ".type xtc_gate_slot, @tls_object\n"
+        "xtc_gate_slot:\n"
+        ".popsection");
 #endif
 
 #endif

@@ -1,6 +1,4 @@
-/* Lays Go's thread-local slot over the initialised one in direct.c. */
+/* Puts the empty xtc_gate_slot of direct.c just before Go's thread-local slot, to name it. */
 SECTIONS {
-	.tdata : { KEEP(*(.tdata.xtc_gate_slot)) }
-	.tbss ADDR(.tdata) : { *go.o(.tbss) }
-	. = ADDR(.tdata) + SIZEOF(.tdata);
-} INSERT BEFORE .preinit_array;
+	.tbss : { *(.tbss.xtc_gate_slot) *go.o(.tbss) *(.tbss .tbss.* .tcommon) }
+} INSERT AFTER .tdata;

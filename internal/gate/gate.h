@@ -23,6 +23,8 @@ __attribute__((always_inline)) static inline void xtc_gate_enter(void (*fn)(void
 	(void)context;
 	/* 144 bytes step over the red zone and give Go room to spill its argument. Go keeps RBP. */
 	__asm__ volatile("lea xtc_gate_g(%%rip), %%r14\n\t"
+	                 "mov xtc_gate_slot@gottpoff(%%rip), %%rbx\n\t"
+	                 "mov %%r14, %%fs:(%%rbx)\n\t"
 	                 "xorps %%xmm15, %%xmm15\n\t"
 	                 "sub $144, %%rsp\n\t"
 	                 "call *%[fn]\n\t"

@@ -33,7 +33,6 @@ type library struct {
 	goText   span
 	got      span
 	ctors    span
-	tlsImage span
 }
 
 func openLibrary(path string) (*library, error) {
@@ -51,11 +50,6 @@ func openLibrary(path string) (*library, error) {
 		module:  info.Main.Path,
 		got:     sectionSpan(file, ".got"),
 		ctors:   sectionSpan(file, ".init_array"),
-	}
-	for _, segment := range file.Progs {
-		if segment.Type == elf.PT_TLS {
-			lib.tlsImage = span{segment.Vaddr, segment.Vaddr + segment.Filesz}
-		}
 	}
 	if err := lib.readSymbols(file); err != nil {
 		return nil, err

@@ -9,16 +9,15 @@ func checkLinkage(lib *library) (found faults) {
 			found = append(found, fault{problem: "the constructor " + constructor.name + " would start the runtime"})
 		}
 	}
-	if lib.machine == elf.EM_X86_64 && !slotHoldsGate(lib) {
-		found = append(found, fault{problem: "runtime.tlsg does not lie on the initialised xtc_gate_slot"})
+	if lib.machine == elf.EM_X86_64 && !gateNamesSlot(lib) {
+		found = append(found, fault{problem: "runtime.tlsg does not lie on xtc_gate_slot"})
 	}
 	return found
 }
 
-// slotHoldsGate reports whether a new thread finds the stand-in goroutine in Go's TLS slot.
-func slotHoldsGate(lib *library) bool {
+// gateNamesSlot reports whether the variable that the gate stores to is Go's TLS slot.
+func gateNamesSlot(lib *library) bool {
 	slot, hasSlot := lib.byName["runtime.tlsg"]
-	g, hasG := lib.byName["xtc_gate_g"]
-	address := lib.tlsImage.start + slot.Value
-	return hasSlot && hasG && lib.tlsImage.contains(address) && lib.pointers[address] == g.Value
+	name, hasName := lib.byName["xtc_gate_slot"]
+	return hasSlot && hasName && slot.Value == name.Value
 }
