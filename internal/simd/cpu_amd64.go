@@ -1,0 +1,22 @@
+package simd
+
+func cpuid(leaf uint32) (eax, ebx, ecx uint32)
+func xgetbv() uint32
+
+// cpuHasVectors asks the CPU itself, since x/sys/cpu relies on an initialiser.
+func cpuHasVectors() bool {
+	const (
+		osxsaveAndAVX = 1<<27 | 1<<28
+		avx2AndBMI2   = 1<<5 | 1<<8
+		lzcnt         = 1 << 5
+		savesYMM      = 1<<1 | 1<<2
+	)
+	lastLeaf, _, _ := cpuid(0)
+	_, _, basic := cpuid(1)
+	if lastLeaf < 7 || basic&osxsaveAndAVX != osxsaveAndAVX || xgetbv()&savesYMM != savesYMM {
+		return false
+	}
+	_, structured, _ := cpuid(7)
+	_, _, extended := cpuid(0x80000001)
+	return structured&avx2AndBMI2 == avx2AndBMI2 && extended&lzcnt != 0
+}

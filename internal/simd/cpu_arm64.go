@@ -1,0 +1,4 @@
+package simd
+
+// Every arm64 CPU that Go runs on has NEON.
+func cpuHasVectors() bool { return true }

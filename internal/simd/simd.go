@@ -1,0 +1,38 @@
+// Package simd holds the vector kernels. A kernel does as long a prefix of its job as it can, and
+// returns the length of that prefix, which is 0 on a CPU without the instructions. Its caller does
+// the rest in Go, and that Go code is the definition which the kernel is tested against.
+package simd
+
+import "sync/atomic"
+
+const (
+	unknown = iota
+	absent
+	present
+)
+
+// support is found on first use, because no package initialiser runs in the default build.
+var support atomic.Uint32
+
+// Enabled reports whether the kernels run: AVX2 on amd64, NEON on arm64.
+func Enabled() bool {
+	if support.Load() == unknown {
+		Enable(true)
+	}
+	return support.Load() == present
+}
+
+// Enable turns the kernels on, if the CPU has them, or off, so that tests can compare the two.
+func Enable(on bool) {
+	if on && cpuHasVectors() {
+		support.Store(present)
+	} else {
+		support.Store(absent)
+	}
+}
+
+// Levels counts registers by level, which is a register's top six bits.
+type Levels struct {
+	Top  [64]uint32 // registers at this level
+	Seen [64]uint32 // those, and the ones above it whose spare bits record it
+}
