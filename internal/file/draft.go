@@ -1,0 +1,123 @@
+package file
+
+import "golang.org/x/sys/unix"
+
+const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
+
+// A Draft is a new file that takes the place of its target only when it is whole and on disk.
+// It lives outside the stack, being large.
+type Draft struct {
+	directory, fd descriptor
+	name          [len(draftPattern)]byte
+	target        [unix.PathMax]byte // its name in directory
+	link          [unix.PathMax]byte
+}
+
+// Create starts a draft beside path. On success, Commit or Abandon must follow.
+func (d *Draft) Create(path Path) unix.Errno {
+	d.directory = workingDirectory
+	errno := d.locate(path)
+	if errno == 0 {
+		errno = d.createBesideTarget()
+	}
+	if errno != 0 && d.directory != workingDirectory {
+		d.directory.close()
+	}
+	return errno
+}
+
+// locate follows symbolic links, so that we replace the file and leave the links.
+func (d *Draft) locate(path Path) unix.Errno {
+	const linkLimit = 40 // as in Linux
+	for range linkLimit {
+		if errno := d.enterDirectoryOf(path); errno != 0 {
+			return errno
+		}
+		n, errno := d.directory.readLink(d.target[:], d.link[:len(d.link)-1])
+		if errno != 0 {
+			return 0 // Not a link. Any other trouble shows when we inspect it.
+		}
+		d.link[n] = 0
+		path = d.link[:n+1]
+	}
+	return unix.ELOOP
+}
+
+func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
+	if len(path) == 1 {
+		return unix.ENOENT
+	}
+	split := len(path) - 1
+	for split > 0 && path[split-1] != '/' {
+		split--
+	}
+	if max(len(path), split+2) > len(d.target) {
+		return unix.ENAMETOOLONG
+	}
+	copy(d.target[copy(d.target[:], path[:split]):], ".\x00")
+	directory, errno := open(d.directory, d.target[:], unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	if errno != 0 {
+		return errno
+	}
+	if d.directory != workingDirectory {
+		d.directory.close()
+	}
+	d.directory = directory
+	copy(d.target[:], path[split:])
+	return 0
+}
+
+func (d *Draft) createBesideTarget() unix.Errno {
+	_, mode, errno := d.directory.inspect(d.target[:])
+	replacing := errno == 0
+	if errno == unix.ENOENT {
+		mode = 0o666
+	} else if errno != 0 {
+		return errno
+	}
+	errno = unix.EEXIST
+	for serial := uint64(threadID()) << 32; errno == unix.EEXIST; serial++ {
+		d.setName(serial)
+		d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
+	}
+	if errno == 0 && replacing {
+		// Restores what the umask took. Failing leaves the file more private, which is safe.
+		d.fd.chmod(mode)
+	}
+	return errno
+}
+
+func (d *Draft) setName(serial uint64) {
+	copy(d.name[:], draftPattern)
+	for i := len(d.name) - len(".tmp\x00") - 1; serial > 0; i, serial = i-1, serial/16 {
+		d.name[i] = "0123456789abcdef"[serial%16]
+	}
+}
+
+// Write appends data.
+func (d *Draft) Write(data []byte) unix.Errno { return d.fd.transfer(unix.SYS_WRITE, data) }
+
+// Commit puts the draft in its target's place.
+func (d *Draft) Commit() unix.Errno {
+	errno := d.fd.sync()
+	if closing := d.fd.close(); errno == 0 {
+		errno = closing
+	}
+	if errno == 0 {
+		errno = d.directory.rename(d.name[:], d.target[:])
+	}
+	if errno != 0 {
+		d.directory.unlink(d.name[:])
+	} else if errno = d.directory.sync(); errno == unix.EINVAL {
+		errno = 0 // This file system has no such thing as syncing a directory.
+	}
+	d.directory.close()
+	return errno
+}
+
+// Abandon removes the draft and leaves the target as it was.
+func (d *Draft) Abandon() {
+	d.fd.close()
+	d.directory.unlink(d.name[:])
+	d.directory.close()
+}

@@ -1,0 +1,102 @@
+// Package file reads files and replaces them atomically. It makes raw system calls, since package
+// os needs the Go scheduler.
+package file
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Path is a file name that ends in a NUL.
+type Path []byte
+
+// descriptor is unsigned because system calls take it so.
+type descriptor uintptr
+
+const workingDirectory = ^descriptor(-unix.AT_FDCWD - 1)
+
+func open(directory descriptor, path Path, flags, mode uintptr) (descriptor, unix.Errno) {
+	for {
+		fd, _, errno := unix.RawSyscall6(unix.SYS_OPENAT, uintptr(directory), uintptr(unsafe.Pointer(&path[0])),
+			flags|unix.O_CLOEXEC|unix.O_NOCTTY|unix.O_LARGEFILE, mode, 0, 0)
+		if errno != unix.EINTR {
+			return descriptor(fd), errno
+		}
+	}
+}
+
+func (fd descriptor) close() unix.Errno {
+	_, _, errno := unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0)
+	if errno == unix.EINTR {
+		return 0 // Linux has closed it all the same.
+	}
+	return errno
+}
+
+// transfer reads or writes all of data. A file that ends early gives EIO.
+func (fd descriptor) transfer(call uintptr, data []byte) unix.Errno {
+	for len(data) > 0 {
+		n, _, errno := unix.RawSyscall(call, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)))
+		switch {
+		case errno == unix.EINTR:
+		case errno != 0:
+			return errno
+		case n == 0:
+			return unix.EIO
+		default:
+			data = data[n:]
+		}
+	}
+	return 0
+}
+
+func (fd descriptor) sync() unix.Errno {
+	for {
+		if _, _, errno := unix.RawSyscall(unix.SYS_FSYNC, uintptr(fd), 0, 0); errno != unix.EINTR {
+			return errno
+		}
+	}
+}
+
+func (fd descriptor) chmod(mode uintptr) unix.Errno {
+	_, _, errno := unix.RawSyscall(unix.SYS_FCHMOD, uintptr(fd), mode, 0)
+	return errno
+}
+
+// inspect describes the regular file at path, or fd itself if the path is empty. Any other kind of
+// file is an error.
+func (fd descriptor) inspect(path Path) (size uint64, mode uintptr, errno unix.Errno) {
+	var status unix.Statx_t
+	_, _, errno = unix.RawSyscall6(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
+		unix.AT_EMPTY_PATH, unix.STATX_TYPE|unix.STATX_MODE|unix.STATX_SIZE, uintptr(unsafe.Pointer(&status)), 0)
+	switch {
+	case errno != 0:
+	case status.Mode&unix.S_IFMT == unix.S_IFDIR:
+		errno = unix.EISDIR
+	case status.Mode&unix.S_IFMT != unix.S_IFREG:
+		errno = unix.EINVAL
+	}
+	return status.Size, uintptr(status.Mode & 0o777), errno
+}
+
+func (fd descriptor) readLink(name Path, into []byte) (int, unix.Errno) {
+	n, _, errno := unix.RawSyscall6(unix.SYS_READLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])),
+		uintptr(unsafe.Pointer(&into[0])), uintptr(len(into)), 0, 0)
+	return int(n), errno
+}
+
+func (fd descriptor) rename(from, to Path) unix.Errno {
+	_, _, errno := unix.RawSyscall6(unix.SYS_RENAMEAT2, uintptr(fd), uintptr(unsafe.Pointer(&from[0])),
+		uintptr(fd), uintptr(unsafe.Pointer(&to[0])), 0, 0)
+	return errno
+}
+
+func (fd descriptor) unlink(name Path) {
+	unix.RawSyscall(unix.SYS_UNLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])), 0)
+}
+
+func threadID() uint32 {
+	id, _, _ := unix.RawSyscall(unix.SYS_GETTID, 0, 0, 0)
+	return uint32(id)
+}
