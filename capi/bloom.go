@@ -4,10 +4,25 @@ package main
 import "C"
 
 import (
-	"unsafe"
-
 	"xtcprob/internal/bloom"
+	"xtcprob/internal/errs"
+	"xtcprob/internal/hashing"
 )
+
+func asInt(b bool) C.int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func createFilter(options bloom.Options, out **C.xtc_bloom_t) C.int {
+	if out == nil {
+		return C.XTC_E_INVAL
+	}
+	f, code := bloom.New(options)
+	return deliverFilter(out, f, code)
+}
 
 //export xtc_bloom_init
 func xtc_bloom_init(out **C.xtc_bloom_t, capacity C.size_t, rate C.double) C.int {
@@ -16,11 +31,30 @@ func xtc_bloom_init(out **C.xtc_bloom_t, capacity C.size_t, rate C.double) C.int
 
 //export xtc_bloom_create
 func xtc_bloom_create(capacity C.size_t, rate C.double, out **C.xtc_bloom_t) C.int {
-	if out == nil {
+	return createFilter(bloom.Options{Capacity: uint64(capacity), Rate: float64(rate)}, out)
+}
+
+//export xtc_bloom_create_ex
+func xtc_bloom_create_ex(opts *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
+	if code := checkOptions(opts); code != errs.OK {
+		return C.int(code)
+	}
+	return createFilter(bloom.Options{
+		Capacity: uint64(opts.n_expected),
+		Rate:     float64(opts.fp_rate),
+		Hash:     hashing.Kind(opts.hash),
+		Seed:     uint64(opts.seed),
+		Flags:    bloom.Flags(opts.flags),
+	}, out)
+}
+
+//export xtc_bloom_copy
+func xtc_bloom_copy(b *C.const_bloom, out **C.xtc_bloom_t) C.int {
+	if b == nil || out == nil {
 		return C.XTC_E_INVAL
 	}
-	f, code := bloom.New(uint64(capacity), float64(rate))
-	return deliver(unsafe.Pointer(out), f, code)
+	f, code := asFilter(b).Copy()
+	return deliverFilter(out, f, code)
 }
 
 //export xtc_bloom_fini
@@ -33,17 +67,79 @@ func xtc_bloom_destroy(b *C.xtc_bloom_t) {
 	}
 }
 
+//export xtc_bloom_clear
+func xtc_bloom_clear(b *C.xtc_bloom_t) {
+	if b != nil {
+		asFilter(b).Clear()
+	}
+}
+
 //export xtc_bloom_add
 func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
-	if b != nil && isKey(unsafe.Pointer(key), length) {
-		asFilter(b).Add(asKey(unsafe.Pointer(key), length))
+	if s := (span{key, length}); b != nil && s.isKey() {
+		asFilter(b).Add(s.key())
 	}
 }
 
 //export xtc_bloom_maybe_contains
 func xtc_bloom_maybe_contains(b *C.const_bloom, key *C.const_void, length C.size_t) C.int {
-	if b != nil && isKey(unsafe.Pointer(key), length) && asFilter(b).MayContain(asKey(unsafe.Pointer(key), length)) {
-		return 1
+	s := span{key, length}
+	return asInt(b != nil && s.isKey() && asFilter(b).MayContain(s.key()))
+}
+
+//export xtc_bloom_test_and_add
+func xtc_bloom_test_and_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) C.int {
+	s := span{key, length}
+	return asInt(b != nil && s.isKey() && asFilter(b).TestAndAdd(s.key()))
+}
+
+//export xtc_bloom_add_hash
+func xtc_bloom_add_hash(b *C.xtc_bloom_t, hash C.uint64_t) {
+	if b != nil {
+		asFilter(b).AddID(uint64(hash))
 	}
-	return 0
+}
+
+//export xtc_bloom_maybe_contains_hash
+func xtc_bloom_maybe_contains_hash(b *C.const_bloom, hash C.uint64_t) C.int {
+	return asInt(b != nil && asFilter(b).MayContainID(uint64(hash)))
+}
+
+//export xtc_bloom_merge
+func xtc_bloom_merge(dst *C.xtc_bloom_t, src *C.const_bloom) C.int {
+	if dst == nil || src == nil {
+		return C.XTC_E_INVAL
+	}
+	return C.int(asFilter(dst).Merge(asFilter(src)))
+}
+
+//export xtc_bloom_intersect
+func xtc_bloom_intersect(dst *C.xtc_bloom_t, src *C.const_bloom) C.int {
+	if dst == nil || src == nil {
+		return C.XTC_E_INVAL
+	}
+	return C.int(asFilter(dst).Intersect(asFilter(src)))
+}
+
+//export xtc_bloom_info
+func xtc_bloom_info(b *C.const_bloom, out *C.xtc_bloom_info_t) C.int {
+	if b == nil || out == nil || out.size < C.sizeof_xtc_bloom_info_t {
+		return C.XTC_E_INVAL
+	}
+	info := asFilter(b).Info()
+	*out = C.xtc_bloom_info_t{
+		size:        out.size,
+		bits:        C.uint64_t(info.Bits),
+		bits_set:    C.uint64_t(info.BitsSet),
+		n_expected:  C.uint64_t(info.Capacity),
+		n_estimated: C.uint64_t(info.Keys),
+		seed:        C.uint64_t(info.Seed),
+		bytes:       C.uint64_t(info.Bytes),
+		fp_rate:     C.double(info.Rate),
+		fp_rate_now: C.double(info.RateNow),
+		probes:      C.uint32_t(info.Probes),
+		hash:        C.uint32_t(info.Hash),
+		flags:       C.uint32_t(info.Flags),
+	}
+	return C.XTC_OK
 }

@@ -18,4 +18,10 @@ typedef const xtc_bloom_opts_t const_bloom_opts;
 typedef const xtc_hll_opts_t const_hll_opts;
 typedef const xtc_prob_key_t const_key;
 
+/* Bounds the array of workers on the caller's stack. */
+#define XTC_PROB_MAX_THREADS 32
+
+/* Calls xtc_prob_merge_share for each share, all but the first on threads of their own. */
+void *xtc_prob_run_shares(void *merger, size_t shares, size_t unused);
+
 #endif

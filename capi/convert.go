@@ -4,30 +4,127 @@ package main
 import "C"
 
 import (
+	"math"
+	"math/bits"
 	"unsafe"
 
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
+	"xtcprob/internal/gate"
+	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll"
 )
+
+// This file turns C pointers into Go values, and is the only one here that uses package unsafe.
 
 func asFilter(b *C.xtc_bloom_t) *bloom.Filter { return (*bloom.Filter)(unsafe.Pointer(b)) }
 func asSketch(h *C.xtc_hll_t) *hll.Sketch     { return (*hll.Sketch)(unsafe.Pointer(h)) }
 
-// isKey rejects a null pointer with a length, and a length that no object can have.
-func isKey(data unsafe.Pointer, length C.size_t) bool {
-	return int(length) >= 0 && (data != nil || length == 0)
+func asSketches(handles *C.const_hll_ptr, n C.size_t) ([]*hll.Sketch, bool) {
+	return asArray[*hll.Sketch](unsafe.Pointer(handles), n)
 }
 
-func asKey(data unsafe.Pointer, length C.size_t) string {
-	return unsafe.String((*byte)(data), length)
+func asMerger(merger *C.void) *hll.Merger { return (*hll.Merger)(unsafe.Pointer(merger)) }
+
+// runShares returns when threads.c has run every share of the merger.
+func runShares(merger *hll.Merger) {
+	gate.Call(C.xtc_prob_run_shares, unsafe.Pointer(merger), uintptr(merger.Shares), 0)
+}
+
+// asArray refuses a null pointer with a length, and an array that would not fit in memory.
+func asArray[T any](start unsafe.Pointer, n C.size_t) ([]T, bool) {
+	var element T
+	if uintptr(n) > min(-uintptr(start), math.MaxInt)/unsafe.Sizeof(element) {
+		return nil, false
+	}
+	return unsafe.Slice((*T)(start), n), true
+}
+
+func asBytes(start *C.const_void, n C.size_t) ([]byte, bool) {
+	return asArray[byte](unsafe.Pointer(start), n)
+}
+
+func asSpace(start *C.void, n C.size_t) ([]byte, bool) {
+	return asArray[byte](unsafe.Pointer(start), n)
+}
+
+// asResults is nil for a null pointer.
+func asResults(results *C.uint8_t, n C.size_t) []byte {
+	array, _ := asArray[byte](unsafe.Pointer(results), n)
+	return array
+}
+
+// asPath includes the terminator.
+func asPath(path *C.const_char) file.Path {
+	n := 0
+	for *(*byte)(unsafe.Add(unsafe.Pointer(path), n)) != 0 {
+		n++
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(path)), n+1)
+}
+
+// A span is xtc_prob_key_t, which is also how Go lays out a string.
+type span struct {
+	data   *C.const_void
+	length C.size_t
+}
+
+// isKey refuses a null pointer with a length, and a length that no object can have.
+func (s span) isKey() bool { return int(s.length) >= 0 && (s.data != nil || s.length == 0) }
+
+// key is unsafe.String less the checks that isKey has made.
+func (s span) key() string { return *(*string)(unsafe.Pointer(&s)) }
+
+func asSpans(keys *C.const_key, n C.size_t) ([]span, bool) {
+	return asArray[span](unsafe.Pointer(keys), n)
+}
+
+// listed needs spans that are all keys.
+func listed(spans []span) hashing.Batch {
+	return hashing.Listed(unsafe.Slice((*string)(unsafe.Pointer(unsafe.SliceData(spans))), len(spans)))
+}
+
+func packed(keys *C.const_void, width, n C.size_t) (hashing.Batch, bool) {
+	overflow, size := bits.Mul(uint(width), uint(n))
+	all := span{keys, C.size_t(size)}
+	if overflow != 0 || int(n) <= 0 || !all.isKey() {
+		return hashing.Batch{}, false
+	}
+	return hashing.Packed(all.key(), int(width), int(n)), true
+}
+
+// checkOptions checks a struct of options that begins with its size, and may be a later release's.
+func checkOptions[Options any](options *Options) errs.Code {
+	if options == nil {
+		return errs.Invalid
+	}
+	known := unsafe.Sizeof(*options)
+	all, ok := asArray[byte](unsafe.Pointer(options), *(*C.size_t)(unsafe.Pointer(options)))
+	if !ok || uintptr(len(all)) < known {
+		return errs.Invalid
+	}
+	for _, b := range all[known:] {
+		if b != 0 {
+			return errs.Version
+		}
+	}
+	return errs.OK
+}
+
+func deliverFilter(out **C.xtc_bloom_t, f *bloom.Filter, code errs.Code) C.int {
+	return deliver(unsafe.Pointer(out), unsafe.Pointer(f), code)
+}
+
+func deliverSketch(out **C.xtc_hll_t, s *hll.Sketch, code errs.Code) C.int {
+	return deliver(unsafe.Pointer(out), unsafe.Pointer(s), code)
 }
 
 // deliver stores a new handle in *out, unless making it failed.
-func deliver[Core any](out unsafe.Pointer, made *Core, code errs.Code) C.int {
+func deliver(out, handle unsafe.Pointer, code errs.Code) C.int {
 	if code == errs.OK {
 		// As an integer, since *out may hold garbage that a write barrier must not read.
-		*(*uintptr)(out) = uintptr(unsafe.Pointer(made))
+		*(*uintptr)(out) = uintptr(handle)
 	}
 	return C.int(code)
 }

@@ -6,6 +6,4 @@ package main
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 import "C"
 
-import _ "xtcprob/internal/gate"
-
 func main() {}

@@ -1,73 +1,126 @@
-// Package bloom is the Bloom filter.
+// Package bloom is the Bloom filter, in a classic and a blocked layout. Which bits a key sets is
+// part of the stored format: see docs/format.md.
 package bloom
 
 import (
-	"math"
-	"math/bits"
-
-	"github.com/zeebo/xxh3"
-
 	"xtcprob/internal/errs"
-	"xtcprob/internal/fmath"
+	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
-// A Filter lives outside the Go heap, from New until Free.
-type Filter struct {
-	words  []uint64
-	bits   uint64
-	probes uint32
-	block  mem.Block
+// Flags have the values of their C namesakes.
+type Flags uint32
+
+const (
+	Concurrent Flags = 1
+	Blocked    Flags = 2
+)
+
+// Options say what a filter is for: to err at Rate once it holds Capacity keys.
+type Options struct {
+	Capacity uint64
+	Rate     float64
+	Hash     hashing.Kind
+	Seed     uint64
+	Flags    Flags
 }
 
-// New sizes a filter to err at rate once it holds capacity keys.
-func New(capacity uint64, rate float64) (*Filter, errs.Code) {
-	if !(rate > 0 && rate < 1) {
+func (o *Options) valid() bool {
+	return o.Rate > 0 && o.Rate < 1 && o.Hash.Valid() && o.Flags&^(Concurrent|Blocked) == 0
+}
+
+// A Filter lives outside the Go heap, from New until Free.
+type Filter struct {
+	words []uint64
+	geometry
+	flags    Flags
+	hasher   hashing.Hasher
+	capacity uint64
+	rate     float64
+	block    mem.Block
+}
+
+// New makes an empty filter.
+func New(o Options) (*Filter, errs.Code) {
+	o.Capacity = max(o.Capacity, 1)
+	if o.Hash == hashing.Default {
+		o.Hash = defaultHash(o.Capacity, o.Rate)
+	}
+	if !o.valid() {
 		return nil, errs.Invalid
 	}
-	n := float64(max(capacity, 1))
-	ideal := -n * fmath.Log(rate) / (math.Ln2 * math.Ln2)
-	if ideal >= 1<<62 {
+	g, ok := geometryFor(&o)
+	if !ok {
 		return nil, errs.NoMemory
 	}
-	m := uint64(ideal)
-	if float64(m) < ideal {
-		m++
-	}
-	probes := max(1, fmath.RoundToCount(float64(float64(m)/n*math.Ln2)))
-	m = max(m, 512)
-	f, tail, block := mem.New[Filter]((m + 63) / 64 * 8)
+	return allocate(&o, g)
+}
+
+func allocate(o *Options, g geometry) (*Filter, errs.Code) {
+	f, tail, block := mem.New[Filter](g.bytes())
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.words, f.bits, f.probes, f.block = mem.View[uint64](tail), m, uint32(probes), block
+	f.words, f.geometry, f.block = mem.View[uint64](tail), g, block
+	f.flags, f.hasher = o.Flags, hashing.New(o.Hash, o.Seed)
+	f.capacity, f.rate = o.Capacity, o.Rate
 	return f, errs.OK
+}
+
+func (f *Filter) options() Options {
+	return Options{f.capacity, f.rate, f.hasher.Kind, f.hasher.Seed, f.flags}
 }
 
 // Free releases the filter.
 func (f *Filter) Free() { f.block.Free() }
 
-func remix(h uint64) uint64 { return h*0xd1342543de82ef95 + 0x9e3779b97f4a7c15 }
+// Clear removes every key.
+func (f *Filter) Clear() { clear(f.words) }
 
 // Add inserts key.
-func (f *Filter) Add(key string) {
-	h := xxh3.HashString(key)
-	for range f.probes {
-		bit, _ := bits.Mul64(h, f.bits)
-		f.words[bit/64] |= 1 << (bit % 64)
-		h = remix(h)
+func (f *Filter) Add(key string) { f.add(f.hasher.Key(key)) }
+
+// MayContain is false only for a key that was never added.
+func (f *Filter) MayContain(key string) bool { return f.has(f.hasher.Key(key)) }
+
+// AddID is Add for an integer.
+func (f *Filter) AddID(id uint64) { f.add(f.hasher.ID(id)) }
+
+// MayContainID is MayContain for an integer.
+func (f *Filter) MayContainID(id uint64) bool { return f.has(f.hasher.ID(id)) }
+
+// TestAndAdd inserts key, and returns what MayContain would have before.
+func (f *Filter) TestAndAdd(key string) bool {
+	sum := f.hasher.Key(key)
+	if f.has(sum) {
+		return true
+	}
+	f.add(sum)
+	return false
+}
+
+func (f *Filter) add(sum hashing.Sum) {
+	switch f.flags {
+	case 0:
+		f.addClassic(sum)
+	case Blocked:
+		f.addBlocked(sum)
+	case Concurrent:
+		f.addClassicShared(sum)
+	default:
+		f.addBlockedShared(sum)
 	}
 }
 
-// MayContain is false only for a key that was never added.
-func (f *Filter) MayContain(key string) bool {
-	h := xxh3.HashString(key)
-	for range f.probes {
-		bit, _ := bits.Mul64(h, f.bits)
-		if f.words[bit/64]&(1<<(bit%64)) == 0 {
-			return false
-		}
-		h = remix(h)
+func (f *Filter) has(sum hashing.Sum) bool {
+	switch f.flags {
+	case 0:
+		return f.hasClassic(sum)
+	case Blocked:
+		return f.hasBlocked(sum)
+	case Concurrent:
+		return f.hasClassicShared(sum)
+	default:
+		return f.hasBlockedShared(sum)
 	}
-	return true
 }

@@ -1,107 +1,172 @@
-// Package hll is the HyperLogLog sketch, with the register layout of UltraLogLog (Ertl, 2024).
+// Package hll is the HyperLogLog sketch. Registers and tokens are part of the stored format: see
+// docs/format.md.
+//
+// A sketch holds registers, tokens or both. A dense one has its registers from the start, and keeps
+// tokens beside them while it has few keys. A sparse one has only tokens until they would outgrow
+// the registers, and only registers from then on.
 package hll
 
 import (
-	"math/bits"
-	"slices"
-
-	"github.com/zeebo/xxh3"
-
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
-	"xtcprob/internal/fmath"
+	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
-const exactLimit = 100
+// Flags have the values of their C namesakes.
+type Flags uint32
+
+const (
+	Concurrent Flags = 1
+	Sparse     Flags = 4
+)
+
+// Options describe a sketch of 2^Precision registers.
+type Options struct {
+	Precision int
+	Hash      hashing.Kind
+	Seed      uint64
+	Flags     Flags
+}
+
+func (o *Options) valid() bool {
+	return o.Precision >= estimate.MinPrecision && o.Precision <= estimate.MaxPrecision &&
+		o.Hash.Valid() && (o.Flags == 0 || o.Flags == Concurrent || o.Flags == Sparse)
+}
 
 // A Sketch lives outside the Go heap, from New until Free.
 type Sketch struct {
-	registers []byte
-	precision uint
-	known     int // tokens seen, until that passes exactLimit
-	tokens    [exactLimit + 1]uint32
-	block     mem.Block
+	registers []byte // nil while sparse
+	additions uint64 // of a concurrent sketch, see stripes
+	// settled means that an add has only a register to update, and no other thread to mind.
+	settled bool
+	// lost means that a sparse sketch dropped a key for want of memory.
+	lost      bool
+	flags     Flags
+	precision int
+	hasher    hashing.Hasher
+
+	few     *tokenSet // nil if the sketch began sparse
+	list    []uint32  // the tokens of a sparse sketch, ascending
+	stripes *stripes  // nil unless concurrent
+
+	block mem.Block
+	grown mem.Block // a sparse sketch's list or registers
 }
 
-// New makes an empty sketch of 2^precision registers.
-func New(precision int) (*Sketch, errs.Code) {
-	if precision < 4 || precision > 18 {
+// New makes an empty sketch.
+func New(o Options) (*Sketch, errs.Code) {
+	if o.Hash == hashing.Default {
+		o.Hash = hashing.XXH3
+	}
+	if !o.valid() {
 		return nil, errs.Invalid
 	}
-	s, tail, block := mem.New[Sketch](1 << precision)
+	m := 1 << o.Precision
+	size := 0
+	switch o.Flags {
+	case 0:
+		size = m + mem.SizeOf[tokenSet]()
+	case Concurrent:
+		size = mem.SizeOf[stripes]() + m + mem.SizeOf[tokenSet]()
+	}
+	s, tail, block := mem.New[Sketch](uint64(size))
 	if s == nil {
 		return nil, errs.NoMemory
 	}
-	s.registers, s.precision, s.block = tail, uint(precision), block
+	s.flags, s.precision, s.hasher, s.block = o.Flags, o.Precision, hashing.New(o.Hash, o.Seed), block
+	if o.Flags == Concurrent {
+		s.stripes, tail = &mem.View[stripes](tail)[0], tail[mem.SizeOf[stripes]():]
+	}
+	if o.Flags != Sparse {
+		s.registers, s.few = tail[:m], &mem.View[tokenSet](tail[m:])[0]
+	}
 	return s, errs.OK
 }
 
+func (s *Sketch) options() Options {
+	return Options{s.precision, s.hasher.Kind, s.hasher.Seed, s.flags}
+}
+
 // Free releases the sketch.
-func (s *Sketch) Free() { s.block.Free() }
-
-func rank(hash uint64, indexBits uint) uint {
-	return uint(bits.LeadingZeros64(hash<<indexBits|1<<(indexBits-1))) + 1
+func (s *Sketch) Free() {
+	s.grown.Free()
+	s.block.Free()
 }
 
-func mergeRegister(a, b byte) byte {
-	const carried = "\x03\x02\x01\x00\x03\x03\x02\x02\x01\x01\x01\x01\x00\x00\x00\x00"
-	hi, lo := max(a, b), min(a, b)
-	return hi | carried[min((hi|3)-lo, 15)]
-}
-
-func (s *Sketch) remember(token uint32) {
-	if s.known <= exactLimit && !slices.Contains(s.tokens[:s.known], token) {
-		s.tokens[s.known] = token
-		s.known++
+// Clear makes the sketch as new. No other thread may be using it.
+func (s *Sketch) Clear() {
+	s.additions, s.settled, s.lost = 0, false, false
+	if s.flags == Sparse {
+		s.regrow(mem.Block{})
+		return
+	}
+	clear(s.registers)
+	*s.few = tokenSet{}
+	if s.stripes != nil {
+		*s.stripes = stripes{}
 	}
 }
 
 // Add inserts key.
 func (s *Sketch) Add(key string) {
-	hash := xxh3.HashString(key)
-	register := &s.registers[hash>>(64-s.precision)]
-	*register = mergeRegister(*register, byte(4*(rank(hash, s.precision)+2)))
-	if s.known <= exactLimit {
-		s.remember(uint32(hash>>38<<6) | uint32(rank(hash, 26)))
+	s.countAdditions(1)
+	s.record(s.hasher.Key(key).First)
+}
+
+// AddID is Add for an integer.
+func (s *Sketch) AddID(id uint64) {
+	s.countAdditions(1)
+	s.record(s.hasher.ID(id).First)
+}
+
+// AddBatch inserts every key.
+func (s *Sketch) AddBatch(keys *hashing.Batch) {
+	s.countAdditions(uint64(keys.Len()))
+	var buffer [hashing.Chunk]uint64
+	for at := 0; at < keys.Len(); at += hashing.Chunk {
+		hashes := s.hasher.Chunk(keys, at, &buffer)
+		if s.settled {
+			raiseAll(s.registers, hashes)
+			continue
+		}
+		for _, hash := range hashes {
+			s.record(hash)
+		}
 	}
 }
 
-// Merge adds the keys of src.
-func (s *Sketch) Merge(src *Sketch) errs.Code {
-	if s.precision != src.precision {
-		return errs.Invalid
+func (s *Sketch) record(hash uint64) {
+	if s.registers == nil {
+		s.recordSparse(hash)
+	} else {
+		s.recordDense(hash)
 	}
-	for i, register := range src.registers {
-		s.registers[i] = mergeRegister(s.registers[i], register)
-	}
-	for _, token := range src.tokens[:src.known] {
-		s.remember(token)
-	}
-	return errs.OK
 }
 
-// Count estimates the number of distinct keys.
-func (s *Sketch) Count() uint64 {
-	if s.known <= exactLimit {
-		return uint64(s.known)
-	}
-	var histogram [256]uint32
-	for _, register := range s.registers {
-		histogram[register]++
-	}
-	tally := estimate.Tally{Precision: int(s.precision)}
-	tally.Top[0] = histogram[0]
-	for register := 12; register < len(histogram); register++ {
-		n, u := histogram[register], register/4-2
-		tally.Top[u] += n
-		tally.Seen[u] += n
-		if register&2 != 0 {
-			tally.Seen[u-1] += n
+func (s *Sketch) recordDense(hash uint64) {
+	switch {
+	case s.settled:
+		raise(s.registers, hash)
+	case s.flags == Concurrent:
+		// The register comes first, so whoever finds the set overflowed finds the key there.
+		raiseShared(s.registers, hash)
+		if !s.few.overflowed() {
+			s.few.insert(tokenOf(hash))
 		}
-		if register&1 != 0 && u > 2 {
-			tally.Seen[u-2] += n
-		}
+	default:
+		raise(s.registers, hash)
+		s.few.insert(tokenOf(hash))
+		s.settled = s.few.overflowed()
 	}
-	return fmath.RoundToCount(tally.Count())
+}
+
+// forgetTokens leaves a sketch that has registers to rely on them alone.
+func (s *Sketch) forgetTokens() {
+	if s.few != nil {
+		s.few.overflow()
+	}
+	if s.flags != Concurrent {
+		s.settled = true
+	}
 }

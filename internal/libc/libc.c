@@ -1,16 +1,21 @@
 #include "libc.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-#define UNUSED __attribute__((unused))
-
-void *xtc_libc_calloc(UNUSED void *unused, size_t size, UNUSED size_t unused2)
+void *xtc_libc_calloc(XTC_UNUSED void *unused, size_t size, XTC_UNUSED size_t unused2)
 {
 	return calloc(1, size);
 }
 
-void *xtc_libc_free(void *block, UNUSED size_t unused, UNUSED size_t unused2)
+void *xtc_libc_free(void *block, XTC_UNUSED size_t unused, XTC_UNUSED size_t unused2)
 {
 	free(block);
+	return NULL;
+}
+
+void *xtc_libc_set_errno(XTC_UNUSED void *unused, size_t value, XTC_UNUSED size_t unused2)
+{
+	errno = (int)value;
 	return NULL;
 }

@@ -19,3 +19,8 @@ func Calloc(size uintptr) unsafe.Pointer {
 func Free(block unsafe.Pointer) {
 	gate.Call(C.xtc_libc_free, block, 0, 0)
 }
+
+// SetErrno sets the calling thread's errno.
+func SetErrno(value uintptr) {
+	gate.Call(C.xtc_libc_set_errno, nil, value, 0)
+}

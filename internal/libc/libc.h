@@ -4,7 +4,10 @@
 
 #include <stddef.h>
 
+#define XTC_UNUSED __attribute__((unused))
+
 void *xtc_libc_calloc(void *unused, size_t size, size_t unused2);
 void *xtc_libc_free(void *block, size_t unused, size_t unused2);
+void *xtc_libc_set_errno(void *unused, size_t value, size_t unused2);
 
 #endif

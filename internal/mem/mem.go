@@ -65,8 +65,23 @@ func New[T any](tailSize uint64) (head *T, tail []byte, block Block) {
 // View reads the memory of s as elements of another type, for which it must be aligned. Neither
 // type may hold pointers.
 func View[To, From any](s []From) []To {
-	var to To
-	var from From
-	n := uintptr(len(s)) * unsafe.Sizeof(from) / unsafe.Sizeof(to)
+	n := len(s) * SizeOf[From]() / SizeOf[To]()
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), n)
+}
+
+// At is &s[i] with no bounds check, for hot loops whose index is in range by construction.
+func At[T any](s []T, i uint64) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), uintptr(i)*unsafe.Sizeof(s[0])))
+}
+
+// StackAddress is an address on the caller's stack, which tells running threads apart.
+func StackAddress() uint64 {
+	var local byte
+	return uint64(uintptr(unsafe.Pointer(&local)))
+}
+
+// SizeOf is the size of a T in bytes.
+func SizeOf[T any]() int {
+	var pointer *T
+	return int(unsafe.Sizeof(*pointer))
 }

@@ -10,7 +10,7 @@ import (
 // This source serves Go tests only. The race detector watches no memory but the Go heap.
 
 // heapLimit stands for exhaustion, from which the Go heap cannot recover.
-const heapLimit = 1 << 31
+const heapLimit = 1 << 30
 
 // live keeps blocks from the collector, which does not see the pointers stored inside them.
 var live sync.Map

@@ -1,0 +1,41 @@
+package hll
+
+import (
+	"xtcprob/internal/errs"
+	"xtcprob/internal/estimate"
+)
+
+// Intersection estimates the number of keys that are in both sketches.
+func (s *Sketch) Intersection(other *Sketch) (estimate.Interval, errs.Code) {
+	if code := s.checkSource(other); code != errs.OK {
+		return estimate.Interval{}, code
+	}
+	if s.lost {
+		return estimate.Interval{}, errs.NoMemory
+	}
+	union, ok := s.unionOfTokens(other)
+	if !ok {
+		both, code := s.Copy()
+		if code != errs.OK {
+			return estimate.Interval{}, code
+		}
+		ok = both.absorb(other)
+		union = both.estimate(estimate.Best)
+		both.Free()
+	}
+	if !ok {
+		return estimate.Interval{}, errs.NoMemory
+	}
+	return estimate.Intersection(s.estimate(estimate.Best), other.estimate(estimate.Best), union), errs.OK
+}
+
+// unionOfTokens keeps the precision of tokens even where a merged sketch would have too many.
+func (s *Sketch) unionOfTokens(other *Sketch) (estimate.Interval, bool) {
+	var bufferA, bufferB tokenBuffer
+	a, okA := s.tokens(&bufferA)
+	b, okB := other.tokens(&bufferB)
+	if !okA || !okB {
+		return estimate.Interval{}, false
+	}
+	return estimate.FromTokens(len(a) + len(b) - countCommon(a, b)), true
+}

@@ -1,0 +1,80 @@
+package hll
+
+import "xtcprob/internal/errs"
+
+// minShare is the fewest registers worth a thread: a page, which no two threads then write.
+const minShare = 4096
+
+// A Merger adds many sketches to one, all or none. Between Begin and Finish, each Share must run
+// once, on any thread.
+type Merger struct {
+	target  *Sketch
+	work    *Sketch // the target, or a stand-in while the target could still fail to grow
+	sources []*Sketch
+	// Shares is the number of parts that the work is in: none if there is nothing to share.
+	Shares int
+}
+
+// Begin checks every source, and splits the registers among at most that many threads.
+func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code {
+	m.target, m.work, m.sources, m.Shares = target, target, sources, 0
+	result := errs.OK
+	for _, src := range sources {
+		if code := target.checkSource(src); code == errs.Invalid {
+			return code
+		} else if code != errs.OK {
+			result = code
+		}
+		if m.shared(src) {
+			m.Shares = max(1, min(threads, 1<<target.precision/minShare))
+		}
+	}
+	switch {
+	case result != errs.OK || target.registers != nil:
+	case m.Shares > 0:
+		if !target.makeDense() {
+			return errs.NoMemory
+		}
+	default:
+		m.work, result = New(target.options())
+	}
+	return result
+}
+
+// shared says whether src goes in by shares: it is all registers, and they cannot change meanwhile.
+func (m *Merger) shared(src *Sketch) bool { return src != m.target && src.settled }
+
+// Share merges one stretch of the registers of every source that allows it.
+func (m *Merger) Share(share int) {
+	pages := max(1, len(m.work.registers)/minShare)
+	from := pages * share / m.Shares * minShare
+	to := min(pages*(share+1)/m.Shares*minShare, len(m.work.registers))
+	for _, src := range m.sources {
+		if m.shared(src) {
+			m.work.mergeAt(from, src.registers[from:to])
+		}
+	}
+}
+
+// Finish merges what the shares left.
+func (m *Merger) Finish() errs.Code {
+	if m.Shares > 0 {
+		m.work.forgetTokens()
+	}
+	ok := true
+	for _, src := range m.sources {
+		if m.shared(src) {
+			m.work.countAdditions(src.additions)
+		} else if src != m.target {
+			ok = ok && m.work.absorb(src)
+		}
+	}
+	if m.work != m.target {
+		ok = ok && m.target.absorb(m.work)
+		m.work.Free()
+	}
+	if !ok {
+		return errs.NoMemory
+	}
+	return errs.OK
+}

@@ -1,0 +1,105 @@
+package hll
+
+import (
+	"encoding/binary"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/mem"
+)
+
+// An encoding is a form of payload. Each state has exactly one, so equal states give equal bytes.
+type encoding uint64
+
+const (
+	asTokens    encoding = 1 // while the sketch has them
+	asEntries   encoding = 2 // index<<8 | register for each that is not empty, while that is shorter
+	asRegisters encoding = 3
+)
+
+// registerEncoding returns the form and payload size for m registers, of which some are in use.
+func registerEncoding(used, m int) (encoding, int) {
+	if 4*used < m {
+		return asEntries, 4 * used
+	}
+	return asRegisters, m
+}
+
+func countUsed(registers []byte) (used int) {
+	for _, register := range registers {
+		used += int((uint(register) + 255) / 256)
+	}
+	return used
+}
+
+func (s *Sketch) encoding() (form encoding, size int) {
+	if n, ok := s.tokenCount(); ok {
+		return asTokens, 4 * n
+	}
+	var buffer mem.Snapshot
+	used := 0
+	for at := 0; at < len(s.registers) && 4*used < len(s.registers); {
+		registers := s.read(at, &buffer)
+		used += countUsed(registers)
+		at += len(registers)
+	}
+	return registerEncoding(used, len(s.registers))
+}
+
+// StoredSize is the number of bytes that Store would write now.
+func (s *Sketch) StoredSize() uint64 {
+	_, size := s.encoding()
+	return uint64(size) + format.Overhead
+}
+
+// Store writes the sketch, and finishes w.
+func (s *Sketch) Store(w *format.Writer) errs.Code {
+	if s.lost {
+		return errs.NoMemory
+	}
+	if s.flags != Concurrent {
+		return s.storeStill(w)
+	}
+	// The header must agree with the payload, so both come from a copy that nobody is adding to.
+	still, code := s.Copy()
+	if code == errs.OK {
+		code = still.storeStill(w)
+		still.Free()
+	}
+	return code
+}
+
+func (s *Sketch) storeStill(w *format.Writer) errs.Code {
+	form, size := s.encoding()
+	w.Begin(&format.Header{
+		Kind:        format.HLL,
+		Hasher:      s.hasher,
+		Flags:       uint32(s.flags),
+		PayloadSize: uint64(size),
+		Parameters:  [4]uint64{uint64(s.precision), uint64(form), s.totalAdditions()},
+	})
+	if payload := w.Next(); len(payload) > 0 {
+		s.encode(form, payload)
+	}
+	return w.Finish()
+}
+
+func (s *Sketch) encode(form encoding, payload []byte) {
+	switch form {
+	case asTokens:
+		var buffer tokenBuffer
+		tokens, _ := s.tokens(&buffer)
+		for i, token := range tokens {
+			binary.LittleEndian.PutUint32(payload[4*i:], token)
+		}
+	case asEntries:
+		for index, register := range s.registers {
+			if register != 0 {
+				binary.LittleEndian.PutUint32(payload, uint32(index)<<8|uint32(register))
+				payload = payload[4:]
+			}
+		}
+	case asRegisters:
+		copy(payload, s.registers)
+	}
+}

@@ -1,0 +1,110 @@
+// Package testkit holds what the Go tests of both sketches share.
+package testkit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/zeebo/xxh3"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/simd"
+)
+
+// A Sketch is a filter or a HyperLogLog.
+type Sketch interface {
+	Add(key string)
+	StoredSize() uint64
+	Store(*format.Writer) errs.Code
+	Free()
+}
+
+// Keep takes the results of a constructor that must succeed, and frees the sketch after the test.
+func Keep[S Sketch](sketch S, code errs.Code) func(testing.TB) S {
+	return func(t testing.TB) S {
+		t.Helper()
+		OK(t, code)
+		t.Cleanup(sketch.Free)
+		return sketch
+	}
+}
+
+// OK ends the test unless code is errs.OK.
+func OK(t testing.TB, code errs.Code) {
+	t.Helper()
+	if code != errs.OK {
+		t.Fatalf("got error %d", code)
+	}
+}
+
+// AddRange adds the decimal numbers in [from, to).
+func AddRange(sketch Sketch, from, to int) {
+	for i := from; i < to; i++ {
+		sketch.Add(strconv.Itoa(i))
+	}
+}
+
+// Export returns the stored form of a sketch that nobody is adding to.
+func Export(t testing.TB, sketch Sketch) []byte {
+	t.Helper()
+	stored := make([]byte, sketch.StoredSize())
+	w := format.ToBuffer(stored)
+	OK(t, sketch.Store(&w))
+	if w.Size != uint64(len(stored)) {
+		t.Fatalf("wrote %d bytes of %d promised", w.Size, len(stored))
+	}
+	return stored
+}
+
+// Seal appends the checksum of docs/format.md to a header and payload, and sets the payload size.
+func Seal(body []byte) []byte {
+	sealed := slices.Clone(body)
+	binary.LittleEndian.PutUint64(sealed[24:], uint64(len(body)-64))
+	sum := xxh3.Hash(sealed[:64])
+	for piece := range slices.Chunk(sealed[64:], 1<<18) {
+		sum = xxh3.HashSeed(piece, sum)
+	}
+	return binary.LittleEndian.AppendUint64(sealed, sum)
+}
+
+// BothKernels runs a test with the vector kernels and with their Go twins.
+func BothKernels(t *testing.T, test func(*testing.T)) {
+	defer simd.Enable(true)
+	t.Run("vector", test)
+	simd.Enable(false)
+	t.Run("portable", test)
+}
+
+// FuzzRestore checks that an importer never panics, and that what it accepts is canonical and
+// usable. Inputs are tried as they are and sealed, so that mutations get past the checksum.
+func FuzzRestore[S Sketch](f *testing.F, restore func(*format.Reader) (S, errs.Code), use func(S), seeds ...S) {
+	for _, seed := range seeds {
+		stored := Export(f, seed)
+		f.Add(stored)
+		f.Add(stored[:len(stored)-8])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		inputs := [][]byte{data}
+		if len(data) >= 64 {
+			inputs = append(inputs, Seal(data))
+		}
+		for _, input := range inputs {
+			r := format.FromBuffer(input)
+			sketch, code := restore(&r)
+			if code == errs.Invalid || code == errs.Version {
+				continue
+			}
+			OK(t, code)
+			if !bytes.Equal(Export(t, sketch), input) {
+				t.Error("accepted bytes that it would not write")
+			}
+			use(sketch)
+			sketch.Add("one more")
+			sketch.Free()
+		}
+	})
+}
