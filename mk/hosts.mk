@@ -1,0 +1,12 @@
+# make check-hosts [HOSTS="abi loading ..."]: the library in other toolchains, loaders and CPUs.
+# It needs a git checkout and the packages that .ci/run installs.
+
+HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.sh))))
+
+# What tests/harness.sh expects.
+SCRIPT_ENV = ROOT='$(CURDIR)' LIB_DIR='$(abspath $(BUILD))' CC='$(CC)' GO='$(GO)' WARNINGS='$(WARNINGS)'
+
+.PHONY: check-hosts
+
+check-hosts: $(LIB)
+	@$(SCRIPT_ENV) tests/tally.sh $(foreach host,$(HOSTS),$(host) tests/hosts/$(host).sh)

@@ -1,0 +1,64 @@
+# shellcheck shell=sh
+# For test scripts, which make starts with SCRIPT_ENV. A script defines functions named test_*, and
+# ends with run_tests, whose results tally.sh can count.
+
+set -u
+# A make that a test starts is a user's, not a part of the one that started the test.
+unset MAKEFLAGS MAKELEVEL MFLAGS BUILD RUNTIME
+hosts=$ROOT/tests/hosts
+
+# compile COMPILER ARGUMENT...: a program that uses the library in $LIB_DIR.
+compile() {
+	# shellcheck disable=SC2086 # WARNINGS is a list
+	"$@" -O2 $WARNINGS -I"$ROOT/include" -L"$LIB_DIR" -Wl,-rpath,"$LIB_DIR" -lxtc_prob -lm -pthread
+}
+
+# compile_host COMPILER ARGUMENT...: ./host, which calls every function from several threads.
+compile_host() {
+	compile "$@" -o host "$hosts/threads.c" "$hosts/exercise.c"
+}
+
+# build_library VARIABLE=VALUE...: another build of the library, which the test then uses.
+build_library() {
+	LIB_DIR=$PWD/build
+	make -C "$ROOT" BUILD="$LIB_DIR" "$@"
+}
+
+# fails_with PATTERN COMMAND...: the command must fail, and say why.
+fails_with() {
+	pattern=$1
+	shift
+	if "$@" >failure.log 2>&1; then
+		echo "succeeded: $*"
+		return 1
+	fi
+	cat failure.log
+	grep -q -e "$pattern" failure.log
+}
+
+# Runs each test in an empty folder, stops it at its first failed command, and shows its trace then.
+run_tests() {
+	scratch=$(mktemp -d) || exit
+	trap 'rm -rf "$scratch"' EXIT
+	failed=0
+	group=$(basename "$0" .sh)
+	names=$(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0")
+	for name in $names; do
+		mkdir "$scratch/$name"
+		# Not in the condition of the if, where the shell would ignore -e.
+		(
+			set -ex
+			cd "$scratch/$name"
+			"test_$name"
+		) >"$scratch/log" 2>&1 </dev/null
+		status=$?
+		if [ $status -eq 0 ]; then
+			echo "--- PASS: $group/$name"
+		else
+			failed=1
+			echo "--- FAIL: $group/$name"
+			tail -n 60 "$scratch/log" | sed 's/^/    /'
+		fi
+	done
+	[ -n "$names" ] && [ $failed -eq 0 ]
+}

@@ -1,0 +1,62 @@
+#!/bin/sh
+# The library's exports against its header, and both against the record in abi.c.
+# shellcheck source=tests/harness.sh
+. "$ROOT/tests/harness.sh"
+
+exported() {
+	nm -D --defined-only "$LIB_DIR/libxtc_prob.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort
+}
+
+# needed_by FILE: the library's functions that a C file refers to.
+needed_by() {
+	gcc -c -I"$ROOT/include" -o object.o "$1"
+	nm -u object.o | grep -o 'xtc_[a-z_]*' | sort
+}
+
+link_record() {
+	compile gcc -shared -fPIC -Wl,--no-undefined -I. "$hosts/abi.c"
+}
+
+# breaks NAME SCRIPT: the record must reject the header once sed has run that script on it.
+breaks() {
+	sed "$2" "$ROOT/include/xtc_prob.h" >xtc_prob.h
+	fails_with "ABI break: $1" link_record
+}
+
+test_exports_are_those_of_the_header() {
+	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | grep -o 'xtc_[a-z_]*(' | tr -d '(' |
+		grep -vx xtc_strerror | sort >declared
+	[ -s declared ]
+	exported | diff declared -
+}
+
+test_every_export_is_recorded_and_exercised() {
+	exported >exports
+	needed_by "$hosts/abi.c" | diff exports -
+	needed_by "$hosts/exercise.c" | diff exports -
+}
+
+test_the_record_holds() {
+	link_record
+	readelf -d "$LIB_DIR/libxtc_prob.so" | grep -F 'soname: [libxtc_prob.so.1]'
+}
+
+test_a_changed_header_is_caught() {
+	breaks xtc_hll_count 's/^uint64_t xtc_hll_count/uint32_t xtc_hll_count/'
+	breaks XTC_HLL_SPARSE 's/XTC_HLL_SPARSE 0x4u/XTC_HLL_SPARSE 0x8u/'
+	breaks XTC_HLL_CLASSIC 's/XTC_HLL_CLASSIC,/XTC_HLL_NEW, &/'
+	breaks xtc_prob_estimate_t.low 's/value, low, high/value, high, low/'
+	breaks xtc_prob_key_t 's/size_t len;/& int more;/'
+}
+
+test_a_changed_version_is_caught() {
+	exported | sed 's/.*/void &(void) {}/' >stubs.c
+	LIB_DIR=$PWD
+	gcc -shared -o libxtc_prob.so stubs.c -Wl,--version-script="$ROOT/capi/exports.map"
+	link_record
+	sed 's/XTC_2\.2/XTC_2.3/' "$ROOT/capi/exports.map" >changed.map
+	gcc -shared -o libxtc_prob.so stubs.c -Wl,--version-script=changed.map
+	fails_with 'xtc_hll_create@XTC_2.2' link_record
+}
+
+run_tests
