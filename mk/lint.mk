@@ -1,0 +1,40 @@
+# make lint: every linter, on tests and tools too. .ci/run installs them.
+
+STATICCHECK ?= staticcheck
+
+# $(call sources,PATTERN...): the matching files that git tracks or would track.
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(patsubst %,'%',$1)))
+
+.PHONY: lint lint-go lint-c lint-scripts lint-man
+
+lint: lint-go lint-c lint-scripts lint-man
+
+lint-go:
+	@gofmt -l $(call sources,*.go) | awk '{ print $$0 ": needs gofmt" } END { exit NR > 0 }'
+	$(GO) mod tidy -diff
+	$(GO) vet -tags hosts ./...
+	$(GO) vet -tags direct ./...
+	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(GO) vet -tags direct ./...
+	$(STATICCHECK) -tags hosts ./...
+	$(STATICCHECK) -tags direct ./...
+
+# The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
+CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
+	memleak:tests/c/support/guard.c
+
+# The other C files get WARNINGS where they are built.
+lint-c:
+	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
+	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
+		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \
+		$(call sources,*.c *.cc *.cpp)
+	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
+		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) $$gate $(call sources,capi/*.c internal/*.c) || exit; done
+
+lint-scripts:
+	shellcheck --external-sources .ci/run $(call sources,*.sh)
+	flake8 --max-line-length=100 $(call sources,*.py)
+	mypy --strict --cache-dir=$(BUILD)/mypy $(call sources,*.py)
+
+lint-man:
+	mandoc -Tlint man/xtc_prob.3
