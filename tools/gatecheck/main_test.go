@@ -142,7 +142,7 @@ func TestOrdinaryBuild(t *testing.T) {
 	})
 }
 
-func TestSlotNotOverlaid(t *testing.T) {
+func TestSlotElsewhere(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
 		if to.arch != "amd64" {
 			t.Skip("only amd64 reloads the goroutine from TLS")
