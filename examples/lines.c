@@ -26,6 +26,8 @@ bool next_line(struct line *line)
 			errx(1, "the input is UTF-16: convert it with iconv -f UTF-16 -t UTF-8");
 		if (starts_with(start, "\xef\xbb\xbf"))
 			start += 3;
+		if (end[-1] != '\n' && memchr(line->buffer, '\r', len - 1))
+			errx(1, "the lines end in CR alone: convert them with tr '\\r' '\\n'");
 	}
 	if (memchr(start, '\0', end - start))
 		errx(1, "line %zu has a NUL byte: the input is UTF-16 or not text", line->number);

@@ -50,6 +50,10 @@ test_dedup_names_utf16() {
 	done
 }
 
+test_dedup_names_cr_line_endings() {
+	printf 'pear\rfig\r' | fails_with 'CR alone' "$dedup"
+}
+
 test_dedup_takes_empty_input() {
 	"$dedup" </dev/null >kept 2>report
 	[ ! -s kept ]
