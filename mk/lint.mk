@@ -22,14 +22,16 @@ lint-go:
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
 	memleak:tests/c/support/guard.c
 
-# The other C files get WARNINGS where they are built.
-lint-c:
+# The library's C files get WARNINGS here, and the others where they are built.
+lint-c: $(UNSTRIPPED)
 	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
 		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \
 		$(call sources,*.c *.cc *.cpp)
+	@cp $(UNSTRIPPED:.so=.h) $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
-		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) $$gate $(call sources,capi/*.c internal/*.c) || exit; done
+		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) $$gate \
+		$(call sources,capi/*.c internal/*.c) || exit; done
 
 lint-scripts:
 	shellcheck --external-sources .ci/run $(call sources,*.sh)

@@ -1,6 +1,6 @@
 /*
- * Loads a plugin that needs the library, uses it, closes it, and does so again. Go code reads a
- * thread-local slot that the loader must fill in, even for a thread older than the library.
+ * Loads a plugin that needs the library, uses it, closes it, and does so again. Each call uses a
+ * thread-local slot that the loader must provide, even for a thread older than the library.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>

@@ -22,7 +22,8 @@ test_python_with_forks() {
 
 test_beside_a_go_runtime() {
 	compile gcc -shared -fPIC -o exercise.so "$hosts/exercise.c"
-	CGO_LDFLAGS=$PWD/exercise.so "$GO" -C "$hosts/goruntime" build -tags hosts -o "$PWD/host"
+	export CGO_ENABLED=1 CGO_LDFLAGS="$PWD/exercise.so"
+	"$GO" -C "$hosts/goruntime" build -tags hosts -o "$PWD/host"
 	./host
 }
 
