@@ -23,7 +23,8 @@ RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) test
 .PHONY: check check-c suite-command
 
 check: $(SUITE)
-	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...'
+	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...' \
+		'Examples' '$(MAKE) -s check-examples'
 
 check-c: $(SUITE)
 	@tests/tally.sh 'C suite' '$(RUN_SUITE)'

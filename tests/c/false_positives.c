@@ -1,21 +1,132 @@
-/* A filter errs at the rate that was asked for. */
+/* A filter finds every key that was added, and others at the rate that was asked for. */
+#include "support/subject.h"
 
-#include "support/keys.h"
+/* Fills each filter with keys of its own, and returns the hits of `probes` absent keys in all. */
+static uint64_t pooled_errors(struct variant v, uint64_t filters, uint64_t probes)
+{
+	const uint64_t n = v.capacity, each = probes / filters;
+	uint64_t errors = 0;
 
-/* 1e-7 of 3e7 probes is 3 hits. Even at 1.4 times that, 16 has a chance of 1e-5. */
+	note("%zu keys at %g", v.capacity, v.rate);
+	for (uint64_t i = 0; i < filters; i++) {
+		struct subject s = empty(v);
+		add_integers(s, i * n, (i + 1) * n);
+		CHECK_EQ(integer_hits(s.filter, i * n, (i + 1) * n), n);
+		errors += integer_hits(s.filter, ABSENT + i * each, ABSENT + (i + 1) * each);
+		destroy(s);
+	}
+	return errors;
+}
+
+/*
+ * With 2,000 errors due, chance moves their number by 2.2%, and the luck of a million pooled keys
+ * by under 1% more, so 10% is four deviations. A blocked filter is sized with a margin, and may err
+ * less.
+ */
+static void check_rate(uint32_t flags, size_t capacity, double rate)
+{
+	const double due = rate < 5e-4 ? 2000 : 10000;
+	struct variant v = usual(FILTER, flags);
+
+	v.capacity = capacity;
+	v.rate = rate;
+	uint64_t errors = pooled_errors(v, 1000000 / capacity, (uint64_t)(due / rate));
+	CHECK_RANGE(errors / due, flags & XTC_BLOOM_BLOCKED ? 0.5 : 0.9, 1.1);
+}
+
+static void check_rates_to_1e_4(uint32_t flags)
+{
+	const size_t capacities[] = {1000, 1000000};
+	const double rates[] = {1e-1, 1e-2, 1e-3, 1e-4};
+
+	EACH (capacity, capacities)
+		EACH (rate, rates)
+			check_rate(flags, *capacity, *rate);
+}
+
+TEST(false_positives_down_to_1e_4, HEAVY)
+{
+	check_rates_to_1e_4(0);
+}
+
+TEST(false_positives_down_to_1e_4_when_blocked, HEAVY)
+{
+	check_rates_to_1e_4(XTC_BLOOM_BLOCKED);
+}
+
+/* The smallest size promised is the hardest for the classic layout. */
+TEST(false_positives_at_1e_5, HEAVY)
+{
+	check_rate(0, 1000, 1e-5);
+}
+
+TEST(false_positives_at_1e_5_when_blocked, HEAVY)
+{
+	check_rate(XTC_BLOOM_BLOCKED, 1000000, 1e-5);
+}
+
+/* With 2,500 errors due from 25 filters, the deviation is 2.5%. */
+TEST(false_positives_of_every_variant, HEAVY)
+{
+	EACH_VARIANT (v, FILTER)
+		CHECK_RANGE(pooled_errors(v, 25, 250000), 2500 * 0.5, 2500 * 1.1);
+}
+
+TEST(false_negatives_never_happen_even_when_overfilled, ANYWHERE)
+{
+	EACH_VARIANT (v, FILTER) {
+		struct subject s = empty(v);
+		EACH (n, fills) {
+			add_range(s, 0, *n);
+			CHECK_EQ(filter_hits(s.filter, 0, *n), *n);
+		}
+		destroy(s);
+	}
+}
+
+/* 1e-7 of 3e7 probes is 3 hits. Even at 1.4 times that, 16 have a chance of 1e-5. */
 TEST(false_positives_of_tiny_strict_filters, HEAVY)
 {
 	const size_t capacities[] = {1, 2, 10, 100};
+	struct variant v = usual(FILTER, 0);
 
-	EACH (n, capacities) {
-		uint64_t hits = 0;
-		for (uint64_t set = 0; set < 100; set++) {
-			xtc_bloom_t *b = new_filter(*n, 1e-7);
-			filter_add_range(b, set * *n, (set + 1) * *n);
-			hits += filter_hits(b, ABSENT + set * 300000, ABSENT + (set + 1) * 300000);
-			xtc_bloom_destroy(b);
-		}
-		note("%zu keys", *n);
-		CHECK_RANGE(hits, 0, 15);
+	v.rate = 1e-7;
+	EACH (capacity, capacities) {
+		v.capacity = *capacity;
+		CHECK_RANGE(pooled_errors(v, 100, 30000000), 0, 15);
 	}
+}
+
+/* 9 hits are due, and 26 have a chance of 3e-6. */
+static void check_related_keys(uint32_t hash)
+{
+	struct variant v = usual(FILTER, 0);
+	char key[64] = "customer/eu-west/order/";
+	const size_t prefix = strlen(key);
+	int errors = 0;
+
+	v.capacity = 1000000;
+	v.rate = 1e-6;
+	v.hash = hash;
+	struct subject s = empty(v);
+	for (uint64_t i = 0; i < 10 * v.capacity; i++) {
+		xtc_prob_key_t number = decimal(i);
+		memcpy(key + prefix, number.data, number.len);
+		if (i < v.capacity)
+			xtc_bloom_add(s.filter, key, prefix + number.len);
+		else
+			errors += xtc_bloom_maybe_contains(s.filter, key, prefix + number.len);
+	}
+	CHECK_RANGE(errors, 0, 25);
+	destroy(s);
+}
+
+TEST(false_positives_of_keys_with_a_common_prefix, HEAVY)
+{
+	check_related_keys(XTC_PROB_HASH_DEFAULT);
+}
+
+TEST(false_positives_of_keys_with_a_common_prefix_and_the_weakest_hash, HEAVY)
+{
+	check_related_keys(XTC_PROB_HASH_FNV1A);
 }

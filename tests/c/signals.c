@@ -5,8 +5,8 @@
 
 #include "support/fiber.h"
 #include "support/guard.h"
-#include "support/keys.h"
 #include "support/process.h"
+#include "support/subject.h"
 
 enum {
 	INTERRUPTIONS = 500,
@@ -33,8 +33,11 @@ static uint64_t answer(const struct job *job)
 		xtc_bloom_add(job->filter, text + i, 3 * i);
 		xtc_hll_add(job->sketch, text + i, 3 * i);
 	}
+	xtc_bloom_add_fixed(job->filter, text, 16, KEYS / 4);
 	for (size_t i = 0; i < KEYS; i++)
 		hits += (uint64_t)xtc_bloom_maybe_contains(job->filter, text, 3 * i);
+	xtc_hll_add_fixed(job->sketch, text, 4, KEYS);
+	hits += xtc_bloom_maybe_contains_fixed(job->filter, text, 4, KEYS, NULL);
 	CHECK_OK(xtc_hll_merge(job->merged, job->sketch));
 	return hits << 32 | xtc_hll_count(job->merged);
 }
@@ -60,7 +63,10 @@ static void start(void (*handler)(int))
 {
 	fill_random(text, sizeof(text), 1);
 	for (int i = 0; i < 2; i++) {
-		jobs[i].filter = new_filter(KEYS, 0.3 - 0.1 * i);
+		struct variant v = usual(FILTER, i ? XTC_BLOOM_BLOCKED : 0);
+		v.capacity = KEYS;
+		v.rate = 0.2;
+		jobs[i].filter = empty(v).filter;
 		jobs[i].sketch = new_sketch(10 + i);
 		jobs[i].merged = new_sketch(10 + i);
 		jobs[i].answer = answer(&jobs[i]);

@@ -1,0 +1,186 @@
+/* Option and info structs: their defaults, their limits, and how they can grow. */
+#include <math.h>
+
+#include "support/guard.h"
+#include "support/subject.h"
+
+TEST(options_version_is_that_of_the_header, ANYWHERE)
+{
+	CHECK(strcmp(xtc_prob_version(), XTC_PROB_VERSION) == 0);
+}
+
+static const xtc_bloom_opts_t filter_defaults = XTC_BLOOM_OPTS_INIT;
+static const xtc_hll_opts_t sketch_defaults = XTC_HLL_OPTS_INIT;
+
+static int create_from(const void *opts, struct subject *out)
+{
+	return out->kind == FILTER ? xtc_bloom_create_ex(opts, &out->filter)
+	                           : xtc_hll_create_ex(opts, &out->sketch);
+}
+
+static void check_options(enum kind kind, const void *opts, int code)
+{
+	struct subject s = unmade(kind), dropin = {.kind = kind};
+
+	CHECK_EQ(create_from(opts, &s), code);
+	if (code != XTC_OK) {
+		CHECK(s.handle == UNTOUCHED);
+		return;
+	}
+	dropin.handle = kind == FILTER ? (void *)new_filter(0, 0.01) : (void *)new_sketch(14);
+	add_range(s, 0, 20);
+	add_range(dropin, 0, 20);
+	CHECK(same(s, dropin));
+	destroy(s);
+	destroy(dropin);
+}
+
+TEST(options_by_default_are_those_of_the_dropin, ANYWHERE)
+{
+	check_options(FILTER, &filter_defaults, XTC_OK);
+	check_options(SKETCH, &sketch_defaults, XTC_OK);
+	check_options(FILTER, NULL, XTC_E_INVAL);
+	check_options(SKETCH, NULL, XTC_E_INVAL);
+}
+
+/* Each struct ends at a guard page, so nothing past its stated size can be read. */
+static void check_option_sizes(enum kind kind, const void *defaults, size_t known)
+{
+	struct guarded pages = guarded_map(1024);
+	size_t opts[64] = {0};
+
+	memcpy(opts, defaults, known);
+	for (size_t size = 0; size <= sizeof(opts); size += sizeof(size_t)) {
+		note("size %zu", size);
+		opts[0] = size;
+		uint8_t *placed = guarded_place(pages, opts, size ? size : sizeof(size_t));
+		check_options(kind, placed, size < known ? XTC_E_INVAL : XTC_OK);
+		for (size_t i = known; i < size; i += 7) {
+			placed[i] = 1;
+			check_options(kind, placed, XTC_E_VERSION);
+			placed[i] = 0;
+		}
+	}
+	opts[0] = known - 1;
+	check_options(kind, opts, XTC_E_INVAL);
+	guarded_unmap(pages);
+}
+
+TEST(options_may_be_longer_only_by_zeros, ANYWHERE)
+{
+	xtc_hll_opts_t reserved = sketch_defaults;
+
+	check_option_sizes(FILTER, &filter_defaults, sizeof(filter_defaults));
+	check_option_sizes(SKETCH, &sketch_defaults, sizeof(sketch_defaults));
+	reserved.reserved = 1;
+	check_options(SKETCH, &reserved, XTC_E_VERSION);
+}
+
+static void check_refused(struct variant v, int code)
+{
+	struct subject out = unmade(v.kind);
+
+	note("flags %#x, hash %u, %zu keys at %g, precision %d", v.flags, v.hash, v.capacity,
+	     v.rate, v.precision);
+	CHECK_EQ(create_ex(v, &out), code);
+	CHECK(out.handle == UNTOUCHED);
+}
+
+#define CHECK_REFUSED_WITH(v, field, value, code)                                                  \
+	do {                                                                                       \
+		struct variant changed = v;                                                        \
+		changed.field = value;                                                             \
+		check_refused(changed, code);                                                      \
+	} while (0)
+
+TEST(options_refuse_unknown_flags_and_hashes, ANYWHERE)
+{
+	const uint32_t hashes[] = {XTC_PROB_HASH_FNV1A + 1, 256, 256 + XTC_PROB_HASH_XXH3,
+	                           UINT32_MAX};
+
+	EACH_VARIANT (v, BOTH | ONE_HASH) {
+		uint32_t foreign = v.kind == FILTER ? XTC_HLL_SPARSE : XTC_BLOOM_BLOCKED;
+		CHECK_REFUSED_WITH(v, flags, v.flags | foreign, XTC_E_INVAL);
+		for (uint32_t flag = 8; flag != 0; flag <<= 1)
+			CHECK_REFUSED_WITH(v, flags, v.flags | flag, XTC_E_INVAL);
+		EACH (hash, hashes)
+			CHECK_REFUSED_WITH(v, hash, *hash, XTC_E_INVAL);
+	}
+	check_refused(usual(SKETCH, XTC_HLL_SPARSE | XTC_PROB_CONCURRENT), XTC_E_INVAL);
+}
+
+TEST(options_refuse_impossible_sizes, ANYWHERE)
+{
+	const double rates[] = {0, 1, 2, -1, NAN};
+	const int precisions[] = {-1, 0, 3, 19, 256 + 14};
+
+	EACH_VARIANT (v, FILTER | ONE_HASH) {
+		EACH (rate, rates)
+			CHECK_REFUSED_WITH(v, rate, *rate, XTC_E_INVAL);
+		CHECK_REFUSED_WITH(v, capacity, SIZE_MAX, XTC_E_NOMEM);
+		if (v.flags & XTC_BLOOM_BLOCKED)
+			CHECK_REFUSED_WITH(v, rate, 1e-300, XTC_E_NOMEM);
+	}
+	EACH_VARIANT (v, SKETCH | ONE_HASH)
+		EACH (precision, precisions)
+			CHECK_REFUSED_WITH(v, precision, *precision, XTC_E_INVAL);
+}
+
+TEST(options_of_hash_and_seed_each_move_the_keys, ANYWHERE)
+{
+	enum {
+		HEADER = 64,
+		CHECKSUM = 8
+	};
+
+	EACH_VARIANT (v, BOTH) {
+		struct subject s = holding(v, 0, 2000);
+		struct bytes own = exported(s);
+		struct variant others[] = {v, v, v};
+		others[0].hash = v.hash % XTC_PROB_HASH_FNV1A + 1;
+		others[1].seed ^= 1;
+		others[2].seed ^= UINT64_C(1) << 63;
+		EACH (other, others) {
+			struct subject t = holding(*other, 0, 2000);
+			struct bytes theirs = exported(t);
+			note("change %td", other - others);
+			CHECK_EQ(theirs.len, own.len);
+			CHECK(memcmp(own.data + HEADER, theirs.data + HEADER,
+			             own.len - HEADER - CHECKSUM));
+			free(theirs.data);
+			destroy(t);
+		}
+		free(own.data);
+		destroy(s);
+	}
+}
+
+TEST(options_for_info_may_be_longer_but_not_shorter, ANYWHERE)
+{
+	EACH_VARIANT (v, BOTH | ONE_HASH) {
+		size_t known = v.kind == FILTER ? sizeof(xtc_bloom_info_t) : sizeof(xtc_hll_info_t);
+		const size_t sizes[] = {0, known - 1, known, known + 40};
+		struct subject s = holding(v, 0, 10);
+		EACH (size, sizes) {
+			union {
+				size_t size;
+				xtc_bloom_info_t filter;
+				xtc_hll_info_t sketch;
+				uint8_t bytes[256];
+			} info;
+			memset(&info, 0x5a, sizeof(info));
+			info.size = *size;
+			note("size %zu", *size);
+			int code = v.kind == FILTER ? xtc_bloom_info(s.filter, &info.filter)
+			                            : xtc_hll_info(s.sketch, &info.sketch);
+			CHECK_EQ(code, *size < known ? XTC_E_INVAL : XTC_OK);
+			CHECK_EQ(info.size, *size);
+			for (size_t i = code ? sizeof(size_t) : known; i < sizeof(info); i++)
+				CHECK_EQ(info.bytes[i], 0x5a);
+			if (code == XTC_OK)
+				CHECK_EQ(v.kind == FILTER ? info.filter.flags : info.sketch.flags,
+				         v.flags);
+		}
+		destroy(s);
+	}
+}

@@ -1,0 +1,25 @@
+/*
+ * Stands in for calloc and free. Once watched, each block of the library's ends at a guard page,
+ * and can be counted, refused or made read-only. A test that watches needs UNINSTRUMENTED.
+ */
+#ifndef HEAP_H
+#define HEAP_H
+
+#include "harness.h"
+
+struct heap {
+	size_t requests;      /* refused ones too */
+	size_t refusal;       /* the request that fails, counted from 1 */
+	size_t bytes_wanted;  /* by all requests */
+	size_t blocks, bytes; /* now held */
+};
+
+extern struct heap heap;
+
+void heap_watch(void);
+/* Makes the nth request from now fail. */
+void heap_refuse(size_t nth);
+/* Applies mprotect to every block now held. */
+void heap_protect(int protection);
+
+#endif

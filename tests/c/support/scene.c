@@ -1,0 +1,232 @@
+#include "scene.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "heap.h"
+
+enum {
+	BATCH = 70,
+	WIDTH = 8,
+	LONG_KEY = 1100, /* past every change of path in the hashes */
+	SOURCES = 64     /* enough for a merge to be worth a thread */
+};
+
+static const char path[] = "scene";
+
+static const char *name;
+static struct variant variant;
+static uint64_t fill;
+
+static struct subject target, source, other_source;
+static struct bytes stored;
+static uint8_t text[LONG_KEY];
+static xtc_prob_key_t spans[BATCH];
+static const xtc_hll_t *sources[SOURCES];
+
+static int64_t result;
+static struct subject made;
+static struct {
+	xtc_bloom_info_t filter_info;
+	xtc_hll_info_t sketch_info;
+	xtc_prob_estimate_t estimate;
+	size_t written;
+	uint8_t answers[BATCH], buffer[5000];
+} out;
+
+void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)(void))
+{
+	FILE *map = fopen("capi/exports.map", "r");
+	char line[256], symbol[64], after;
+	unsigned symbols = 0;
+
+	CHECK(map != NULL);
+	enter_scratch();
+	while (fgets(line, sizeof(line), map)) {
+		if (sscanf(line, " %63[a-z0-9_*?]%c", symbol, &after) != 2 || after != ';' ||
+		    strcmp(symbol, "*") == 0)
+			continue;
+		name = symbol;
+		symbols++;
+		EACH_VARIANT (v, kinds & ~(unsigned)(strstr(name, "_hll_") ? FILTER : SKETCH)) {
+			variant = v;
+			for (size_t i = 0; i < n; i++) {
+				fill = keys[i];
+				note("%s on %u keys", name, (unsigned)fill);
+				visit();
+			}
+		}
+	}
+	fclose(map);
+	name = NULL;
+	CHECK(symbols > 13);
+}
+
+const char *scene_export(void)
+{
+	return name;
+}
+
+struct variant scene_variant(void)
+{
+	return variant;
+}
+
+static bool uses_file(void)
+{
+	return strstr(name, "_save") || strstr(name, "_load");
+}
+
+void scene_open(void)
+{
+	source = holding(variant, fill / 2, fill / 2 + fill);
+	other_source = holding(variant, fill, 2 * fill);
+	heap_protect(PROT_READ);
+	target = holding(variant, 0, fill);
+	stored = exported(target);
+	if (uses_file())
+		write_file(path, stored.data, stored.len);
+
+	fill_random(text, sizeof(text), 1);
+	for (size_t i = 0; i < BATCH; i++)
+		spans[i] = (xtc_prob_key_t){text + i, 5 * i};
+	for (size_t i = 0; i < SOURCES; i++)
+		sources[i] = i % 2 ? source.sketch : other_source.sketch;
+
+	result = 0;
+	made = unmade(variant.kind);
+	memset(&out, 0x5a, sizeof(out));
+	out.filter_info.size = sizeof(out.filter_info);
+	out.sketch_info.size = sizeof(out.sketch_info);
+}
+
+#define CALL_AS(function, statement)                                                               \
+	if (strcmp(name, #function) == 0) {                                                        \
+		statement;                                                                         \
+		return;                                                                            \
+	}
+#define CALL_VOID(function, ...) CALL_AS(function, function(__VA_ARGS__))
+#define CALL_VALUE(function, ...) CALL_AS(function, result = (int64_t)function(__VA_ARGS__))
+#define CALL_FREE(function) CALL_AS(function, (function(target.handle), target.handle = NULL))
+
+static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
+{
+	const struct variant v = variant;
+	const xtc_bloom_opts_t opts = {sizeof(opts), v.capacity, v.rate, v.seed, v.hash, v.flags};
+
+	CALL_VALUE(xtc_bloom_init, &made.filter, v.capacity, v.rate)
+	CALL_VALUE(xtc_bloom_create, v.capacity, v.rate, &made.filter)
+	CALL_VALUE(xtc_bloom_create_ex, &opts, &made.filter)
+	CALL_VALUE(xtc_bloom_copy, src, &made.filter)
+	CALL_FREE(xtc_bloom_fini)
+	CALL_FREE(xtc_bloom_destroy)
+	CALL_VOID(xtc_bloom_clear, b)
+	CALL_VOID(xtc_bloom_add, b, text, LONG_KEY)
+	CALL_VOID(xtc_bloom_add_hash, b, 7)
+	CALL_VOID(xtc_bloom_add_many, b, spans, BATCH)
+	CALL_VOID(xtc_bloom_add_fixed, b, text, WIDTH, BATCH)
+	CALL_VALUE(xtc_bloom_test_and_add, b, text, LONG_KEY)
+	CALL_VALUE(xtc_bloom_maybe_contains, src, "39", 2)
+	CALL_VALUE(xtc_bloom_maybe_contains_hash, src, 7)
+	CALL_VALUE(xtc_bloom_maybe_contains_many, src, spans, BATCH, out.answers)
+	CALL_VALUE(xtc_bloom_maybe_contains_fixed, src, text, WIDTH, BATCH, out.answers)
+	CALL_VALUE(xtc_bloom_merge, b, src)
+	CALL_VALUE(xtc_bloom_intersect, b, src)
+	CALL_VALUE(xtc_bloom_info, src, &out.filter_info)
+	CALL_VALUE(xtc_bloom_export_size, src)
+	CALL_VALUE(xtc_bloom_export, src, out.buffer, sizeof(out.buffer), &out.written)
+	CALL_VALUE(xtc_bloom_import, stored.data, stored.len, &made.filter)
+	CALL_VALUE(xtc_bloom_save, src, path)
+	CALL_VALUE(xtc_bloom_load, path, &made.filter)
+	CALL_AS(xtc_prob_version, result = strcmp(xtc_prob_version(), XTC_PROB_VERSION))
+	fail(HERE("this export is missing from the list"));
+}
+
+static void call_sketch(xtc_hll_t *h, const xtc_hll_t *src)
+{
+	const struct variant v = variant;
+	const xtc_hll_opts_t opts = {sizeof(opts), v.seed, v.precision, v.hash, v.flags, 0};
+	const xtc_hll_method_t method = v.hash % 4; /* so that the variants cover them all */
+
+	CALL_VALUE(xtc_hll_init, &made.sketch, v.precision)
+	CALL_VALUE(xtc_hll_create, v.precision, &made.sketch)
+	CALL_VALUE(xtc_hll_create_ex, &opts, &made.sketch)
+	CALL_VALUE(xtc_hll_copy, src, &made.sketch)
+	CALL_VALUE(xtc_hll_fold, src, v.precision - 2, &made.sketch)
+	CALL_FREE(xtc_hll_fini)
+	CALL_FREE(xtc_hll_destroy)
+	CALL_VOID(xtc_hll_clear, h)
+	CALL_VOID(xtc_hll_add, h, text, LONG_KEY)
+	CALL_VOID(xtc_hll_add_hash, h, 7)
+	CALL_VOID(xtc_hll_add_many, h, spans, BATCH)
+	CALL_VOID(xtc_hll_add_fixed, h, text, WIDTH, BATCH)
+	CALL_VALUE(xtc_hll_count, src)
+	CALL_VALUE(xtc_hll_estimate, src, method, &out.estimate)
+	CALL_VALUE(xtc_hll_intersection, src, other_source.sketch, &out.estimate)
+	CALL_VALUE(xtc_hll_merge, h, src)
+	CALL_VALUE(xtc_hll_merge_many, h, sources, SOURCES, 2)
+	CALL_VALUE(xtc_hll_info, src, &out.sketch_info)
+	CALL_VALUE(xtc_hll_export_size, src)
+	CALL_VALUE(xtc_hll_export, src, out.buffer, sizeof(out.buffer), &out.written)
+	CALL_VALUE(xtc_hll_import, stored.data, stored.len, &made.sketch)
+	CALL_VALUE(xtc_hll_save, src, path)
+	CALL_VALUE(xtc_hll_load, path, &made.sketch)
+	fail(HERE("this export is missing from the list"));
+}
+
+void scene_call(void)
+{
+	if (variant.kind == FILTER)
+		call_filter(target.filter, source.filter);
+	else
+		call_sketch(target.sketch, source.sketch);
+}
+
+int64_t scene_result(void)
+{
+	return result;
+}
+
+static void digest_and_free(uint64_t *state, struct bytes bytes)
+{
+	digest(state, bytes.data, bytes.len);
+	free(bytes.data);
+}
+
+uint64_t scene_digest(void)
+{
+	const struct subject handles[] = {target, made};
+	uint64_t state = 0;
+
+	EACH (s, handles) {
+		if (s->handle == NULL || s->handle == UNTOUCHED)
+			digest(&state, &s->handle, sizeof(s->handle));
+		else
+			digest_and_free(&state, exported(*s));
+	}
+	if (uses_file())
+		digest_and_free(&state, read_file(path));
+	digest(&state, &out, sizeof(out));
+	return state;
+}
+
+void scene_close(void)
+{
+	heap_protect(PROT_READ | PROT_WRITE);
+	destroy(target);
+	destroy(source);
+	destroy(other_source);
+	if (made.handle != UNTOUCHED)
+		destroy(made);
+	free(stored.data);
+}
+
+uint64_t scene_play(void (*call)(void))
+{
+	scene_open();
+	call();
+	CHECK(result >= 0);
+	uint64_t state = scene_digest() + (uint64_t)result;
+	scene_close();
+	return state;
+}
