@@ -4,6 +4,7 @@ package testkit
 import (
 	"bytes"
 	"encoding/binary"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
@@ -107,4 +108,32 @@ func FuzzRestore[S Sketch](f *testing.F, restore func(*format.Reader) (S, errs.C
 			sketch.Free()
 		}
 	})
+}
+
+// RandomBytes returns n bytes from rng.
+func RandomBytes(rng *rand.Rand, n int) string {
+	data := make([]byte, n)
+	for i := range data {
+		data[i] = byte(rng.Uint32())
+	}
+	return string(data)
+}
+
+// An Edit overwrites stored bytes from an offset on.
+type Edit struct {
+	At    int
+	Bytes string
+}
+
+// Refuses checks that each edit makes the sketch's stored form invalid, even with a right checksum.
+func Refuses[S Sketch](t *testing.T, restore func(*format.Reader) (S, errs.Code), sketch S, edits map[string]Edit) {
+	t.Helper()
+	for name, edit := range edits {
+		stored := Export(t, sketch)
+		copy(stored[edit.At:], edit.Bytes)
+		r := format.FromBuffer(Seal(stored[:len(stored)-8]))
+		if _, code := restore(&r); code != errs.Invalid {
+			t.Errorf("%s: got %d", name, code)
+		}
+	}
 }

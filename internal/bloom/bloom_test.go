@@ -1,0 +1,171 @@
+package bloom
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/testkit"
+)
+
+var layouts = []Flags{0, Blocked, Concurrent, Blocked | Concurrent}
+
+func filled(t testing.TB, o Options, from, to int) *Filter {
+	f := testkit.Keep(New(o))(t)
+	testkit.AddRange(f, from, to)
+	return f
+}
+
+func sameState(t *testing.T, what string, a, b *Filter) {
+	t.Helper()
+	if !bytes.Equal(testkit.Export(t, a), testkit.Export(t, b)) {
+		t.Errorf("%s, flags %d: the states differ", what, a.flags)
+	}
+}
+
+// The probing of docs/format.md, written the slow way.
+func TestProbesAreTheDocumentedOnes(t *testing.T) {
+	for _, flags := range layouts {
+		f := filled(t, Options{Capacity: 300, Rate: 0.001, Hash: hashing.XXH128, Flags: flags}, 0, 300)
+		want := make([]uint64, len(f.words))
+		for i := range 300 {
+			sum := f.hasher.Key(strconv.Itoa(i))
+			h := sum.First
+			block, _ := bits.Mul64(h, f.bits/512)
+			for j := range uint64(f.probes) {
+				bit, _ := bits.Mul64(h, f.bits)
+				if flags&Blocked != 0 {
+					bit = 512*block + 64*j + (sum.First*0xd1342543de82ef95+sum.Second)>>(58-6*j)%64
+				}
+				want[bit/64] |= 1 << (bit % 64)
+				h = h*0xd1342543de82ef95 + sum.Second
+			}
+		}
+		if !slices.Equal(f.words, want) {
+			t.Errorf("flags %d: other bits are set", flags)
+		}
+	}
+}
+
+func TestProbesReachTheWholeOfAHugeFilter(t *testing.T) {
+	const parts, n = 64, 1 << 18
+	g, _ := classicGeometry(1e9, 0.01)
+	var counts [parts]float64
+	for i := range n {
+		h := hashing.Long(strconv.Itoa(i))
+		for range g.probes {
+			bit, _ := bits.Mul64(h, g.bits)
+			counts[bit/(g.bits/parts+1)]++
+			h = remix(h, hashing.Golden)
+		}
+	}
+	mean := float64(n*g.probes) / parts
+	for part, count := range counts {
+		if math.Abs(count-mean) > 5*math.Sqrt(mean) {
+			t.Errorf("part %d has %.0f probes, not about %.0f", part, count, mean)
+		}
+	}
+}
+
+func TestBatchesEqualSingleCalls(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 4))
+		for range 200 {
+			n, width := rng.IntN(400), []int{1, 4, 7, 8, 16, 36}[rng.IntN(6)]
+			o := Options{Capacity: uint64(n), Rate: math.Exp2(-1 - 12*rng.Float64()), Flags: layouts[rng.IntN(4)]}
+			if rng.IntN(20) == 0 {
+				o.Capacity = 1 << 20 // large enough to prefetch
+			}
+			data := testkit.RandomBytes(rng, 2*n*width)
+			added, asked := hashing.Packed(data, width, n), hashing.Packed(data, width, 2*n)
+			single, batched := filled(t, o, 0, 0), filled(t, o, 0, 0)
+			for i := range n {
+				single.Add(added.Key(i))
+			}
+			batched.AddBatch(&added)
+			sameState(t, "batch", single, batched)
+
+			got, want := bytes.Repeat([]byte{7}, 2*n), make([]byte, 2*n)
+			hits := single.mayContainEach(&asked, want)
+			if batched.MayContainBatch(&asked, got) != hits || batched.MayContainBatch(&asked, nil) != hits ||
+				!bytes.Equal(got, want) || bytes.Contains(got[:n], []byte{0}) {
+				t.Fatalf("%+v, width %d: the answers differ", o, width)
+			}
+		}
+	})
+}
+
+func TestCombining(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		for _, flags := range layouts {
+			o := Options{Capacity: 3000, Rate: 0.01, Flags: flags}
+			a, b := filled(t, o, 0, 2000), filled(t, o, 1000, 3000)
+			union := testkit.Keep(a.Copy())(t)
+			sameState(t, "copy", union, a)
+			testkit.OK(t, union.Merge(b))
+			sameState(t, "union", union, filled(t, o, 0, 3000))
+			testkit.OK(t, union.Intersect(b))
+			sameState(t, "intersection", union, b)
+		}
+	})
+}
+
+func TestInfoPredictsTheMeasuredRate(t *testing.T) {
+	const n, probes = 20000, 400000
+	testkit.BothKernels(t, func(t *testing.T) {
+		for _, flags := range layouts[:3] {
+			f := filled(t, Options{Capacity: n, Rate: 0.02, Flags: flags}, 0, n)
+			hits := 0.0
+			for id := range uint64(probes) {
+				hits += float64(asByte(f.MayContainID(id)))
+			}
+			info := f.Info()
+			if want := info.RateNow * probes; math.Abs(hits-want) > 4*math.Sqrt(want) {
+				t.Errorf("flags %d: %.0f false positives, predicted %.0f", flags, hits, want)
+			}
+			// At this fill, the estimate's standard error is under sqrt(n/4).
+			if math.Abs(float64(info.Keys)-n) > 4*math.Sqrt(n/4) {
+				t.Errorf("flags %d: estimated %d keys", flags, info.Keys)
+			}
+		}
+	})
+}
+
+// Run with -race, this also shows that every access is atomic.
+func TestConcurrentUse(t *testing.T) {
+	const threads, each = 4, 3000
+	for _, flags := range []Flags{Concurrent, Concurrent | Blocked} {
+		o := Options{Capacity: threads * each, Rate: 0.01, Flags: flags}
+		shared, subset := filled(t, o, 0, 0), filled(t, o, 0, 500)
+		var group sync.WaitGroup
+		for thread := range threads {
+			group.Add(1)
+			go func() {
+				defer group.Done()
+				for i := thread * each; i < (thread+1)*each; i++ {
+					key := strconv.Itoa(i)
+					if shared.TestAndAdd(key); !shared.MayContain(key) {
+						t.Errorf("lost key %s", key)
+					}
+					if i%500 == 0 {
+						w := format.ToBuffer(make([]byte, shared.StoredSize()))
+						if shared.Merge(subset) != errs.OK || subset.Merge(shared) != errs.OK ||
+							shared.Store(&w) != errs.OK || shared.Info().BitsSet == 0 {
+							t.Error("a whole-filter call failed")
+						}
+					}
+				}
+			}()
+		}
+		group.Wait()
+		sameState(t, "threads", shared, filled(t, o, 0, threads*each))
+	}
+}

@@ -1,0 +1,57 @@
+package hll
+
+import (
+	"strconv"
+	"sync"
+	"testing"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/testkit"
+)
+
+// Run with -race, this also shows that every access is atomic. The small sizes make the threads
+// race to the limit of the token set.
+func TestConcurrentUse(t *testing.T) {
+	const threads = 4
+	o := Options{Precision: 10, Flags: Concurrent}
+	for trial := range 60 {
+		each := []int{24, 25, 26, 40, 2000}[trial%5]
+		shared := filled(t, o, 0, 0)
+		var group sync.WaitGroup
+		for thread := range threads {
+			from, to := thread*each, (thread+1)*each
+			part := filled(t, Options{Precision: o.Precision}, from, from+each/2)
+			group.Add(1)
+			go func() {
+				defer group.Done()
+				for i := from + each/2; i < to; i++ {
+					shared.Add(strconv.Itoa(i))
+				}
+				if shared.Merge(part) != errs.OK || shared.Count() == 0 || !exportHolds(shared, from, to) {
+					t.Errorf("keys %d to %d are not all there", from, to)
+				}
+			}()
+		}
+		group.Wait()
+		sameState(t, "threads", shared, filled(t, o, 0, threads*each))
+	}
+}
+
+// exportHolds reports whether an export made now is valid, and gains nothing from these keys.
+func exportHolds(s *Sketch, from, to int) bool {
+	stored := make([]byte, 1<<s.precision+496)
+	w := format.ToBuffer(stored)
+	if s.Store(&w) != errs.OK {
+		return false
+	}
+	r := format.FromBuffer(stored[:w.Size])
+	restored, code := Restore(&r)
+	if code != errs.OK {
+		return false
+	}
+	defer restored.Free()
+	registers, count := string(restored.registers), restored.Count()
+	testkit.AddRange(restored, from, to)
+	return string(restored.registers) == registers && restored.Count() == count
+}

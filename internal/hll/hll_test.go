@@ -1,0 +1,133 @@
+package hll
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/testkit"
+)
+
+var kinds = []Flags{0, Concurrent, Sparse}
+
+func filled(t testing.TB, o Options, from, to int) *Sketch {
+	s := testkit.Keep(New(o))(t)
+	testkit.AddRange(s, from, to)
+	return s
+}
+
+func sameState(t *testing.T, what string, a, b *Sketch) {
+	t.Helper()
+	if !bytes.Equal(testkit.Export(t, a), testkit.Export(t, b)) {
+		t.Fatalf("%s: the states differ: %+v and %+v", what, a.Info(), b.Info())
+	}
+}
+
+// randomSize favours the sizes at which a sketch changes form.
+func randomSize(rng *rand.Rand, precision int) int {
+	edges := []int{2, exactLimit, 1 << precision / 4, 1 << precision}
+	return max(0, edges[rng.IntN(len(edges))]+rng.IntN(7)-3)
+}
+
+func TestMergedEqualsBuilt(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(5, 6))
+		for range 200 {
+			o := Options{Precision: 4 + rng.IntN(11), Flags: kinds[rng.IntN(3)]}
+			n := randomSize(rng, o.Precision)
+			var parts []*Sketch
+			for from := 0; from < n; {
+				to, part := from+1+rng.IntN(n-from), o
+				if o.Flags != Sparse { // which a dense part would turn dense early
+					part.Flags = kinds[rng.IntN(3)]
+				}
+				parts, from = append(parts, filled(t, part, from, to)), to
+			}
+			rng.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+			want, oneByOne, atOnce := filled(t, o, 0, n), filled(t, o, 0, 0), filled(t, o, 0, 0)
+			for _, part := range parts {
+				testkit.OK(t, oneByOne.Merge(part))
+			}
+			sameState(t, "Merge", oneByOne, want)
+
+			var merger Merger
+			testkit.OK(t, merger.Begin(atOnce, append(parts, atOnce), rng.IntN(5)))
+			for share := range merger.Shares {
+				merger.Share(share)
+			}
+			testkit.OK(t, merger.Finish())
+			sameState(t, "Merger", atOnce, want)
+		}
+	})
+}
+
+func TestFoldedEqualsBuilt(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 200 {
+		high := Options{Precision: 4 + rng.IntN(12), Flags: kinds[rng.IntN(3)]}
+		low := high
+		low.Precision = 4 + rng.IntN(high.Precision-3)
+		n := randomSize(rng, []int{low.Precision, high.Precision}[rng.IntN(2)])
+		sameState(t, "Fold", testkit.Keep(filled(t, high, 0, n).Fold(low.Precision))(t), filled(t, low, 0, n))
+	}
+}
+
+func TestBatchEqualsSingleAdds(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(9, 10))
+		for range 200 {
+			o := Options{Precision: 4 + rng.IntN(9), Flags: kinds[rng.IntN(3)], Hash: hashing.Kind(rng.IntN(5))}
+			n, width := randomSize(rng, o.Precision), []int{0, 1, 4, 7, 8, 16, 36}[rng.IntN(7)]
+			keys := hashing.Packed(testkit.RandomBytes(rng, n*width), width, n)
+			single, batched := filled(t, o, 0, 0), filled(t, o, 0, 0)
+			for i := range n {
+				single.Add(keys.Key(i))
+			}
+			batched.AddBatch(&keys)
+			sameState(t, "AddBatch", batched, single)
+		}
+	})
+}
+
+func TestSparseAgreesWithDenseAtEverySize(t *testing.T) {
+	o := Options{Precision: 11}
+	dense, sparse := filled(t, o, 0, 0), filled(t, Options{Precision: o.Precision, Flags: Sparse}, 0, 0)
+	for n := 1; n <= 600; n++ {
+		dense.Add(strconv.Itoa(n))
+		sparse.Add(strconv.Itoa(n))
+		converted := filled(t, o, 0, 0)
+		testkit.OK(t, converted.Merge(sparse))
+		sameState(t, "converted", converted, dense)
+		if n <= 512 && sparse.Count() != uint64(n) || n <= exactLimit && dense.Count() != uint64(n) {
+			t.Fatalf("%d keys count as %d sparse and %d dense", n, sparse.Count(), dense.Count())
+		}
+	}
+}
+
+// Only a register's three highest ranks matter, so each is drawn by itself: with x keys a register,
+// rank k has been seen with chance 1 - exp(-x/2^k).
+func TestHugeCounts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 12))
+	s := filled(t, Options{Precision: 14}, 0, 200)
+	for _, n := range []float64{5e9, 1e10, 1e14, 1e18} {
+		for i := range s.registers {
+			var ranks uint64
+			for k := 1; k <= 51; k++ {
+				if rng.ExpFloat64() < math.Ldexp(n, -14-min(k, 50)) {
+					ranks |= 1 << k
+				}
+			}
+			s.registers[i] = registerOf(ranks)
+		}
+		if got := float64(s.Count()); math.Abs(got/n-1) > 3*0.76/128 {
+			t.Errorf("%g keys count as %g", n, got)
+		}
+	}
+	copy(s.registers, bytes.Repeat([]byte{4*(51+2) + 3}, 1<<14))
+	if got := s.Count(); got != math.MaxUint64 {
+		t.Errorf("full registers count as %d", got)
+	}
+}
