@@ -1,0 +1,151 @@
+/* The library against itself: on fibers, on two threads, and with more keys. */
+#include <malloc.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <ucontext.h>
+
+#include "bench.h"
+
+enum {
+	ROUNDS = 15,
+	FIBER_STACK = 16384
+};
+
+struct trial {
+	const struct contender *contender;
+	void *sketch;
+	struct keys keys;
+	double ns; /* a key, at best */
+};
+
+static struct trial new_trial(const struct contender *c, struct keys keys)
+{
+	return (struct trial){c, c->create(1000000), keys, INFINITY};
+}
+
+static void *run(void *argument)
+{
+	struct trial *t = argument;
+	double start = now_ns();
+
+	t->contender->add(t->sketch, t->keys);
+	t->ns = fmin(t->ns, (now_ns() - start) / t->keys.n);
+	return NULL;
+}
+
+static struct trial *fiber_trial;
+
+static void fiber_main(void)
+{
+	run(fiber_trial);
+}
+
+static void *run_on_fiber(void *trial)
+{
+	static char stack[FIBER_STACK];
+	ucontext_t fiber, caller;
+
+	fiber_trial = trial;
+	getcontext(&fiber);
+	fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof(stack)};
+	fiber.uc_link = &caller;
+	makecontext(&fiber, fiber_main, 0);
+	swapcontext(&caller, &fiber);
+	return NULL;
+}
+
+static pthread_t start_thread(void *(*function)(void *), struct trial *trial)
+{
+	pthread_t thread;
+
+	require(pthread_create(&thread, NULL, function, trial) == 0, "pthread_create");
+	return thread;
+}
+
+void bench_fibers(void)
+{
+	const struct contender *contenders[] = {&ours_single, &ours_hll};
+	struct keys keys = make_keys(8, 1000000, 1);
+
+	print_heading("On a 16 KiB fiber", "ns");
+	for (int i = 0; i < 2; i++) {
+		struct trial normal = new_trial(contenders[i], keys), first = normal,
+		             other = normal;
+
+		for (int round = 0; round < ROUNDS; round++) {
+			run(&normal);
+			run_on_fiber(&first);
+			pthread_join(start_thread(run_on_fiber, &other), NULL);
+		}
+		print_ratio("add, main thread", contenders[i]->name, first.ns, "no fiber",
+		            normal.ns);
+		print_ratio("add, other thread", contenders[i]->name, other.ns, "no fiber",
+		            normal.ns);
+		contenders[i]->destroy(normal.sketch);
+	}
+	free_keys(keys);
+}
+
+static void race_threads(const char *job, size_t n)
+{
+	struct trial alone = new_trial(&ours_hll_concurrent, make_keys(8, n, 1));
+	struct trial first = alone, second = alone;
+	double together = INFINITY;
+
+	first.keys.n = second.keys.n = n / 2;
+	second.keys.data += n / 2 * second.keys.stride;
+	for (int round = 0; round < ROUNDS; round++) {
+		ours_hll_concurrent.clear(alone.sketch);
+		run(&alone);
+		ours_hll_concurrent.clear(alone.sketch);
+		double start = now_ns();
+		pthread_t thread = start_thread(run, &second);
+
+		run(&first);
+		pthread_join(thread, NULL);
+		together = fmin(together, (now_ns() - start) / n);
+	}
+	print_ratio(job, "HLL, two threads", together, "one thread", alone.ns);
+	ours_hll_concurrent.destroy(alone.sketch);
+	free_keys(alone.keys);
+}
+
+void bench_threads(void)
+{
+	print_heading("A concurrent sketch, from empty", "ns");
+	race_threads("add, 1e6 keys", 1000000);
+	race_threads("add, 1e7 keys", 10000000);
+}
+
+static size_t heap_in_use(void)
+{
+	struct mallinfo2 heap = mallinfo2();
+
+	return heap.uordblks + heap.hblkhd;
+}
+
+void bench_scaling(void)
+{
+	const struct contender *contenders[] = {&ours_single, &ours_batch, &ours_hll,
+	                                        &ours_hll_batch};
+	struct keys keys = make_keys(8, 10000000, 1);
+	size_t growth = 0;
+
+	print_heading("Ten times the keys, into a sketch of the same size", "ns");
+	for (int i = 0; i < 4; i++) {
+		struct trial many = new_trial(contenders[i], keys), few = many;
+		size_t before = heap_in_use();
+
+		few.keys.n /= 10;
+		for (int round = 0; round < 5; round++) {
+			run(&many);
+			run(&few);
+		}
+		growth += heap_in_use() - before;
+		print_ratio("add, 1e7 keys", contenders[i]->name, many.ns, "1e6 keys", few.ns);
+		contenders[i]->destroy(many.sketch);
+	}
+	printf("The heap grew by %zu bytes during those adds.\n", growth);
+	free_keys(keys);
+}

@@ -1,0 +1,55 @@
+/* Keys, the clock and the printed table. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench.h"
+
+double now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e9 + now.tv_nsec;
+}
+
+void require(int ok, const char *what)
+{
+	if (!ok) {
+		fprintf(stderr, "bench: failed: %s\n", what);
+		exit(1);
+	}
+}
+
+struct keys make_keys(size_t width, size_t n, uint64_t seed)
+{
+	size_t stride = width > 64 ? 8 : width, words = (n * stride + width) / 8 + 1;
+	uint64_t *data = malloc(8 * words), state = 0x9e3779b97f4a7c15 * (seed + 1);
+
+	require(data != NULL, "memory for the keys");
+	for (size_t i = 0; i < words; i++) {
+		state ^= state << 13;
+		state ^= state >> 7;
+		data[i] = state ^= state << 17;
+	}
+	return (struct keys){(unsigned char *)data, width, stride, n};
+}
+
+void free_keys(struct keys keys)
+{
+	free((void *)keys.data);
+}
+
+void print_heading(const char *title, const char *unit)
+{
+	printf("\n%s\n%-22s %-20s %9s  %-24s %9s %6s\n", title, "", "ours", unit, "peer", unit,
+	       "speed");
+}
+
+void print_ratio(const char *job, const char *ours, double our_time, const char *peer,
+                 double peer_time)
+{
+	printf("%-22s %-20s %9.2f  %-24s %9.2f %5.2fx\n", job, ours, our_time, peer, peer_time,
+	       peer_time / our_time);
+	fflush(stdout);
+}

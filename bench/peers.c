@@ -1,0 +1,80 @@
+/* The peers that are C libraries. */
+#include <bloom.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "bench.h"
+#include "textbook.h"
+
+static void *libbloom_create(size_t n)
+{
+	struct bloom *filter = malloc(sizeof(*filter));
+
+	require(filter && bloom_init(filter, (int)n, RATE) == 0, "bloom_init");
+	return filter;
+}
+
+static void libbloom_add(void *filter, struct keys keys)
+{
+	EACH_KEY (key, keys)
+		bloom_add(filter, key, (int)keys.width);
+}
+
+static size_t libbloom_lookup(void *filter, struct keys keys)
+{
+	size_t hits = 0;
+
+	EACH_KEY (key, keys)
+		hits += bloom_check(filter, key, (int)keys.width);
+	return hits;
+}
+
+static void libbloom_clear(void *filter)
+{
+	bloom_reset(filter);
+}
+
+static void libbloom_destroy(void *filter)
+{
+	bloom_free(filter);
+	free(filter);
+}
+
+const struct contender libbloom = {"libbloom",      libbloom_create,  libbloom_add,
+                                   libbloom_lookup, libbloom_destroy, libbloom_clear};
+
+static void *baseline_create(size_t n)
+{
+	struct textbook *sketch = textbook_create(PRECISION);
+
+	(void)n;
+	require(sketch != NULL, "textbook_create");
+	return sketch;
+}
+
+static void baseline_add(void *sketch, struct keys keys)
+{
+	EACH_KEY (key, keys)
+		textbook_add(sketch, key, keys.width);
+}
+
+const struct contender textbook_hll = {"C baseline", baseline_create, baseline_add, NULL, free,
+                                       NULL};
+
+static void *sum_create(size_t n)
+{
+	uint64_t *sum = calloc(1, sizeof(*sum));
+
+	(void)n;
+	require(sum != NULL, "calloc");
+	return sum;
+}
+
+static void hash_only(void *sum, struct keys keys)
+{
+	EACH_KEY (key, keys)
+		*(uint64_t *)sum += XXH3_64bits(key, keys.width);
+}
+
+const struct contender libxxhash = {
+    "libxxhash, hash alone", sum_create, hash_only, NULL, free, NULL};

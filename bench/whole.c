@@ -1,0 +1,67 @@
+/* Operations on a whole sketch: count, merge and union. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <xtc_prob.h>
+
+#include "bench.h"
+#include "textbook.h"
+
+/* Keeps in best the least time, in microseconds, that the statement has taken on average. */
+#define TIME(best, statement)                                                                      \
+	do {                                                                                       \
+		enum {                                                                             \
+			REPEATS = 50                                                               \
+		};                                                                                 \
+		double start = now_ns();                                                           \
+		for (int repeat = 0; repeat < REPEATS; repeat++) {                                 \
+			statement;                                                                 \
+			__asm__ volatile("" ::: "memory");                                         \
+		}                                                                                  \
+		best = fmin(best, (now_ns() - start) / REPEATS / 1e3);                             \
+	} while (0)
+
+static void *filled(const struct contender *c, uint64_t seed)
+{
+	struct keys keys = make_keys(8, 1000000, seed);
+	void *sketch = c->create(keys.n);
+
+	c->add(sketch, keys);
+	free_keys(keys);
+	return sketch;
+}
+
+void bench_whole_sketches(void)
+{
+	void *a = filled(&ours_hll, 1), *b = filled(&ours_hll, 2), *peer = filled(&textbook_hll, 1);
+	void *f = filled(&ours_single, 1), *g = filled(&ours_single, 2);
+	size_t filter_size = xtc_bloom_export_size(f) / 64 * 64;
+	char *from = aligned_alloc(64, filter_size), *to = aligned_alloc(64, filter_size);
+	double count = INFINITY, loop = INFINITY, merge = INFINITY, small_copy = INFINITY;
+	double unite = INFINITY, large_copy = INFINITY;
+	volatile size_t sketch_size = 1 << PRECISION; /* so that libc's memcpy is the one called */
+
+	require(from && to, "memory to copy");
+	memset(from, 1, filter_size);
+	for (int round = 0; round < 30; round++) {
+		TIME(count, require(xtc_hll_count(b) > 0, "count"));
+		TIME(loop, require(textbook_count(peer) > 0, "count"));
+		TIME(merge, require(xtc_hll_merge(a, b) == XTC_OK, "merge"));
+		TIME(small_copy, memcpy(to, from, sketch_size));
+		TIME(unite, require(xtc_bloom_merge(f, g) == XTC_OK, "union"));
+		TIME(large_copy, memcpy(to, from, filter_size));
+	}
+	require(to[0] == from[0], "memcpy");
+	print_heading("Whole sketches", "us");
+	print_ratio("count", "HLL", count, "C baseline", loop);
+	print_ratio("merge", "HLL", merge, "memcpy", small_copy);
+	print_ratio("union", "classic", unite, "memcpy", large_copy);
+	free(from);
+	free(to);
+	free(peer);
+	xtc_hll_destroy(a);
+	xtc_hll_destroy(b);
+	xtc_bloom_destroy(f);
+	xtc_bloom_destroy(g);
+}

@@ -1,0 +1,28 @@
+# make bench    speed as ratios to other libraries: see docs/performance.md. It also takes:
+#   BOOST=/usr/include      where boost/bloom.hpp is; without it, Boost's rows are left out
+#   BEFORE=libxtc_prob.so   another build of this library, to compare single calls with
+#   SECTIONS='single hll'   only these sections
+
+BENCH := $(BUILD)/bench
+BOOST ?= /usr/include
+BENCH_BOOST := $(if $(wildcard $(BOOST)/boost/bloom.hpp),$(BENCH)/boost.o)
+BENCH_SOURCES := $(filter-out bench/textbook.c,$(wildcard bench/*.c))
+
+.PHONY: bench bench-build
+
+bench: bench-build
+	BEFORE='$(abspath $(BEFORE))' $(BENCH)/bench $(SECTIONS)
+
+# Always relinked, since Boost may have come or gone.
+bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH_BOOST)
+	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -o $(BENCH)/bench $(BENCH_SOURCES) \
+		$(if $(BENCH_BOOST),-DHAVE_BOOST $(BENCH_BOOST) -lstdc++) $(PROGRAM_LIBS) \
+		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lbloom -lxxhash -ldl
+
+$(BENCH)/libtextbook.so: bench/textbook.c bench/textbook.h
+	@mkdir -p $(@D)
+	$(CC) $(PROGRAM_CFLAGS) -shared -fPIC -o $@ $< -lm
+
+$(BENCH)/boost.o: bench/boost.cpp bench/bench.h
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -O3 -march=native -DNDEBUG $(WARNINGS) -I$(BOOST) -c -o $@ $<
