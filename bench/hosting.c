@@ -41,7 +41,7 @@ static void fiber_main(void)
 	run(fiber_trial);
 }
 
-static void *run_on_fiber(void *trial)
+static void run_on_fiber(struct trial *trial)
 {
 	static char stack[FIBER_STACK];
 	ucontext_t fiber, caller;
@@ -52,62 +52,79 @@ static void *run_on_fiber(void *trial)
 	fiber.uc_link = &caller;
 	makecontext(&fiber, fiber_main, 0);
 	swapcontext(&caller, &fiber);
-	return NULL;
 }
 
-static pthread_t start_thread(void *(*function)(void *), struct trial *trial)
+static pthread_t start_thread(void *(*function)(void *), void *argument)
 {
 	pthread_t thread;
 
-	require(pthread_create(&thread, NULL, function, trial) == 0, "pthread_create");
+	require(pthread_create(&thread, NULL, function, argument) == 0, "pthread_create");
 	return thread;
 }
 
-void bench_fibers(void)
+/* Both sides run on one thread, since two CPUs of a shared machine differ more than they do. */
+static void *race_fiber(void *job)
 {
 	const struct contender *contenders[] = {&ours_single, &ours_hll};
 	struct keys keys = make_keys(8, 1000000, 1);
 
-	print_heading("On a 16 KiB fiber", "ns");
 	for (int i = 0; i < 2; i++) {
-		struct trial normal = new_trial(contenders[i], keys), first = normal,
-		             other = normal;
+		struct trial normal = new_trial(contenders[i], keys), fiber = normal;
 
 		for (int round = 0; round < ROUNDS; round++) {
 			run(&normal);
-			run_on_fiber(&first);
-			pthread_join(start_thread(run_on_fiber, &other), NULL);
+			run_on_fiber(&fiber);
 		}
-		print_ratio("add, main thread", contenders[i]->name, first.ns, "no fiber",
-		            normal.ns);
-		print_ratio("add, other thread", contenders[i]->name, other.ns, "no fiber",
-		            normal.ns);
+		print_ratio(job, contenders[i]->name, fiber.ns, "no fiber", normal.ns);
 		contenders[i]->destroy(normal.sketch);
 	}
 	free_keys(keys);
+	return NULL;
 }
 
+void bench_fibers(void)
+{
+	print_heading("On a 16 KiB fiber", "ns");
+	race_fiber("add, main thread");
+	pthread_join(start_thread(race_fiber, "add, other thread"), NULL);
+}
+
+/* Returns the time a key when two threads add half of the keys each, to empty sketches. */
+static double run_halves(struct trial first, void *second_sketch)
+{
+	first.keys.n /= 2;
+	struct trial second = first;
+
+	second.sketch = second_sketch;
+	second.keys.data += first.keys.n * first.keys.stride;
+	first.contender->clear(first.sketch);
+	first.contender->clear(second.sketch);
+	double start = now_ns();
+	pthread_t thread = start_thread(run, &second);
+
+	run(&first);
+	pthread_join(thread, NULL);
+	return (now_ns() - start) / (2 * first.keys.n);
+}
+
+/* Two threads that share nothing show what the machine allows. */
 static void race_threads(const char *job, size_t n)
 {
-	struct trial alone = new_trial(&ours_hll_concurrent, make_keys(8, n, 1));
-	struct trial first = alone, second = alone;
-	double together = INFINITY;
+	const struct contender *c = &ours_hll_concurrent;
+	struct trial alone = new_trial(c, make_keys(8, n, 1));
+	void *spare = c->create(n);
+	double shared = INFINITY, apart = INFINITY;
 
-	first.keys.n = second.keys.n = n / 2;
-	second.keys.data += n / 2 * second.keys.stride;
 	for (int round = 0; round < ROUNDS; round++) {
-		ours_hll_concurrent.clear(alone.sketch);
+		c->clear(alone.sketch);
 		run(&alone);
-		ours_hll_concurrent.clear(alone.sketch);
-		double start = now_ns();
-		pthread_t thread = start_thread(run, &second);
-
-		run(&first);
-		pthread_join(thread, NULL);
-		together = fmin(together, (now_ns() - start) / n);
+		shared = fmin(shared, run_halves(alone, alone.sketch));
+		apart = fmin(apart, run_halves(alone, spare));
 	}
-	print_ratio(job, "HLL, two threads", together, "one thread", alone.ns);
-	ours_hll_concurrent.destroy(alone.sketch);
+	print_ratio(job, "2 threads, 1 sketch", shared, "one thread", alone.ns);
+	print_ratio(job, "2 threads, 2 sketches", apart, "one thread", alone.ns);
+	c->destroy(alone.sketch);
+	c->destroy(spare);
 	free_keys(alone.keys);
 }
 

@@ -42,14 +42,14 @@ void free_keys(struct keys keys)
 
 void print_heading(const char *title, const char *unit)
 {
-	printf("\n%s\n%-22s %-20s %9s  %-24s %9s %6s\n", title, "", "ours", unit, "peer", unit,
+	printf("\n%s\n%-22s %-21s %9s  %-24s %9s %6s\n", title, "", "ours", unit, "peer", unit,
 	       "speed");
 }
 
 void print_ratio(const char *job, const char *ours, double our_time, const char *peer,
                  double peer_time)
 {
-	printf("%-22s %-20s %9.2f  %-24s %9.2f %5.2fx\n", job, ours, our_time, peer, peer_time,
+	printf("%-22s %-21s %9.2f  %-24s %9.2f %5.2fx\n", job, ours, our_time, peer, peer_time,
 	       peer_time / our_time);
 	fflush(stdout);
 }
