@@ -13,11 +13,13 @@ LINK += -Wl,--build-id=sha1
 LINK_direct := $(addprefix -T,$(abspath internal/gate/direct.ld $(wildcard internal/gate/direct_$(GOARCH).ld)))
 LINK_go := -Wl,--wrap=x_cgo_getstackbound
 TAGS_direct := direct
+# Lets a small function that makes calls be inlined, which saves two frames in each per-key call.
+INLINE := -gcflags 'xtcprob/...=-l=4'
 
 $(UNSTRIPPED): $(LIBRARY_SOURCES)
 	@rm -f $@
 	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS)' CGO_LDFLAGS='$(LDFLAGS)' \
-	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' \
+	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
 		-ldflags '-buildid= -extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
 
 # The checker runs on this machine, whichever CPU the library is for.

@@ -6,6 +6,7 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
+	"xtcprob/internal/simd"
 )
 
 // Flags have the values of their C namesakes.
@@ -38,6 +39,11 @@ type Filter struct {
 	capacity uint64
 	rate     float64
 	block    mem.Block
+
+	// Where the CPU has kernels for this filter, they take the place of the Go code.
+	kernels  bool
+	shortcut hashing.Shortcut
+	view     simd.Filter
 }
 
 // New makes an empty filter.
@@ -64,6 +70,11 @@ func allocate(o *Options, g geometry) (*Filter, errs.Code) {
 	f.words, f.geometry, f.block = mem.View[uint64](tail), g, block
 	f.flags, f.hasher = o.Flags, hashing.New(o.Hash, o.Seed)
 	f.capacity, f.rate = o.Capacity, o.Rate
+	f.view = simd.Filter{Words: &f.words[0], Bits: g.bits, Probes: g.probes, Blocked: o.Flags&Blocked != 0}
+	f.kernels = simd.HasProbes() && f.batchable()
+	if f.kernels && f.hasher.Plain() {
+		f.shortcut = hashing.ShortOpen
+	}
 	return f, errs.OK
 }
 
@@ -77,11 +88,37 @@ func (f *Filter) Free() { f.block.Free() }
 // Clear removes every key.
 func (f *Filter) Clear() { clear(f.words) }
 
-// Add inserts key.
-func (f *Filter) Add(key string) { f.add(f.hasher.Key(key)) }
+// Add inserts key. It and MayContain are small enough to inline into their C wrappers.
+func (f *Filter) Add(key string) {
+	if f.shortcut.Takes(key) {
+		simd.SetShort(&f.view, key)
+	} else {
+		f.addKey(key)
+	}
+}
 
 // MayContain is false only for a key that was never added.
-func (f *Filter) MayContain(key string) bool { return f.has(f.hasher.Key(key)) }
+func (f *Filter) MayContain(key string) bool {
+	if f.shortcut.Takes(key) {
+		return simd.TestShort(&f.view, key)
+	}
+	return f.hasKey(key)
+}
+
+func (f *Filter) addKey(key string) {
+	if f.shortcut == hashing.ShortOpen {
+		simd.Set(&f.view, hashing.Long(key))
+	} else {
+		f.add(f.hasher.Key(key))
+	}
+}
+
+func (f *Filter) hasKey(key string) bool {
+	if f.shortcut == hashing.ShortOpen {
+		return simd.Test(&f.view, hashing.Long(key))
+	}
+	return f.has(f.hasher.Key(key))
+}
 
 // AddID is Add for an integer.
 func (f *Filter) AddID(id uint64) { f.add(f.hasher.ID(id)) }
@@ -100,12 +137,14 @@ func (f *Filter) TestAndAdd(key string) bool {
 }
 
 func (f *Filter) add(sum hashing.Sum) {
-	switch f.flags {
-	case 0:
+	switch {
+	case f.kernels:
+		simd.Set(&f.view, sum.First)
+	case f.flags == 0:
 		f.addClassic(sum)
-	case Blocked:
+	case f.flags == Blocked:
 		f.addBlocked(sum)
-	case Concurrent:
+	case f.flags == Concurrent:
 		f.addClassicShared(sum)
 	default:
 		f.addBlockedShared(sum)
@@ -113,12 +152,14 @@ func (f *Filter) add(sum hashing.Sum) {
 }
 
 func (f *Filter) has(sum hashing.Sum) bool {
-	switch f.flags {
-	case 0:
+	switch {
+	case f.kernels:
+		return simd.Test(&f.view, sum.First)
+	case f.flags == 0:
 		return f.hasClassic(sum)
-	case Blocked:
+	case f.flags == Blocked:
 		return f.hasBlocked(sum)
-	case Concurrent:
+	case f.flags == Concurrent:
 		return f.hasClassicShared(sum)
 	default:
 		return f.hasBlockedShared(sum)

@@ -75,6 +75,33 @@ func TestProbesReachTheWholeOfAHugeFilter(t *testing.T) {
 	}
 }
 
+func TestKernelsEqualTheGoCode(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for probes := 1; probes <= 24; probes++ {
+		for _, flags := range []Flags{0, Blocked} {
+			o := Options{Capacity: 100, Rate: math.Exp2(-float64(probes)), Seed: uint64(probes % 3 / 2), Flags: flags}
+			fast, plain := filled(t, o, 0, 0), filled(t, o, 0, 0)
+			if !fast.kernels {
+				t.Skip("no kernels for this CPU")
+			}
+			plain.kernels, plain.shortcut = false, 0
+			// Overfilling makes keys miss at late probes as well as early ones.
+			for i := range 400 {
+				key := testkit.RandomBytes(rng, i%20)
+				if fast.MayContain(key) != plain.MayContain(key) {
+					t.Fatalf("%+v: the answers differ for %x", o, key)
+				}
+				fast.Add(key)
+				plain.Add(key)
+				if !fast.MayContain(key) {
+					t.Fatalf("%+v: lost %x", o, key)
+				}
+			}
+			sameState(t, "kernels", fast, plain)
+		}
+	}
+}
+
 func TestBatchesEqualSingleCalls(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
@@ -82,7 +109,7 @@ func TestBatchesEqualSingleCalls(t *testing.T) {
 			n, width := rng.IntN(400), []int{1, 4, 7, 8, 16, 36}[rng.IntN(6)]
 			o := Options{Capacity: uint64(n), Rate: math.Exp2(-1 - 12*rng.Float64()), Flags: layouts[rng.IntN(4)]}
 			if rng.IntN(20) == 0 {
-				o.Capacity = 1 << 20 // large enough to prefetch
+				o.Capacity = farFrom / uint64(-math.Log2(o.Rate)) // large enough to prefetch
 			}
 			data := testkit.RandomBytes(rng, 2*n*width)
 			added, asked := hashing.Packed(data, width, n), hashing.Packed(data, width, 2*n)

@@ -19,23 +19,47 @@ func probe(words []uint64, size, h uint64) (*uint64, uint64) {
 	return mem.At(words, bit/64), bit % 64
 }
 
+func set(words []uint64, size, h uint64) {
+	word, bit := probe(words, size, h)
+	*word |= 1 << bit
+}
+
+// peek returns a word whose lowest bit is the probed one.
+func peek(words []uint64, size, h uint64) uint64 {
+	word, bit := probe(words, size, h)
+	return *word >> bit
+}
+
 func (f *Filter) addClassic(sum hashing.Sum) {
 	words, size, h := f.words, f.bits, sum.First
 	for range f.probes {
-		word, bit := probe(words, size, h)
-		*word |= 1 << bit
+		set(words, size, h)
 		h = remix(h, sum.Second)
 	}
 }
 
+// hasClassic branches once for four probes. Half the bits of a full filter are set, so a branch on
+// one is a coin toss, while four turn away fifteen absent keys in sixteen.
 func (f *Filter) hasClassic(sum hashing.Sum) bool {
 	words, size, h := f.words, f.bits, sum.First
-	for range f.probes {
-		word, bit := probe(words, size, h)
-		if *word>>bit&1 == 0 {
+	left := f.probes
+	for ; left >= 4; left -= 4 {
+		all := peek(words, size, h)
+		h = remix(h, sum.Second)
+		all &= peek(words, size, h)
+		h = remix(h, sum.Second)
+		all &= peek(words, size, h)
+		h = remix(h, sum.Second)
+		all &= peek(words, size, h)
+		h = remix(h, sum.Second)
+		if all&1 == 0 {
 			return false
 		}
+	}
+	all := uint64(1)
+	for ; left > 0; left-- {
+		all &= peek(words, size, h)
 		h = remix(h, sum.Second)
 	}
-	return true
+	return all != 0
 }

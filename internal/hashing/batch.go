@@ -61,7 +61,7 @@ func hashListed(keys []string, hashes []uint64) {
 func hashPacked(keys string, width int, hashes []uint64) {
 	switch {
 	case width >= 4 && width <= 8:
-		for i := simd.HashWords(keys, width, shortSecret, hashes); i < len(hashes); i++ {
+		for i := simd.HashWords(keys, width, hashes); i < len(hashes); i++ {
 			hashes[i] = Short(load32(keys, i*width)<<32|load32(keys, i*width+width-4), width)
 		}
 	case width == 16:

@@ -45,7 +45,7 @@ func raiseShared(registers []byte, hash uint64) {
 	for {
 		before := atomic.LoadUint64(word)
 		old := byte(before >> shift)
-		change := uint64(old^raised(old, register)) << shift
+		change := uint64(old^raised(uint(old), register)) << shift
 		if change == 0 || atomic.CompareAndSwapUint64(word, before, before^change) {
 			return
 		}

@@ -30,6 +30,7 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 	return s.estimate(method), errs.OK
 }
 
+//go:noinline // to keep the tally out of its callers' frames
 func (s *Sketch) estimate(method estimate.Method) estimate.Interval {
 	if n, ok := s.tokenCount(); ok {
 		return estimate.FromTokens(n)

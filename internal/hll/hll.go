@@ -40,6 +40,8 @@ type Sketch struct {
 	additions uint64 // of a concurrent sketch, see stripes
 	// settled means that an add has only a register to update, and no other thread to mind.
 	settled bool
+	// shortcut is open while the sketch is settled, if it has the default hash.
+	shortcut hashing.Shortcut
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost      bool
 	flags     Flags
@@ -96,7 +98,7 @@ func (s *Sketch) Free() {
 
 // Clear makes the sketch as new. No other thread may be using it.
 func (s *Sketch) Clear() {
-	s.additions, s.settled, s.lost = 0, false, false
+	s.additions, s.settled, s.shortcut, s.lost = 0, false, 0, false
 	if s.flags == Sparse {
 		s.regrow(mem.Block{})
 		return
@@ -108,8 +110,27 @@ func (s *Sketch) Clear() {
 	}
 }
 
-// Add inserts key.
+// Add inserts key. It is small enough to inline into its C wrapper.
 func (s *Sketch) Add(key string) {
+	if s.shortcut.Takes(key) {
+		s.addShort(key)
+	} else {
+		s.addKey(key)
+	}
+}
+
+// addShort makes no call, and so needs no frame.
+func (s *Sketch) addShort(key string) {
+	s.additions++
+	raise(s.registers, hashing.Short(hashing.Word(key), len(key)))
+}
+
+func (s *Sketch) addKey(key string) {
+	if s.shortcut == hashing.ShortOpen {
+		s.additions++
+		raise(s.registers, hashing.Long(key))
+		return
+	}
 	s.countAdditions(1)
 	s.record(s.hasher.Key(key).First)
 }
@@ -157,7 +178,9 @@ func (s *Sketch) recordDense(hash uint64) {
 	default:
 		raise(s.registers, hash)
 		s.few.insert(tokenOf(hash))
-		s.settled = s.few.overflowed()
+		if s.few.overflowed() {
+			s.settle()
+		}
 	}
 }
 
@@ -167,6 +190,13 @@ func (s *Sketch) forgetTokens() {
 		s.few.overflow()
 	}
 	if s.flags != Concurrent {
-		s.settled = true
+		s.settle()
+	}
+}
+
+func (s *Sketch) settle() {
+	s.settled = true
+	if s.hasher.Plain() {
+		s.shortcut = hashing.ShortOpen
 	}
 }

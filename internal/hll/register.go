@@ -15,18 +15,16 @@ import (
 const levelOffset = 2
 
 // split returns the index of a hash's register among m, and the register that this hash alone makes.
-func split(hash, m uint64) (index uint64, register byte) {
-	index, rest := bits.Mul64(hash, m)
-	return index, byte(4 * (bits.LeadingZeros64(rest|m/2) + 1 + levelOffset))
+func split(hash, m uint64) (index uint64, register uint) {
+	index, hash = bits.Mul64(hash, m)
+	return index, uint(4 * (bits.LeadingZeros64(hash|m/2) + (1 + levelOffset)))
 }
 
-// carried[256+old-new] is what the larger of a register and a lone new rank learns from the other.
-var carried = [512]byte{256 - 8: 1, 1, 1, 1, 2, 2, 3, 3, 0, 0, 0, 0, 2, 2, 2, 2, 1, 1, 1, 1}
+// carried[(old-new)%512] is what the larger of a register and a lone new rank learns from the other.
+var carried = [512]byte{4: 2, 2, 2, 2, 1, 1, 1, 1, 512 - 8: 1, 1, 1, 1, 2, 2, 3, 3}
 
 // raised is merged for a new register with no spare bits set, in fewer steps.
-func raised(old, new byte) byte {
-	return byte(max(uint(old), uint(new))) | carried[256+uint(old)-uint(new)]
-}
+func raised(old, new uint) byte { return byte(max(old, new)) | carried[(old-new)%512] }
 
 // merged is the register that has seen the ranks of both.
 func merged(a, b byte) byte {
@@ -35,10 +33,11 @@ func merged(a, b byte) byte {
 	return hi | learned[min((hi|3)-lo, 15)]
 }
 
+// raise is at the limit of what the compiler inlines.
 func raise(registers []byte, hash uint64) {
 	index, register := split(hash, uint64(len(registers)))
 	old := mem.At(registers, index)
-	*old = raised(*old, register)
+	*old = raised(uint(*old), register)
 }
 
 func raiseAll(registers []byte, hashes []uint64) {

@@ -1,14 +1,13 @@
 package simd
 
 //go:noescape
-func hash4(keys string, secret uint64, hashes *uint64, groups int)
+func hash4(keys string, hashes *uint64, groups int)
 
 //go:noescape
-func hash8(keys string, secret uint64, hashes *uint64, groups int)
+func hash8(keys string, hashes *uint64, groups int)
 
-// HashWords writes the XXH3-64 of keys of 4 or 8 bytes that lie back to back. secret is the word
-// that XXH3 XORs into keys of those lengths.
-func HashWords(keys string, width int, secret uint64, hashes []uint64) (done int) {
+// HashWords writes the XXH3-64 of keys of 4 or 8 bytes that lie back to back.
+func HashWords(keys string, width int, hashes []uint64) (done int) {
 	const group = 8
 	groups := len(hashes) / group
 	if groups == 0 || len(keys) < width*len(hashes) || !Enabled() {
@@ -16,9 +15,9 @@ func HashWords(keys string, width int, secret uint64, hashes []uint64) (done int
 	}
 	switch width {
 	case 4:
-		hash4(keys, secret, &hashes[0], groups)
+		hash4(keys, &hashes[0], groups)
 	case 8:
-		hash8(keys, secret, &hashes[0], groups)
+		hash8(keys, &hashes[0], groups)
 	default:
 		return 0
 	}

@@ -1,10 +1,11 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 #define START(length) \
 	MOVQ keys_base+0(FP), SI; \
-	VPBROADCASTQ secret+16(FP), Y14; \
-	MOVQ hashes+24(FP), DI; \
-	MOVQ groups+32(FP), CX; \
+	MOVQ hashes+16(FP), DI; \
+	MOVQ groups+24(FP), CX; \
+	MOVQ $const_ShortSecret, AX; VMOVQ AX, X14; VPBROADCASTQ X14, Y14; \
 	MOVQ $0x9fb21c651e98df25, AX; VMOVQ AX, X13; VPBROADCASTQ X13, Y13; \
 	VPSHUFD $0xb1, Y13, Y12; \
 	MOVQ $length, AX; VMOVQ AX, X11; VPBROADCASTQ X11, Y11
@@ -24,13 +25,15 @@
 #define FOLD(H, A, B) VPSRLQ $28, H, A; VPXOR A, H, H
 #define BOTH(STAGE) STAGE(Y0, Y1, Y2); STAGE(Y3, Y4, Y5)
 
-// FINISH mixes the eight words in Y0 and Y3, and stores their hashes.
+// FINISH mixes the eight words in Y0 and Y3, and stores their hashes. It prefetches keys, which
+// would otherwise queue behind a filter's cache misses. A prefetch past their end cannot fault.
 #define FINISH \
+	PREFETCHT0 1024(SI); \
 	VPXOR Y14, Y0, Y0; VPXOR Y14, Y3, Y3; \
 	BOTH(ROTATE); BOTH(MULTIPLY); BOTH(ADD_LENGTH); BOTH(MULTIPLY); BOTH(FOLD); \
 	VMOVDQU Y0, (DI); VMOVDQU Y3, 32(DI); ADDQ $64, DI
 
-TEXT ·hash4(SB), NOSPLIT, $0-40
+TEXT ·hash4(SB), NOSPLIT, $0-32
 	START(4)
 
 loop:
@@ -45,7 +48,7 @@ loop:
 	VZEROUPPER
 	RET
 
-TEXT ·hash8(SB), NOSPLIT, $0-40
+TEXT ·hash8(SB), NOSPLIT, $0-32
 	START(8)
 
 loop:

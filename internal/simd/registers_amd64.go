@@ -9,8 +9,8 @@ func windowsUsed(registers []byte) (first, last byte)
 //go:noescape
 func countWindow(registers []byte, base byte, tables *[5][16]byte, sums *[5][2]uint32)
 
-// AddHashes records each hash in a sketch's registers. carried[256+register-new] holds the spare
-// bits that the larger of the two gains.
+// AddHashes records each hash in a sketch's registers. carried[(register-new)%512] holds the
+// spare bits that the larger of the two gains.
 func AddHashes(registers []byte, hashes []uint64, carried *[512]byte) (done int) {
 	if len(hashes) == 0 || !Enabled() {
 		return 0

@@ -14,7 +14,8 @@ TEXT ·addHashes(SB), NOSPLIT, $0-56
 	PCALIGN $32
 
 loop:
-	MULXQ   (SI)(CX*8), AX, BX     // BX: the register's index; AX: the other bits
+	MOVQ    (SI)(CX*8), AX
+	MULXQ   AX, AX, BX             // BX: the register's index; AX: the other bits
 	ORQ     R9, AX
 	LZCNTQ  AX, AX
 	LEAQ    12(AX*4), AX
@@ -22,7 +23,8 @@ loop:
 	MOVQ    R10, R11
 	SUBQ    AX, R11
 	CMOVQCS AX, R10
-	ORB     256(R8)(R11*1), R10
+	ANDL    $511, R11
+	ORB     (R8)(R11*1), R10
 	MOVB    R10, (DI)(BX*1)
 	INCQ    CX
 	JNZ     loop

@@ -1,6 +1,7 @@
-// Package simd holds the vector kernels. A kernel does as long a prefix of its job as it can, and
-// returns the length of that prefix, which is 0 on a CPU without the instructions. Its caller does
-// the rest in Go, and that Go code is the definition which the kernel is tested against.
+// Package simd holds the assembly kernels. Each has a twin in its caller's Go code, which is the
+// definition that the kernel is tested against. Except for those behind HasProbes, a kernel does as
+// long a prefix of its job as it can and returns the length of that prefix, which is 0 on a CPU
+// without the instructions.
 package simd
 
 import "sync/atomic"
@@ -36,3 +37,14 @@ type Levels struct {
 	Top  [64]uint32 // registers at this level
 	Seen [64]uint32 // those, and the ones above it whose spare bits record it
 }
+
+// A Filter is what the kernels need of a Bloom filter.
+type Filter struct {
+	Words   *uint64
+	Bits    uint64
+	Probes  uint32
+	Blocked bool
+}
+
+// ShortSecret is the word that XXH3-64 XORs into a key of 4 to 8 bytes.
+const ShortSecret = 0xc73ab174c5ecd5a2
