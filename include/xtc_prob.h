@@ -210,7 +210,8 @@ int xtc_hll_export(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
 int xtc_bloom_import(const void *buf, size_t len, xtc_bloom_t **out);
 int xtc_hll_import(const void *buf, size_t len, xtc_hll_t **out);
 /*
- * Replaces path with the export, atomically and durably.
+ * Replaces path with the export, atomically and durably. If only the last step fails, the sync of
+ * the directory, path already holds the new file.
  * XTC_E_NOTFOUND if its directory is missing; XTC_E_IO, with errno set; XTC_E_NOMEM.
  */
 int xtc_bloom_save(const xtc_bloom_t *b, const char *path);
