@@ -22,6 +22,10 @@ func murmur3(key string, seed uint64) Sum {
 	b += a
 	a, b = murmurFinish(a), murmurFinish(b)
 	a += b
+	if a+b == 0 {
+		// The empty key hashes to zeros, from which every probe would fall on the same bit.
+		return Sum{a, Golden}
+	}
 	return Sum{a, a + b}
 }
 

@@ -106,5 +106,5 @@ TEST(fingerprint_of_exports, ANYWHERE)
 			destroy(s);
 		}
 	}
-	check_fingerprint(0x765c90df0dc5963f);
+	check_fingerprint(0x4934174d1111b186);
 }

@@ -174,3 +174,18 @@ TEST(key_given_as_a_weak_hash_is_filtered_well, ANYWHERE)
 		}
 	}
 }
+
+/* MurmurHash3 gives 0 for the empty key, and for as many zero bytes as its seed. */
+TEST(key_that_hashes_to_zero_sets_a_bit_for_each_probe, ANYWHERE)
+{
+	const char zeros[8] = {0};
+	struct variant v = usual(FILTER, 0);
+
+	v.hash = XTC_PROB_HASH_MURMUR3;
+	for (v.seed = 0; v.seed <= sizeof(zeros); v.seed++) {
+		struct subject s = empty(v);
+		add(s, zeros, v.seed);
+		CHECK_EQ(filter_info(s.filter).bits_set, filter_info(s.filter).probes);
+		destroy(s);
+	}
+}
