@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"sync/atomic"
 
+	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
@@ -75,4 +76,19 @@ func mergeShared(dst, src []byte) {
 // read returns some of the registers from index `from` on: see mem.Stable.
 func (s *Sketch) read(from int, buffer *mem.Snapshot) []byte {
 	return mem.View[byte](mem.Stable(mem.View[uint64](s.registers[from:]), s.flags == Concurrent, buffer))
+}
+
+// still returns the sketch in a form that nobody is adding to: itself, or a copy if it is concurrent.
+func (s *Sketch) still() (*Sketch, errs.Code) {
+	if s.flags == Concurrent {
+		return s.Copy()
+	}
+	return s, errs.OK
+}
+
+// release ends the use of what still returned.
+func (s *Sketch) release(still *Sketch) {
+	if still != s {
+		still.Free()
+	}
 }

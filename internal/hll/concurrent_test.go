@@ -1,6 +1,7 @@
 package hll
 
 import (
+	"runtime"
 	"strconv"
 	"sync"
 	"testing"
@@ -54,4 +55,37 @@ func exportHolds(s *Sketch, from, to int) bool {
 	registers, count := string(restored.registers), restored.Count()
 	testkit.AddRange(restored, from, to)
 	return string(restored.registers) == registers && restored.Count() == count
+}
+
+func TestCountHasAKeyThatAnotherThreadIsStillAdding(t *testing.T) {
+	s := filled(t, Options{Precision: 10, Flags: Concurrent}, 0, 1)
+	s.few.size.Store(0) // as between the other thread's two steps
+	testkit.AddRange(s, 0, 1)
+	if got := s.Count(); got != 1 {
+		t.Errorf("counted %d", got)
+	}
+}
+
+// Sketches of up to 100 keys are exact, so any overlap here is invented.
+func TestIntersectionDuringAddsInventsNoOverlap(t *testing.T) {
+	other := filled(t, Options{Precision: 10}, 1000, 1050)
+	for range 300 {
+		growing := filled(t, Options{Precision: 10, Flags: Concurrent}, 0, 0)
+		var adding sync.WaitGroup
+		adding.Add(1)
+		go func() {
+			defer adding.Done()
+			for i := range 100 {
+				growing.Add(strconv.Itoa(i))
+				growing.Count() // spreads the adds over several intersections
+			}
+		}()
+		for growing.Count() < 100 {
+			if common, _ := other.Intersection(growing); common.Value > 0.5 {
+				t.Errorf("%v keys in common", common.Value)
+			}
+			runtime.Gosched()
+		}
+		adding.Wait()
+	}
 }

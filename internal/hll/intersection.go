@@ -13,6 +13,22 @@ func (s *Sketch) Intersection(other *Sketch) (estimate.Interval, errs.Code) {
 	if s.lost {
 		return estimate.Interval{}, errs.NoMemory
 	}
+	// A key that arrived between the count of the union and those of the parts would pass for overlap.
+	a, code := s.still()
+	if code != errs.OK {
+		return estimate.Interval{}, code
+	}
+	var common estimate.Interval
+	b, code := other.still()
+	if code == errs.OK {
+		common, code = a.intersectionStill(b)
+		other.release(b)
+	}
+	s.release(a)
+	return common, code
+}
+
+func (s *Sketch) intersectionStill(other *Sketch) (estimate.Interval, errs.Code) {
 	union, ok := s.unionOfTokens(other)
 	if !ok {
 		both, code := s.Copy()

@@ -25,15 +25,22 @@ func (s *Sketch) regrow(block mem.Block) {
 }
 
 func (s *Sketch) recordSparse(hash uint64) {
-	token := tokenOf(hash)
-	at := placeOf(s.list, token)
-	switch {
-	case at < len(s.list) && s.list[at] == token:
-	case len(s.list) < cap(s.list):
-		s.list = insertAt(s.list, at, token)
-	case !s.recordTokens([]uint32{token}):
+	if token := tokenOf(hash); !s.listInPlace(token) && !s.recordTokens([]uint32{token}) {
 		s.lost = true
 	}
+}
+
+// listInPlace adds a token to the list, unless the list would have to grow.
+func (s *Sketch) listInPlace(token uint32) bool {
+	at := placeOf(s.list, token)
+	if at < len(s.list) && s.list[at] == token {
+		return true
+	}
+	if len(s.list) == cap(s.list) {
+		return false
+	}
+	s.list = insertAt(s.list, at, token)
+	return true
 }
 
 // makeDense gives the sketch registers, if it has none.
@@ -81,6 +88,13 @@ func (s *Sketch) uniteList(tokens []uint32, size int) bool {
 // recordTokens adds ascending tokens to a sketch of any kind.
 func (s *Sketch) recordTokens(tokens []uint32) bool {
 	if s.registers == nil {
+		if len(tokens) <= min(exactLimit, cap(s.list)-len(s.list)) {
+			// Uniting would walk and copy a long list for each small sketch merged into it.
+			for _, token := range tokens {
+				s.listInPlace(token)
+			}
+			return true
+		}
 		size := len(s.list) + len(tokens) - countCommon(s.list, tokens)
 		if size <= s.tokenLimit() {
 			return size == len(s.list) || s.uniteList(tokens, size)

@@ -57,14 +57,11 @@ func (s *Sketch) Store(w *format.Writer) errs.Code {
 	if s.lost {
 		return errs.NoMemory
 	}
-	if s.flags != Concurrent {
-		return s.storeStill(w)
-	}
-	// The header must agree with the payload, so both come from a copy that nobody is adding to.
-	still, code := s.Copy()
+	// The header must agree with the payload.
+	still, code := s.still()
 	if code == errs.OK {
 		code = still.storeStill(w)
-		still.Free()
+		s.release(still)
 	}
 	return code
 }

@@ -108,6 +108,13 @@ func (s *Sketch) tokenCount() (int, bool) {
 		return len(s.list), s.registers == nil
 	}
 	size := s.few.size.Load()
+	if size <= exactLimit && s.flags == Concurrent {
+		// The size lags: an add can return on finding a slot that another has yet to count.
+		size = 0
+		for i := range s.few.slots {
+			size += min(s.few.slots[i].Load(), 1)
+		}
+	}
 	return int(size), size <= exactLimit
 }
 
