@@ -16,9 +16,9 @@ type Draft struct {
 // Create starts a draft beside path. On success, Commit or Abandon must follow.
 func (d *Draft) Create(path Path) unix.Errno {
 	d.directory = workingDirectory
-	errno := d.locate(path)
+	linked, errno := d.locate(path)
 	if errno == 0 {
-		errno = d.createBesideTarget()
+		errno = d.createBesideTarget(path, linked)
 	}
 	if errno != 0 && d.directory != workingDirectory {
 		d.directory.close()
@@ -27,20 +27,20 @@ func (d *Draft) Create(path Path) unix.Errno {
 }
 
 // locate follows symbolic links, so that we replace the file and leave the links.
-func (d *Draft) locate(path Path) unix.Errno {
+func (d *Draft) locate(path Path) (linked bool, errno unix.Errno) {
 	const linkLimit = 40 // as in Linux
-	for range linkLimit {
+	for links := range linkLimit {
 		if errno := d.enterDirectoryOf(path); errno != 0 {
-			return errno
+			return false, errno
 		}
 		n, errno := d.directory.readLink(d.target[:], d.link[:len(d.link)-1])
 		if errno != 0 {
-			return 0 // Not a link. Any other trouble shows when we inspect it.
+			return links > 0, 0 // Not a link. Any other trouble shows when we inspect it.
 		}
 		d.link[n] = 0
 		path = d.link[:n+1]
 	}
-	return unix.ELOOP
+	return false, unix.ELOOP
 }
 
 func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
@@ -67,10 +67,15 @@ func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
 	return 0
 }
 
-func (d *Draft) createBesideTarget() unix.Errno {
-	_, mode, errno := d.directory.inspect(d.target[:])
+func (d *Draft) createBesideTarget(path Path, linked bool) unix.Errno {
+	// The kernel follows the path too, since it may forbid a link, and those in /proc name no file.
+	old, errno := workingDirectory.inspect(path)
 	replacing := errno == 0
-	if errno == unix.ENOENT {
+	if replacing && linked {
+		old, errno = d.directory.inspect(d.target[:])
+	}
+	mode := uintptr(0o600)
+	if errno == unix.ENOENT && !replacing {
 		mode = 0o666
 	} else if errno != 0 {
 		return errno
@@ -81,10 +86,20 @@ func (d *Draft) createBesideTarget() unix.Errno {
 		d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
 	}
 	if errno == 0 && replacing {
-		// Restores what the umask took. Failing leaves the file more private, which is safe.
-		d.fd.chmod(mode)
+		d.inherit(old)
 	}
 	return errno
+}
+
+// inherit gives the draft as much of the old file's ownership and mode as the caller may.
+func (d *Draft) inherit(old attributes) {
+	// Only where needed, since sandboxes often forbid chown.
+	if now, _ := d.fd.inspect(Path{0}); now.owner != old.owner || now.group != old.group {
+		if d.fd.chown(old.owner, old.group) != 0 {
+			d.fd.chown(same, old.group)
+		}
+	}
+	d.fd.chmod(old.mode)
 }
 
 func (d *Draft) setName(serial uint64) {

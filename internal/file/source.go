@@ -12,11 +12,11 @@ func Open(path Path) (Source, uint64, unix.Errno) {
 	if errno != 0 {
 		return Source{}, 0, errno
 	}
-	size, _, errno := fd.inspect(Path{0})
+	found, errno := fd.inspect(Path{0})
 	if errno != 0 {
 		fd.close()
 	}
-	return Source{fd}, size, errno
+	return Source{fd}, found.size, errno
 }
 
 // Read fills data.

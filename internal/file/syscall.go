@@ -64,12 +64,28 @@ func (fd descriptor) chmod(mode uintptr) unix.Errno {
 	return errno
 }
 
+// same is the owner or group that chown leaves as it is.
+const same = ^uint32(0)
+
+func (fd descriptor) chown(owner, group uint32) unix.Errno {
+	var empty byte
+	_, _, errno := unix.RawSyscall6(unix.SYS_FCHOWNAT, uintptr(fd), uintptr(unsafe.Pointer(&empty)),
+		uintptr(owner), uintptr(group), unix.AT_EMPTY_PATH, 0)
+	return errno
+}
+
+type attributes struct {
+	size         uint64
+	mode         uintptr
+	owner, group uint32
+}
+
 // inspect describes the regular file at path, or fd itself if the path is empty. Any other kind of
 // file is an error.
-func (fd descriptor) inspect(path Path) (size uint64, mode uintptr, errno unix.Errno) {
+func (fd descriptor) inspect(path Path) (attributes, unix.Errno) {
 	var status unix.Statx_t
-	_, _, errno = unix.RawSyscall6(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
-		unix.AT_EMPTY_PATH, unix.STATX_TYPE|unix.STATX_MODE|unix.STATX_SIZE, uintptr(unsafe.Pointer(&status)), 0)
+	_, _, errno := unix.RawSyscall6(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
+		unix.AT_EMPTY_PATH, unix.STATX_BASIC_STATS, uintptr(unsafe.Pointer(&status)), 0)
 	switch {
 	case errno != 0:
 	case status.Mode&unix.S_IFMT == unix.S_IFDIR:
@@ -77,7 +93,7 @@ func (fd descriptor) inspect(path Path) (size uint64, mode uintptr, errno unix.E
 	case status.Mode&unix.S_IFMT != unix.S_IFREG:
 		errno = unix.EINVAL
 	}
-	return status.Size, uintptr(status.Mode & 0o777), errno
+	return attributes{status.Size, uintptr(status.Mode & 0o777), status.Uid, status.Gid}, errno
 }
 
 func (fd descriptor) readLink(name Path, into []byte) (int, unix.Errno) {

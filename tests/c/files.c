@@ -102,6 +102,32 @@ TEST(file_may_have_any_valid_path, ANYWHERE)
 	destroy(s);
 }
 
+TEST(file_keeps_its_links_mode_and_owner, ANYWHERE)
+{
+	struct subject first = holding(usual(SKETCH, 0), 0, 10),
+	               second = holding(usual(SKETCH, 0), 0, 20);
+	struct stat before, after;
+
+	enter_scratch();
+	CHECK_OK(mkdir("folder", 0700));
+	CHECK_OK(symlink("folder/inner", "outer"));
+	CHECK_OK(symlink("../saved", "folder/inner"));
+	CHECK_OK(save(first, "outer"));
+	CHECK_OK(chmod("saved", 0662));
+	if (geteuid() == 0)
+		CHECK_OK(chown("saved", 12, 34));
+	CHECK_OK(stat("saved", &before));
+
+	CHECK_OK(save(second, "outer"));
+	CHECK(file_is("saved", second));
+	CHECK_OK(stat("saved", &after));
+	CHECK_EQ(after.st_mode, before.st_mode);
+	CHECK_EQ(after.st_uid, before.st_uid);
+	CHECK_EQ(after.st_gid, before.st_gid);
+	destroy(first);
+	destroy(second);
+}
+
 static void check_path_fails(struct subject s, const char *path, int code, int number)
 {
 	struct subject out = unmade(s.kind);
@@ -143,6 +169,23 @@ TEST(file_errors_have_a_code_and_errno, ANYWHERE)
 	}
 	CHECK_EQ(files_here(), 3);
 	CHECK_EQ(open_descriptors(), descriptors);
+}
+
+TEST(file_without_a_name_cannot_be_replaced, NATIVE)
+{
+	struct subject s = holding(usual(FILTER, 0), 0, 10);
+	int ends[2];
+
+	enter_scratch();
+	CHECK_OK(pipe(ends));
+	CHECK_EQ(dup2(ends[0], 50), 50);
+	check_path_fails(s, "/proc/self/fd/50", XTC_E_IO, EINVAL);
+
+	CHECK_EQ(dup2(creat("gone", 0600), 50), 50);
+	CHECK_OK(unlink("gone"));
+	CHECK_EQ(save(s, "/proc/self/fd/50"), XTC_E_NOTFOUND);
+	CHECK_EQ(files_here(), 0);
+	destroy(s);
 }
 
 TEST(file_cannot_be_opened_without_a_descriptor, NATIVE)
