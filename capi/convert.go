@@ -45,7 +45,11 @@ func asBytes(start *C.const_void, n C.size_t) ([]byte, bool) {
 	return asArray[byte](unsafe.Pointer(start), n)
 }
 
+// asSpace takes any capacity, since callers pass SIZE_MAX for "enough".
 func asSpace(start *C.void, n C.size_t) ([]byte, bool) {
+	if start != nil {
+		n = min(n, C.size_t(-uintptr(unsafe.Pointer(start))), math.MaxInt)
+	}
 	return asArray[byte](unsafe.Pointer(start), n)
 }
 

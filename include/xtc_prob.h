@@ -19,7 +19,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <xtc.h>
+#include "xtc.h"
 
 #ifdef __cplusplus
 extern "C" {

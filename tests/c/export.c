@@ -54,6 +54,18 @@ TEST(export_stays_within_an_unaligned_buffer, ANYWHERE)
 	guarded_unmap(pages);
 }
 
+TEST(export_takes_the_largest_capacity, ANYWHERE)
+{
+	EACH_VARIANT (v, BOTH | ONE_HASH) {
+		struct subject s = holding(v, 0, 10);
+		struct bytes stored = {allocate(export_size(s)), 0};
+		CHECK_OK(export_to(s, stored.data, SIZE_MAX, &stored.len));
+		CHECK(exports(s, stored));
+		free(stored.data);
+		destroy(s);
+	}
+}
+
 TEST(export_that_is_refused_writes_nothing, ANYWHERE)
 {
 	EACH_VARIANT (v, BOTH | ONE_HASH) {

@@ -23,6 +23,8 @@ install_and_use() {
 	gcc -o dedup examples/dedup.c examples/lines.c $flags
 	drops_a_repeat env LD_LIBRARY_PATH="$PWD/prefix/lib" ./dedup
 
+	echo '#include <xtc_prob/xtc_prob.h>' | gcc -Iprefix/include -fsyntax-only -xc -
+
 	cmake -S examples -B cmake -DCMAKE_PREFIX_PATH="$PWD/prefix"
 	cmake --build cmake
 	drops_a_repeat cmake/dedup
