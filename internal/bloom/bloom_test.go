@@ -55,26 +55,6 @@ func TestProbesAreTheDocumentedOnes(t *testing.T) {
 	}
 }
 
-func TestProbesReachTheWholeOfAHugeFilter(t *testing.T) {
-	const parts, n = 64, 1 << 18
-	g, _ := classicGeometry(1e9, 0.01)
-	var counts [parts]float64
-	for i := range n {
-		h := hashing.Long(strconv.Itoa(i))
-		for range g.probes {
-			bit, _ := bits.Mul64(h, g.bits)
-			counts[bit/(g.bits/parts+1)]++
-			h = remix(h, hashing.Golden)
-		}
-	}
-	mean := float64(n*g.probes) / parts
-	for part, count := range counts {
-		if math.Abs(count-mean) > 5*math.Sqrt(mean) {
-			t.Errorf("part %d has %.0f probes, not about %.0f", part, count, mean)
-		}
-	}
-}
-
 func TestKernelsEqualTheGoCode(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for probes := 1; probes <= 24; probes++ {

@@ -1,4 +1,6 @@
 /* A filter finds every key that was added, and others at the rate that was asked for. */
+#include <math.h>
+
 #include "support/subject.h"
 
 /* Fills each filter with keys of its own, and returns the hits of `probes` absent keys in all. */
@@ -85,16 +87,56 @@ TEST(false_negatives_never_happen_even_when_overfilled, ANYWHERE)
 }
 
 /* 1e-7 of 3e7 probes is 3 hits. Even at 1.4 times that, 16 have a chance of 1e-5. */
-TEST(false_positives_of_tiny_strict_filters, HEAVY)
+static void check_tiny_strict_filters(uint32_t flags)
 {
 	const size_t capacities[] = {1, 2, 10, 100};
-	struct variant v = usual(FILTER, 0);
+	const uint64_t filters = 100, each = 300000;
+	struct variant v = usual(FILTER, flags);
 
 	v.rate = 1e-7;
-	EACH (capacity, capacities) {
-		v.capacity = *capacity;
-		CHECK_RANGE(pooled_errors(v, 100, 30000000), 0, 15);
+	EACH (n, capacities) {
+		uint64_t errors = 0;
+		v.capacity = *n;
+		for (uint64_t i = 0; i < filters; i++) {
+			struct subject s = holding(v, i * *n, (i + 1) * *n);
+			errors += filter_hits(s.filter, ABSENT + i * each, ABSENT + (i + 1) * each);
+			destroy(s);
+		}
+		note("%zu keys", *n);
+		CHECK_RANGE(errors, 0, 15);
 	}
+}
+
+TEST(false_positives_of_tiny_strict_filters, HEAVY)
+{
+	check_tiny_strict_filters(0);
+}
+
+TEST(false_positives_of_tiny_strict_filters_when_blocked, HEAVY)
+{
+	check_tiny_strict_filters(XTC_BLOOM_BLOCKED);
+}
+
+/*
+ * Probes that reached only the first 2^32 bits would collide twice as often. The collisions are
+ * Poisson. The keys go in by both kinds of call, which have their own code.
+ */
+TEST(false_positives_of_a_huge_filter_spread_over_all_its_bits, HEAVY | NATIVE)
+{
+	const uint64_t n = 1000000;
+	struct variant v = usual(FILTER, 0);
+
+	v.capacity = 1000000000;
+	struct subject s = empty(v);
+	add_range(s, 0, n / 2);
+	add_integers(s, 0, n / 2);
+	CHECK_EQ(filter_hits(s.filter, 0, n / 2) + integer_hits(s.filter, 0, n / 2), n);
+
+	xtc_bloom_info_t info = filter_info(s.filter);
+	const double probes = (double)info.probes * n, m = info.bits,
+	             collisions = probes + m * expm1(-probes / m), margin = 4 * sqrt(collisions);
+	CHECK_RANGE(probes - info.bits_set, collisions - margin, collisions + margin);
+	destroy(s);
 }
 
 /* 9 hits are due, and 26 have a chance of 3e-6. */
