@@ -6,22 +6,26 @@
 #include "bench.h"
 
 #define FUNCTIONS(DO)                                                                              \
-	DO(xtc_bloom_create)                                                                       \
-	DO(xtc_bloom_add) DO(xtc_bloom_maybe_contains) DO(xtc_bloom_destroy) DO(xtc_hll_create)    \
-	    DO(xtc_hll_add) DO(xtc_hll_destroy)
-#define DECLARE(function) static __typeof__(function) *before_##function;
-#define FIND(function) require((before_##function = dlsym(library, #function)) != NULL, #function);
+	DO(xtc_bloom_create);                                                                      \
+	DO(xtc_bloom_add);                                                                         \
+	DO(xtc_bloom_maybe_contains);                                                              \
+	DO(xtc_bloom_destroy);                                                                     \
+	DO(xtc_hll_create);                                                                        \
+	DO(xtc_hll_add);                                                                           \
+	DO(xtc_hll_destroy)
+#define DECLARE(function) static __typeof__(function) *before_##function
+#define FIND(function) require((before_##function = dlsym(library, #function)) != NULL, #function)
 
-FUNCTIONS(DECLARE)
+static void *library;
+FUNCTIONS(DECLARE);
 
 int load_before(const char *path)
 {
 	if (!path || !*path)
 		return 0;
-	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-
+	library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 	require(library != NULL, path);
-	FUNCTIONS(FIND)
+	FUNCTIONS(FIND);
 	return 1;
 }
 

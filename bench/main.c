@@ -85,6 +85,15 @@ static const struct section {
     {"before", before},
 };
 
+static const struct section *section_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT(sections); i++)
+		if (strcmp(name, sections[i].name) == 0)
+			return &sections[i];
+	fprintf(stderr, "bench: no section is named %s: see docs/performance.md\n", name);
+	exit(2);
+}
+
 int main(int argc, char **argv)
 {
 	puts("Speed is the peer's time over ours: above 1, we are faster.");
@@ -94,13 +103,7 @@ int main(int argc, char **argv)
 #endif
 	for (size_t i = 0; argc == 1 && i < COUNT(sections); i++)
 		sections[i].run();
-	for (int arg = 1; arg < argc; arg++) {
-		size_t i = 0;
-
-		while (i < COUNT(sections) && strcmp(argv[arg], sections[i].name) != 0)
-			i++;
-		require(i < COUNT(sections), "finding a section of that name in bench/main.c");
-		sections[i].run();
-	}
+	for (int arg = 1; arg < argc; arg++)
+		section_named(argv[arg])->run();
 	return 0;
 }
