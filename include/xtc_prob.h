@@ -220,7 +220,7 @@ int xtc_hll_save(const xtc_hll_t *h, const char *path);
 int xtc_bloom_load(const char *path, xtc_bloom_t **out);
 int xtc_hll_load(const char *path, xtc_hll_t **out);
 
-/* ---- Extensions: batches. Each equals n single calls, in order, but is faster. ---- */
+/* ---- Extensions: batches. Each equals n single calls, in order, and is usually faster. ---- */
 
 /* _many takes n spans; _fixed takes n keys of `width` bytes that lie back to back. */
 void xtc_bloom_add_many(xtc_bloom_t *b, const xtc_prob_key_t *keys, size_t n);
