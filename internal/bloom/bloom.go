@@ -42,6 +42,7 @@ type Filter struct {
 
 	// Where the CPU has kernels for this filter, they take the place of the Go code.
 	kernels  bool
+	gathers  bool
 	shortcut hashing.Shortcut
 	view     simd.Filter
 }
@@ -72,6 +73,7 @@ func allocate(o *Options, g geometry) (*Filter, errs.Code) {
 	f.capacity, f.rate = o.Capacity, o.Rate
 	f.view = simd.Filter{Words: &f.words[0], Bits: g.bits, Probes: g.probes, Blocked: o.Flags&Blocked != 0}
 	f.kernels = simd.HasProbes() && f.batchable()
+	f.gathers = f.kernels && simd.HasFastGathers()
 	if f.kernels && f.hasher.Plain() {
 		f.shortcut = hashing.ShortOpen
 	}

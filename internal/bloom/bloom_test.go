@@ -82,6 +82,34 @@ func TestKernelsEqualTheGoCode(t *testing.T) {
 	}
 }
 
+// Gathers are forced on, so that a CPU on which they are slow tests them too.
+func TestGathersEqualTheGoCode(t *testing.T) {
+	const n, width = 2008, 8
+	rng := rand.New(rand.NewPCG(7, 8))
+	for probes := 1; probes <= 24; probes++ {
+		// The large filter's bit numbers are the highest that are gathered.
+		for _, capacity := range []int{n / 3, farFrom * 2 / 3 / probes} {
+			f := filled(t, Options{Capacity: uint64(capacity), Rate: math.Exp2(-float64(probes))}, 0, 0)
+			if !f.kernels {
+				t.Skip("no kernels for this CPU")
+			}
+			keys := hashing.Packed(testkit.RandomBytes(rng, n*width), width, n)
+			for i := range n {
+				if rng.IntN(8) != 0 {
+					f.Add(keys.Key(i))
+				}
+			}
+			got, want := bytes.Repeat([]byte{7}, n), make([]byte, n)
+			f.gathers = true
+			hits := f.MayContainBatch(&keys, got)
+			f.kernels, f.shortcut = false, 0
+			if f.mayContainEach(&keys, want) != hits || !bytes.Equal(got, want) {
+				t.Errorf("%d probes, %d bits: the answers differ", f.probes, f.bits)
+			}
+		}
+	}
+}
+
 func TestBatchesEqualSingleCalls(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))

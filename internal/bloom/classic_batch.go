@@ -8,6 +8,9 @@ import (
 // A classic filter takes a chunk in rounds, each of which makes some probes of every key and
 // consumes its hash. In a far filter a round is one probe, and prefetches the next.
 
+// fewProbes is the most for which gathering them all beats dropping the keys that miss.
+const fewProbes = 8
+
 func (f *Filter) addClassicChunk(hashes, ahead []uint64) {
 	if !f.far() {
 		f.setRound(hashes, f.probes, false)
@@ -22,6 +25,9 @@ func (f *Filter) addClassicChunk(hashes, ahead []uint64) {
 // testClassicChunk drops the keys that miss from each round, without a branch to mispredict. Where
 // few are likely to drop out, one round costs less.
 func (f *Filter) testClassicChunk(hashes, ahead []uint64, found []byte, mostlyHits bool) (hits int) {
+	if f.gathers && !f.far() && len(hashes)%8 == 0 && (mostlyHits || f.probes <= fewProbes) {
+		return simd.TestEights(&f.view, hashes, &found[0])
+	}
 	var owners [hashing.Chunk]byte
 	for i := range hashes {
 		owners[i] = byte(i)

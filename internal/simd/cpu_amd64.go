@@ -1,6 +1,6 @@
 package simd
 
-func cpuid(leaf uint32) (eax, ebx, ecx uint32)
+func cpuid(leaf, subleaf uint32) (eax, ebx, ecx uint32)
 func xgetbv() uint32
 
 // cpuHasVectors asks the CPU itself, since x/sys/cpu relies on an initialiser.
@@ -11,12 +11,22 @@ func cpuHasVectors() bool {
 		lzcnt         = 1 << 5
 		savesYMM      = 1<<1 | 1<<2
 	)
-	lastLeaf, _, _ := cpuid(0)
-	_, _, basic := cpuid(1)
+	lastLeaf, _, _ := cpuid(0, 0)
+	_, _, basic := cpuid(1, 0)
 	if lastLeaf < 7 || basic&osxsaveAndAVX != osxsaveAndAVX || xgetbv()&savesYMM != savesYMM {
 		return false
 	}
-	_, structured, _ := cpuid(7)
-	_, _, extended := cpuid(0x80000001)
+	_, structured, _ := cpuid(7, 0)
+	_, _, extended := cpuid(0x80000001, 0)
 	return structured&avx2AndBMI2 == avx2AndBMI2 && extended&lzcnt != 0
+}
+
+// cpuGathers takes AVX-VNNI as the mark of a CPU with fast gathers, which no flag states. It leaves
+// out older AMD cores, and the Intel ones whose gathers the microcode against Downfall slows.
+func cpuGathers() uint32 {
+	const avxVNNI = 1 << 4
+	if features, _, _ := cpuid(7, 1); features&avxVNNI != 0 {
+		return present
+	}
+	return absent
 }

@@ -8,7 +8,8 @@ func HashWords(keys string, width int, hashes []uint64) (done int)              
 func AddHashes(registers []byte, hashes []uint64, carried *[512]byte) (done int) { return 0 }
 func CountLevels(registers []byte, levels *Levels) (done int)                    { return 0 }
 
-func HasProbes() bool { return false }
+func HasProbes() bool      { return false }
+func HasFastGathers() bool { return false }
 
 // These are never called, since HasProbes is false.
 
@@ -18,5 +19,6 @@ func SetShort(*Filter, string)                             {}
 func TestShort(*Filter, string) bool                       { return false }
 func SetRound(*Filter, []uint64, uint32, bool)             {}
 func TestRound(*Filter, []uint64, uint32, bool, *byte) int { return 0 }
+func TestEights(*Filter, []uint64, *byte) int              { return 0 }
 func SetBlocks(*Filter, []uint64, *uint64)                 {}
 func TestBlocks(*Filter, []uint64, *uint64, *byte) int     { return 0 }
