@@ -90,20 +90,12 @@ TEST(false_negatives_never_happen_even_when_overfilled, ANYWHERE)
 static void check_tiny_strict_filters(uint32_t flags)
 {
 	const size_t capacities[] = {1, 2, 10, 100};
-	const uint64_t filters = 100, each = 300000;
 	struct variant v = usual(FILTER, flags);
 
 	v.rate = 1e-7;
-	EACH (n, capacities) {
-		uint64_t errors = 0;
-		v.capacity = *n;
-		for (uint64_t i = 0; i < filters; i++) {
-			struct subject s = holding(v, i * *n, (i + 1) * *n);
-			errors += filter_hits(s.filter, ABSENT + i * each, ABSENT + (i + 1) * each);
-			destroy(s);
-		}
-		note("%zu keys", *n);
-		CHECK_RANGE(errors, 0, 15);
+	EACH (capacity, capacities) {
+		v.capacity = *capacity;
+		CHECK_RANGE(pooled_errors(v, 100, 30000000), 0, 15);
 	}
 }
 
