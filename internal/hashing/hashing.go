@@ -2,7 +2,11 @@
 // the stored format: see docs/format.md.
 package hashing
 
-import "github.com/zeebo/xxh3"
+import (
+	"github.com/zeebo/xxh3"
+
+	"xtcprob/internal/simd"
+)
 
 // Kind has the values of xtc_prob_hash_t.
 type Kind uint32
@@ -22,7 +26,7 @@ func (k Kind) Valid() bool { return k >= XXH3 && k <= FNV1a }
 func (k Kind) Wide() bool { return k == XXH128 || k == Murmur3 }
 
 // Golden is 2^64 over the golden ratio.
-const Golden = 0x9e3779b97f4a7c15
+const Golden = simd.Golden
 
 // A Sum is a key's hash. Second is Golden where the hash has only 64 bits.
 type Sum struct{ First, Second uint64 }

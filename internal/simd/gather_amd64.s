@@ -1,7 +1,6 @@
 #include "go_asm.h"
+#include "spread_amd64.h"
 #include "textflag.h"
-
-#define SPREAD(value, X, Y) MOVQ value, AX; VMOVQ AX, X; VPBROADCASTQ X, Y
 
 // PROBE leaves each hash's bit number in the high half of its lane of BIT, and remixes the hash.
 // Both are built from 32-bit products, since AVX2 has no wider multiply.
@@ -19,9 +18,9 @@ TEXT ·TestEights(SB), NOSPLIT, $0-48
 	MOVQ   results+32(FP), R10
 	MOVQ   $0x0101010101010101, R11
 	SPREAD(Filter_Bits(R8), X14, Y14)
-	SPREAD($0xd1342543de82ef95, X13, Y13)
+	SPREAD($const_RemixMultiplier, X13, Y13)
 	VPSRLQ $32, Y13, Y12
-	SPREAD($0x9e3779b97f4a7c15, X11, Y11)
+	SPREAD($const_Golden, X11, Y11)
 	SPREAD($0x0000001f0000001f, X10, Y10)
 	XORL   BX, BX                         // keys seen
 	XORL   DX, DX                         // hits

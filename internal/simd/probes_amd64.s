@@ -8,8 +8,8 @@
 	MOVQ filter+0(FP), R8; \
 	MOVQ Filter_Words(R8), DI; \
 	MOVQ Filter_Bits(R8), DX; \
-	MOVQ $0xd1342543de82ef95, R10; \
-	MOVQ $0x9e3779b97f4a7c15, R11
+	MOVQ $const_RemixMultiplier, R10; \
+	MOVQ $const_Golden, R11
 
 #define REMIX IMULQ R10, BX; ADDQ R11, BX
 

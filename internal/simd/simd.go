@@ -48,3 +48,9 @@ type Filter struct {
 
 // ShortSecret is the word that XXH3-64 XORs into a key of 4 to 8 bytes.
 const ShortSecret = 0xc73ab174c5ecd5a2
+
+// The constants of a Bloom filter's remix, here so that the kernels and their twins share them.
+const (
+	RemixMultiplier = 0xd1342543de82ef95
+	Golden          = 0x9e3779b97f4a7c15
+)
