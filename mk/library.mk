@@ -16,9 +16,13 @@ TAGS_direct := direct
 # Lets a small function that makes calls be inlined, which saves two frames in each per-key call.
 INLINE := -gcflags 'xtcprob/...=-l=4'
 
+# Go's cache does not see a header outside the package's own folder, but it does see the flags.
+HEADER_SUM = -DXTC_HEADER_SUM=$(firstword $(shell cat $(sort $(HEADERS)) internal/gate/gate.h | cksum))
+
 $(UNSTRIPPED): $(LIBRARY_SOURCES)
 	@rm -f $@
-	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS)' CGO_LDFLAGS='$(LDFLAGS)' \
+	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_LDFLAGS='$(LDFLAGS)' \
+	CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS) $(HEADER_SUM)' \
 	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
 		-ldflags '-buildid= -extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
 
