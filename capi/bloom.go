@@ -35,8 +35,9 @@ func xtc_bloom_create(capacity C.size_t, rate C.double, out **C.xtc_bloom_t) C.i
 }
 
 //export xtc_bloom_create_ex
-func xtc_bloom_create_ex(opts *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
-	if code := checkOptions(opts); code != errs.OK {
+func xtc_bloom_create_ex(theirs *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
+	var opts C.xtc_bloom_opts_t
+	if code := readSized(&opts, theirs, firstBloomOptsSize); code != errs.OK {
 		return C.int(code)
 	}
 	return createFilter(bloom.Options{
@@ -123,12 +124,11 @@ func xtc_bloom_intersect(dst *C.xtc_bloom_t, src *C.const_bloom) C.int {
 
 //export xtc_bloom_info
 func xtc_bloom_info(b *C.const_bloom, out *C.xtc_bloom_info_t) C.int {
-	if b == nil || out == nil || out.size < C.sizeof_xtc_bloom_info_t {
+	if b == nil {
 		return C.XTC_E_INVAL
 	}
 	info := asFilter(b).Info()
-	*out = C.xtc_bloom_info_t{
-		size:        out.size,
+	return C.int(writeSized(out, &C.xtc_bloom_info_t{
 		bits:        C.uint64_t(info.Bits),
 		bits_set:    C.uint64_t(info.BitsSet),
 		n_expected:  C.uint64_t(info.Capacity),
@@ -140,6 +140,5 @@ func xtc_bloom_info(b *C.const_bloom, out *C.xtc_bloom_info_t) C.int {
 		probes:      C.uint32_t(info.Probes),
 		hash:        C.uint32_t(info.Hash),
 		flags:       C.uint32_t(info.Flags),
-	}
-	return C.XTC_OK
+	}, firstBloomInfoSize))
 }

@@ -98,24 +98,6 @@ func packed(keys *C.const_void, width, n C.size_t) (hashing.Batch, bool) {
 	return hashing.Packed(all.key(), int(width), int(n)), true
 }
 
-// checkOptions checks a struct of options that begins with its size, and may be a later release's.
-func checkOptions[Options any](options *Options) errs.Code {
-	if options == nil {
-		return errs.Invalid
-	}
-	known := unsafe.Sizeof(*options)
-	all, ok := asArray[byte](unsafe.Pointer(options), *(*C.size_t)(unsafe.Pointer(options)))
-	if !ok || uintptr(len(all)) < known {
-		return errs.Invalid
-	}
-	for _, b := range all[known:] {
-		if b != 0 {
-			return errs.Version
-		}
-	}
-	return errs.OK
-}
-
 func deliverFilter(out **C.xtc_bloom_t, f *bloom.Filter, code errs.Code) C.int {
 	return deliver(unsafe.Pointer(out), unsafe.Pointer(f), code)
 }

@@ -29,8 +29,9 @@ func xtc_hll_create(precision C.int, out **C.xtc_hll_t) C.int {
 }
 
 //export xtc_hll_create_ex
-func xtc_hll_create_ex(opts *C.const_hll_opts, out **C.xtc_hll_t) C.int {
-	if code := checkOptions(opts); code != errs.OK {
+func xtc_hll_create_ex(theirs *C.const_hll_opts, out **C.xtc_hll_t) C.int {
+	var opts C.xtc_hll_opts_t
+	if code := readSized(&opts, theirs, firstHLLOptsSize); code != errs.OK {
 		return C.int(code)
 	}
 	if opts.reserved != 0 {
@@ -159,12 +160,11 @@ func xtc_prob_merge_share(merger *C.void, share C.size_t) { asMerger(merger).Sha
 
 //export xtc_hll_info
 func xtc_hll_info(h *C.const_hll, out *C.xtc_hll_info_t) C.int {
-	if h == nil || out == nil || out.size < C.sizeof_xtc_hll_info_t {
+	if h == nil {
 		return C.XTC_E_INVAL
 	}
 	info := asSketch(h).Info()
-	*out = C.xtc_hll_info_t{
-		size:      out.size,
+	return C.int(writeSized(out, &C.xtc_hll_info_t{
 		additions: C.uint64_t(info.Additions),
 		seed:      C.uint64_t(info.Seed),
 		bytes:     C.uint64_t(info.Bytes),
@@ -172,6 +172,5 @@ func xtc_hll_info(h *C.const_hll, out *C.xtc_hll_info_t) C.int {
 		hash:      C.uint32_t(info.Hash),
 		flags:     C.uint32_t(info.Flags),
 		exact:     C.uint32_t(asInt(info.Exact)),
-	}
-	return C.XTC_OK
+	}, firstHLLInfoSize))
 }
