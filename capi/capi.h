@@ -17,6 +17,7 @@ typedef const_hll *const const_hll_ptr;
 typedef const xtc_bloom_opts_t const_bloom_opts;
 typedef const xtc_hll_opts_t const_hll_opts;
 typedef const xtc_prob_key_t const_key;
+typedef const xtc_prob_column_t const_column;
 
 /* Bounds the array of workers on the caller's stack. */
 #define XTC_PROB_MAX_THREADS 32

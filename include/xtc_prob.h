@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-#define XTC_PROB_VERSION "1.0.0"
+#define XTC_PROB_VERSION "1.1.0"
 
 typedef struct xtc_bloom xtc_bloom_t;
 typedef struct xtc_hll xtc_hll_t;
@@ -75,6 +75,8 @@ typedef enum xtc_hll_method {
 #define XTC_PROB_CONCURRENT 0x1u /* threads share the handle without locks */
 #define XTC_BLOOM_BLOCKED 0x2u   /* filters: each key lives in one cache line */
 #define XTC_HLL_SPARSE 0x4u      /* sketches: memory grows with the keys; not with CONCURRENT */
+#define XTC_BLOOM_GROW 0x8u      /* filters: grows, and keeps its rate; not with CONCURRENT */
+#define XTC_PROB_TRUSTED 0x100u  /* view and map: skip the checksum, but check the header */
 
 typedef struct xtc_prob_key {
 	const void *data;
@@ -87,10 +89,47 @@ typedef struct xtc_prob_estimate {
 } xtc_prob_estimate_t;
 
 /*
- * Start each of the next four structs from its _INIT macro, which sets size so that the struct can
- * grow. A size below this one's is XTC_E_INVAL. Options that go on, non-zero, past the fields that
- * the library knows are XTC_E_VERSION. In an info struct, size and such a tail are left alone.
+ * Serves every allocation of a handle, and of the copies and folds made from it. It must outlive
+ * them, and its functions must return: no longjmp.
  */
+typedef struct xtc_prob_allocator {
+	void *(*allocate)(void *context, size_t size); /* as malloc: not zeroed, NULL on failure */
+	void (*release)(void *context, void *block, size_t size);
+	void *context;
+} xtc_prob_allocator_t;
+
+/* Room for the handle that xtc_bloom_view makes. */
+typedef struct xtc_bloom_view {
+	uint64_t opaque[32];
+} xtc_bloom_view_t;
+
+/* How the keys of a column lie in memory. */
+typedef enum xtc_prob_shape {
+	XTC_PROB_SPANS,     /* data is an array of xtc_prob_key_t */
+	XTC_PROB_FIXED,     /* data holds keys of `width` bytes, back to back */
+	XTC_PROB_OFFSETS32, /* row i is data[offsets[i]] up to data[offsets[i + 1]], by int32_t */
+	XTC_PROB_OFFSETS64, /* the same, by int64_t */
+	XTC_PROB_IDS        /* data is an array of uint64_t, as the _hash calls take them */
+} xtc_prob_shape_t;
+
+/*
+ * Start each of the next five structs from its _INIT macro, which sets size so that the struct can
+ * grow. Every released size is accepted, and nothing beyond size is read or written. If a newer
+ * program sets a field that this library does not know, the call fails with XTC_E_VERSION.
+ */
+
+/* Many keys, in the layout of an Apache Arrow array. */
+typedef struct xtc_prob_column {
+	size_t size;
+	size_t first, n; /* the rows from first to first + n - 1 of data, offsets and valid */
+	const void *data;
+	const void *offsets;
+	const uint8_t *valid; /* NULL, or bit i % 8 of byte i / 8 is 0 where row i is null */
+	size_t width;
+	uint32_t shape;    /* an xtc_prob_shape_t */
+	uint32_t reserved; /* 0; anything else is XTC_E_VERSION */
+} xtc_prob_column_t;
+
 typedef struct xtc_bloom_opts {
 	size_t size;
 	size_t n_expected;
@@ -98,6 +137,7 @@ typedef struct xtc_bloom_opts {
 	uint64_t seed;
 	uint32_t hash; /* an xtc_prob_hash_t */
 	uint32_t flags;
+	const xtc_prob_allocator_t *allocator; /* NULL means libc */
 } xtc_bloom_opts_t;
 
 typedef struct xtc_hll_opts {
@@ -106,7 +146,8 @@ typedef struct xtc_hll_opts {
 	int precision;
 	uint32_t hash; /* an xtc_prob_hash_t */
 	uint32_t flags;
-	uint32_t reserved; /* 0; anything else is XTC_E_VERSION */
+	uint32_t reserved;                     /* 0; anything else is XTC_E_VERSION */
+	const xtc_prob_allocator_t *allocator; /* NULL means libc */
 } xtc_hll_opts_t;
 
 typedef struct xtc_bloom_info {
@@ -137,14 +178,17 @@ typedef struct xtc_hll_info {
 } xtc_hll_info_t;
 
 /* clang-format off */
-#define XTC_BLOOM_OPTS_INIT {sizeof(xtc_bloom_opts_t), 0, 0.01, 0, 0, 0}
-#define XTC_HLL_OPTS_INIT {sizeof(xtc_hll_opts_t), 0, 14, 0, 0, 0}
+#define XTC_PROB_COLUMN_INIT {sizeof(xtc_prob_column_t), 0, 0, NULL, NULL, NULL, 0, 0, 0}
+#define XTC_BLOOM_OPTS_INIT {sizeof(xtc_bloom_opts_t), 0, 0.01, 0, 0, 0, NULL}
+#define XTC_HLL_OPTS_INIT {sizeof(xtc_hll_opts_t), 0, 14, 0, 0, 0, NULL}
 #define XTC_BLOOM_INFO_INIT {sizeof(xtc_bloom_info_t), 0, 0, 0, 0, 0, 0, 0.0, 0.0, 0, 0, 0, 0}
 #define XTC_HLL_INFO_INIT {sizeof(xtc_hll_info_t), 0, 0, 0, 0, 0, 0, 0}
 /* clang-format on */
 
 /* The XTC_PROB_VERSION of the library that is loaded. */
 const char *xtc_prob_version(void);
+/* Describes an error code, as xtc_strerror does, for callers that cannot use an inline function. */
+const char *xtc_prob_strerror(int code);
 
 /* ---- Extensions: Bloom filter ---- */
 
@@ -220,6 +264,35 @@ int xtc_hll_save(const xtc_hll_t *h, const char *path);
 int xtc_bloom_load(const char *path, xtc_bloom_t **out);
 int xtc_hll_load(const char *path, xtc_hll_t **out);
 
+/* Returns a capacity that is enough for xtc_hll_pack. It may be more than pack writes. */
+size_t xtc_hll_pack_size(const xtc_hll_t *h);
+/* As xtc_hll_export, in a compact form that drops the flags and the count of additions. */
+int xtc_hll_pack(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
+/* Merges an exported or packed sketch into dst, all of it or nothing. It folds a finer sketch. */
+int xtc_hll_merge_bytes(xtc_hll_t *dst, const void *buf, size_t len);
+/* Read the options from the first 64 bytes of a stored form. They leave size and allocator. */
+int xtc_bloom_peek(const void *buf, size_t len, xtc_bloom_opts_t *opts);
+int xtc_hll_peek(const void *buf, size_t len, xtc_hll_opts_t *opts);
+/* Returns NULL for a sound stored form of any kind, and else a sentence that names the fault. */
+const char *xtc_prob_explain(const void *buf, size_t len);
+
+/* ---- Extensions: handles on memory that the library does not own ---- */
+
+/* Reads an export in place. The handle lives in storage, and is never destroyed. */
+int xtc_bloom_view(const void *buf, size_t len, unsigned flags, xtc_bloom_view_t *storage,
+                   const xtc_bloom_t **out);
+/* As xtc_bloom_load, by a private mapping of the file. Adds never reach the file. */
+int xtc_bloom_map(const char *path, unsigned flags, xtc_bloom_t **out);
+/* Return the bytes that create_in needs, or 0 if it would refuse the options. */
+size_t xtc_bloom_footprint(const xtc_bloom_opts_t *opts);
+size_t xtc_hll_footprint(const xtc_hll_opts_t *opts);
+/* Build in memory that is aligned to 64 bytes. Destroy frees the handle and leaves the memory. */
+int xtc_bloom_create_in(const xtc_bloom_opts_t *opts, void *memory, size_t len, xtc_bloom_t **out);
+int xtc_hll_create_in(const xtc_hll_opts_t *opts, void *memory, size_t len, xtc_hll_t **out);
+/* Open what create_in built, in any process and at any address. */
+int xtc_bloom_attach(void *memory, size_t len, xtc_bloom_t **out);
+int xtc_hll_attach(void *memory, size_t len, xtc_hll_t **out);
+
 /* ---- Extensions: batches. Each equals n single calls, in order, and is usually faster. ---- */
 
 /* _many takes n spans; _fixed takes n keys of `width` bytes that lie back to back. */
@@ -232,6 +305,17 @@ size_t xtc_bloom_maybe_contains_many(const xtc_bloom_t *b, const xtc_prob_key_t 
                                      uint8_t *results);
 size_t xtc_bloom_maybe_contains_fixed(const xtc_bloom_t *b, const void *keys, size_t width,
                                       size_t n, uint8_t *results);
+
+/*
+ * A null row is never added and never found. results[0] is row `first`; results and hits may be
+ * NULL. Negative or decreasing offsets, an unknown shape and sizes that overflow are XTC_E_INVAL.
+ */
+int xtc_bloom_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys);
+int xtc_bloom_maybe_contains_column(const xtc_bloom_t *b, const xtc_prob_column_t *keys,
+                                    uint8_t *results, size_t *hits);
+int xtc_bloom_test_and_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys, uint8_t *results,
+                                  size_t *hits);
+int xtc_hll_add_column(xtc_hll_t *h, const xtc_prob_column_t *keys);
 
 #ifdef __cplusplus
 }

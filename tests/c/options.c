@@ -43,8 +43,11 @@ TEST(options_by_default_are_those_of_the_dropin, ANYWHERE)
 	check_options(SKETCH, NULL, XTC_E_INVAL);
 }
 
-/* Each struct ends at a guard page, so nothing past its stated size can be read. */
-static void check_option_sizes(enum kind kind, const void *defaults, size_t known)
+/*
+ * Release 1.0 had `first` bytes, and this one has `known`. Each struct ends at a guard page, so
+ * nothing past its stated size can be read.
+ */
+static void check_option_sizes(enum kind kind, const void *defaults, size_t first, size_t known)
 {
 	struct guarded pages = guarded_map(1024);
 	size_t opts[64] = {0};
@@ -54,14 +57,14 @@ static void check_option_sizes(enum kind kind, const void *defaults, size_t know
 		note("size %zu", size);
 		opts[0] = size;
 		uint8_t *placed = guarded_place(pages, opts, size ? size : sizeof(size_t));
-		check_options(kind, placed, size < known ? XTC_E_INVAL : XTC_OK);
+		check_options(kind, placed, size < first ? XTC_E_INVAL : XTC_OK);
 		for (size_t i = known; i < size; i += 7) {
 			placed[i] = 1;
 			check_options(kind, placed, XTC_E_VERSION);
 			placed[i] = 0;
 		}
 	}
-	opts[0] = known - 1;
+	opts[0] = first - 1;
 	check_options(kind, opts, XTC_E_INVAL);
 	guarded_unmap(pages);
 }
@@ -70,8 +73,10 @@ TEST(options_may_be_longer_only_by_zeros, ANYWHERE)
 {
 	xtc_hll_opts_t reserved = sketch_defaults;
 
-	check_option_sizes(FILTER, &filter_defaults, sizeof(filter_defaults));
-	check_option_sizes(SKETCH, &sketch_defaults, sizeof(sketch_defaults));
+	check_option_sizes(FILTER, &filter_defaults, offsetof(xtc_bloom_opts_t, allocator),
+	                   sizeof(filter_defaults));
+	check_option_sizes(SKETCH, &sketch_defaults, offsetof(xtc_hll_opts_t, allocator),
+	                   sizeof(sketch_defaults));
 	reserved.reserved = 1;
 	check_options(SKETCH, &reserved, XTC_E_VERSION);
 }

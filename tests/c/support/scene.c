@@ -112,7 +112,8 @@ void scene_open(void)
 static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
 {
 	const struct variant v = variant;
-	const xtc_bloom_opts_t opts = {sizeof(opts), v.capacity, v.rate, v.seed, v.hash, v.flags};
+	const xtc_bloom_opts_t opts = {sizeof(opts), v.capacity, v.rate, v.seed,
+	                               v.hash,       v.flags,    NULL};
 
 	CALL_VALUE(xtc_bloom_init, &made.filter, v.capacity, v.rate)
 	CALL_VALUE(xtc_bloom_create, v.capacity, v.rate, &made.filter)
@@ -145,7 +146,7 @@ static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
 static void call_sketch(xtc_hll_t *h, const xtc_hll_t *src)
 {
 	const struct variant v = variant;
-	const xtc_hll_opts_t opts = {sizeof(opts), v.seed, v.precision, v.hash, v.flags, 0};
+	const xtc_hll_opts_t opts = {sizeof(opts), v.seed, v.precision, v.hash, v.flags, 0, NULL};
 	const xtc_hll_method_t method = v.hash % 4; /* so that the variants cover them all */
 
 	CALL_VALUE(xtc_hll_init, &made.sketch, v.precision)

@@ -38,8 +38,9 @@ bool next_variant(struct variant *v, unsigned kinds)
 
 int create_ex(struct variant v, struct subject *out)
 {
-	xtc_bloom_opts_t filter = {sizeof(filter), v.capacity, v.rate, v.seed, v.hash, v.flags};
-	xtc_hll_opts_t sketch = {sizeof(sketch), v.seed, v.precision, v.hash, v.flags, 0};
+	xtc_bloom_opts_t filter = {sizeof(filter), v.capacity, v.rate, v.seed,
+	                           v.hash,         v.flags,    NULL};
+	xtc_hll_opts_t sketch = {sizeof(sketch), v.seed, v.precision, v.hash, v.flags, 0, NULL};
 
 	return v.kind == FILTER ? xtc_bloom_create_ex(&filter, &out->filter)
 	                        : xtc_hll_create_ex(&sketch, &out->sketch);
