@@ -2,7 +2,6 @@ package bloom
 
 import (
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/simd"
 )
 
 // A batch works on a chunk of hashes at a time, so that the cache misses of many keys overlap.
@@ -87,7 +86,7 @@ func (f *Filter) far() bool { return f.bits >= farFrom }
 
 // prefetch starts to load the line that each hash probes next.
 func (f *Filter) prefetch(hashes []uint64) {
-	if f.far() {
-		simd.PrefetchBits(f.words, f.bits, hashes)
+	if f.far() && len(hashes) > 0 {
+		prefetchBits(&f.words[0], f.bits, hashes)
 	}
 }

@@ -2,7 +2,6 @@ package bloom
 
 import (
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/simd"
 )
 
 // toPrefetch gives a kernel a hash to prefetch for each that it handles: the next chunk if that is
@@ -17,7 +16,7 @@ func (f *Filter) toPrefetch(hashes, ahead []uint64) *uint64 {
 
 func (f *Filter) addBlockedChunk(hashes, ahead []uint64) {
 	if f.kernels {
-		simd.SetBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead))
+		setBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead))
 		return
 	}
 	f.prefetch(ahead)
@@ -28,7 +27,7 @@ func (f *Filter) addBlockedChunk(hashes, ahead []uint64) {
 
 func (f *Filter) testBlockedChunk(hashes, ahead []uint64, found []byte) (hits int) {
 	if f.kernels {
-		return simd.TestBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead), &found[0])
+		return testBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead), &found[0])
 	}
 	f.prefetch(ahead)
 	for i, h := range hashes {

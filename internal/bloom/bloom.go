@@ -3,10 +3,10 @@
 package bloom
 
 import (
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/simd"
 )
 
 // Flags have the values of their C namesakes.
@@ -44,7 +44,7 @@ type Filter struct {
 	kernels  bool
 	gathers  bool
 	shortcut hashing.Shortcut
-	view     simd.Filter
+	view     table
 }
 
 // New makes an empty filter.
@@ -71,9 +71,9 @@ func allocate(o *Options, g geometry) (*Filter, errs.Code) {
 	f.words, f.geometry, f.block = mem.View[uint64](tail), g, block
 	f.flags, f.hasher = o.Flags, hashing.New(o.Hash, o.Seed)
 	f.capacity, f.rate = o.Capacity, o.Rate
-	f.view = simd.Filter{Words: &f.words[0], Bits: g.bits, Probes: g.probes, Blocked: o.Flags&Blocked != 0}
-	f.kernels = simd.HasProbes() && f.batchable()
-	f.gathers = f.kernels && simd.HasFastGathers()
+	f.view = table{Words: &f.words[0], Bits: g.bits, Probes: g.probes, Blocked: o.Flags&Blocked != 0}
+	f.kernels = hasKernels && cpu.HasKernels() && f.batchable()
+	f.gathers = f.kernels && cpu.HasFastGathers()
 	if f.kernels && f.hasher.Plain() {
 		f.shortcut = hashing.ShortOpen
 	}
@@ -93,7 +93,7 @@ func (f *Filter) Clear() { clear(f.words) }
 // Add inserts key. It and MayContain are small enough to inline into their C wrappers.
 func (f *Filter) Add(key string) {
 	if f.shortcut.Takes(key) {
-		simd.SetShort(&f.view, key)
+		setShort(&f.view, key)
 	} else {
 		f.addKey(key)
 	}
@@ -102,14 +102,14 @@ func (f *Filter) Add(key string) {
 // MayContain is false only for a key that was never added.
 func (f *Filter) MayContain(key string) bool {
 	if f.shortcut.Takes(key) {
-		return simd.TestShort(&f.view, key)
+		return testShort(&f.view, key)
 	}
 	return f.hasKey(key)
 }
 
 func (f *Filter) addKey(key string) {
 	if f.shortcut == hashing.ShortOpen {
-		simd.Set(&f.view, hashing.Long(key))
+		setHash(&f.view, hashing.Long(key))
 	} else {
 		f.add(f.hasher.Key(key))
 	}
@@ -117,7 +117,7 @@ func (f *Filter) addKey(key string) {
 
 func (f *Filter) hasKey(key string) bool {
 	if f.shortcut == hashing.ShortOpen {
-		return simd.Test(&f.view, hashing.Long(key))
+		return testHash(&f.view, hashing.Long(key))
 	}
 	return f.has(f.hasher.Key(key))
 }
@@ -141,7 +141,7 @@ func (f *Filter) TestAndAdd(key string) bool {
 func (f *Filter) add(sum hashing.Sum) {
 	switch {
 	case f.kernels:
-		simd.Set(&f.view, sum.First)
+		setHash(&f.view, sum.First)
 	case f.flags == 0:
 		f.addClassic(sum)
 	case f.flags == Blocked:
@@ -156,7 +156,7 @@ func (f *Filter) add(sum hashing.Sum) {
 func (f *Filter) has(sum hashing.Sum) bool {
 	switch {
 	case f.kernels:
-		return simd.Test(&f.view, sum.First)
+		return testHash(&f.view, sum.First)
 	case f.flags == 0:
 		return f.hasClassic(sum)
 	case f.flags == Blocked:

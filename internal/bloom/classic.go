@@ -5,14 +5,13 @@ import (
 
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/simd"
 )
 
 // In the classic layout, each probe may fall anywhere in the filter.
 
 // remix gives the hash of the next probe. Plain double hashing, which only adds, makes small strict
 // filters miss their rate hundreds of times over. The multiplier is Steele and Vigna's (2021).
-func remix(h, increment uint64) uint64 { return h*simd.RemixMultiplier + increment }
+func remix(h, increment uint64) uint64 { return h*remixMultiplier + increment }
 
 // probe scales h to a bit of a filter of the given size. It returns the word and the place in it.
 func probe(words []uint64, size, h uint64) (*uint64, uint64) {

@@ -2,7 +2,6 @@ package bloom
 
 import (
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/simd"
 )
 
 // A classic filter takes a chunk in rounds, each of which makes some probes of every key and
@@ -26,7 +25,7 @@ func (f *Filter) addClassicChunk(hashes, ahead []uint64) {
 // few are likely to drop out, one round costs less.
 func (f *Filter) testClassicChunk(hashes, ahead []uint64, found []byte, mostlyHits bool) (hits int) {
 	if f.gathers && !f.far() && len(hashes)%8 == 0 && (mostlyHits || f.probes <= fewProbes) {
-		return simd.TestEights(&f.view, hashes, &found[0])
+		return gatherProbes(&f.view, hashes, &found[0])
 	}
 	var owners [hashing.Chunk]byte
 	for i := range hashes {
@@ -50,7 +49,7 @@ func (f *Filter) testClassicChunk(hashes, ahead []uint64, found []byte, mostlyHi
 
 func (f *Filter) setRound(hashes []uint64, probes uint32, prefetch bool) {
 	if f.kernels {
-		simd.SetRound(&f.view, hashes, probes, prefetch)
+		setRound(&f.view, hashes, probes, prefetch)
 		return
 	}
 	words, size := f.words, f.bits
@@ -68,7 +67,7 @@ func (f *Filter) setRound(hashes []uint64, probes uint32, prefetch bool) {
 // testRound moves the hashes that hit, and their owners, to the front, and counts them.
 func (f *Filter) testRound(hashes []uint64, probes uint32, prefetch bool, owners *[hashing.Chunk]byte) int {
 	if f.kernels {
-		return simd.TestRound(&f.view, hashes, probes, prefetch, &owners[0])
+		return testRound(&f.view, hashes, probes, prefetch, &owners[0])
 	}
 	words, size := f.words, f.bits
 	for range probes {

@@ -1,9 +1,9 @@
 package bloom
 
 import (
+	"xtcprob/internal/bitset"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/simd"
 )
 
 // Copy makes an independent filter with the same options and keys.
@@ -52,13 +52,9 @@ func (f *Filter) combine(src *Filter, op operation) errs.Code {
 func (op operation) apply(dst, src []uint64) {
 	switch op {
 	case unite:
-		for i := simd.Or(dst, src); i < len(src); i++ {
-			dst[i] |= src[i]
-		}
+		bitset.Or(dst, src)
 	case intersect:
-		for i := simd.And(dst, src); i < len(src); i++ {
-			dst[i] &= src[i]
-		}
+		bitset.And(dst, src)
 	case uniteShared:
 		for i, word := range src {
 			setShared(&dst[i], word)

@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/bits"
 
+	"xtcprob/internal/bitset"
 	"xtcprob/internal/fmath"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/simd"
 )
 
 // Info describes a filter as it is now.
@@ -42,11 +42,7 @@ func (f *Filter) countBits() (set uint64) {
 	var buffer mem.Snapshot
 	for at := 0; at < len(f.words); {
 		words := f.read(at, len(f.words), &buffer)
-		count, done := simd.PopCount(words)
-		for _, word := range words[done:] {
-			count += uint64(bits.OnesCount64(word))
-		}
-		set += count
+		set += bitset.Count(words)
 		at += len(words)
 	}
 	return set

@@ -1,7 +1,5 @@
 package hashing
 
-import "xtcprob/internal/simd"
-
 // Chunk is how many keys of a batch are hashed at once: enough to keep memory busy, and few enough
 // for a fiber's stack.
 const Chunk = 64
@@ -61,7 +59,7 @@ func hashListed(keys []string, hashes []uint64) {
 func hashPacked(keys string, width int, hashes []uint64) {
 	switch {
 	case width >= 4 && width <= 8:
-		for i := simd.HashWords(keys, width, hashes); i < len(hashes); i++ {
+		for i := hashWords(keys, width, hashes); i < len(hashes); i++ {
 			hashes[i] = Short(load32(keys, i*width)<<32|load32(keys, i*width+width-4), width)
 		}
 	case width == 16:

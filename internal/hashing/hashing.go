@@ -4,8 +4,6 @@ package hashing
 
 import (
 	"github.com/zeebo/xxh3"
-
-	"xtcprob/internal/simd"
 )
 
 // Kind has the values of xtc_prob_hash_t.
@@ -26,7 +24,7 @@ func (k Kind) Valid() bool { return k >= XXH3 && k <= FNV1a }
 func (k Kind) Wide() bool { return k == XXH128 || k == Murmur3 }
 
 // Golden is 2^64 over the golden ratio.
-const Golden = simd.Golden
+const Golden = 0x9e3779b97f4a7c15
 
 // A Sum is a key's hash. Second is Golden where the hash has only 64 bits.
 type Sum struct{ First, Second uint64 }

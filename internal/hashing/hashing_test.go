@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"xtcprob/internal/simd"
+	"xtcprob/internal/cpu"
 )
 
 // The input and the seed of the self-test that xxHash publishes.
@@ -84,11 +84,11 @@ func TestMixVector(t *testing.T) {
 }
 
 func TestBatchesMatchPackageXXH3(t *testing.T) {
-	defer simd.Enable(true)
+	defer cpu.UseKernels(true)
 	data := make([]byte, 70*300)
 	rand.NewChaCha8([32]byte{}).Read(data)
 	for trial := range 2 * 300 {
-		simd.Enable(trial%2 == 0)
+		cpu.UseKernels(trial%2 == 0)
 		width, n := trial/2, 70
 		packed := Packed(string(data), width, n)
 		var keys []string

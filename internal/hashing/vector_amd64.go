@@ -3,7 +3,7 @@ package hashing
 import (
 	_ "unsafe" // for go:linkname
 
-	"xtcprob/internal/simd"
+	"xtcprob/internal/cpu"
 )
 
 //go:linkname xxh3HasAVX2 github.com/zeebo/xxh3.hasAVX2
@@ -16,7 +16,7 @@ var xxh3HasSSE2 bool
 // keys above 240 bytes take scalar code. Threads may race here: any mix of flags hashes the same.
 func enableVectorXXH3() {
 	if !xxh3HasSSE2 {
-		xxh3HasAVX2 = simd.Enabled()
+		xxh3HasAVX2 = cpu.HasKernels()
 		xxh3HasSSE2 = true
 	}
 }

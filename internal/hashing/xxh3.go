@@ -4,15 +4,14 @@ import (
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
-
-	"xtcprob/internal/simd"
 )
 
 // For a key of a few bytes, the call into package xxh3 costs as much as the hash. So XXH3-64's
 // paths for the common widths are here too, in pieces small enough for the compiler to inline.
 
-// Words of XXH3's default secret, XORed in pairs like simd.ShortSecret.
+// Words of XXH3's default secret, XORed in pairs.
 const (
+	ShortSecret = 0xc73ab174c5ecd5a2
 	pairSecretA = 0x6782737bea4239b9
 	pairSecretB = 0xaf56bc3b0996523a
 )
@@ -39,7 +38,7 @@ func Word(key string) uint64 { return load32(key, 0)<<32 | load32(key, len(key)-
 // Short is XXH3-64 for a key of 4 to 8 bytes.
 func Short(word uint64, length int) uint64 {
 	const prime = 0x9fb21c651e98df25
-	h := word ^ simd.ShortSecret
+	h := word ^ ShortSecret
 	h = (h ^ bits.RotateLeft64(h, 49) ^ bits.RotateLeft64(h, 24)) * prime
 	h = (h ^ (h>>35 + uint64(length))) * prime
 	return h ^ h>>28

@@ -4,8 +4,8 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/fmath"
+	"xtcprob/internal/hll/register"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/simd"
 )
 
 // Count is the number of distinct keys, by maximum likelihood.
@@ -41,38 +41,14 @@ func (s *Sketch) estimate(method estimate.Method) estimate.Interval {
 }
 
 func (s *Sketch) tally(tally *estimate.Tally) {
-	var levels simd.Levels
-	s.countLevels(&levels)
-	tally.Precision = s.precision
-	copy(tally.Top[:], levels.Top[levelOffset:])
-	copy(tally.Seen[1:], levels.Seen[levelOffset+1:])
-	tally.Top[0] = levels.Top[0]
-}
-
-func (s *Sketch) countLevels(levels *simd.Levels) {
+	var levels register.Levels
 	var buffer mem.Snapshot
 	for at := 0; at < len(s.registers); {
 		registers := s.read(at, &buffer)
-		if rest := registers[simd.CountLevels(registers, levels):]; len(rest) > 0 {
-			countLevelsPortably(rest, levels)
-		}
+		levels.Count(registers)
 		at += len(registers)
 	}
-}
-
-func countLevelsPortably(registers []byte, levels *simd.Levels) {
-	var histogram [256]uint32
-	for _, register := range registers {
-		histogram[register]++
-	}
-	for level := range uint(64) {
-		counts := histogram[4*level:][:4]
-		all := counts[0] + counts[1] + counts[2] + counts[3]
-		levels.Top[level] += all
-		levels.Seen[level] += all
-		levels.Seen[(level-1)%64] += counts[2] + counts[3]
-		levels.Seen[(level-2)%64] += counts[1] + counts[3]
-	}
+	levels.Tally(s.precision, tally)
 }
 
 // Info describes a sketch as it is now.

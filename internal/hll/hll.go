@@ -10,6 +10,7 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/hll/register"
 	"xtcprob/internal/mem"
 )
 
@@ -122,13 +123,13 @@ func (s *Sketch) Add(key string) {
 // addShort makes no call, and so needs no frame.
 func (s *Sketch) addShort(key string) {
 	s.additions++
-	raise(s.registers, hashing.Short(hashing.Word(key), len(key)))
+	register.Raise(s.registers, hashing.Short(hashing.Word(key), len(key)))
 }
 
 func (s *Sketch) addKey(key string) {
 	if s.shortcut == hashing.ShortOpen {
 		s.additions++
-		raise(s.registers, hashing.Long(key))
+		register.Raise(s.registers, hashing.Long(key))
 		return
 	}
 	s.countAdditions(1)
@@ -148,7 +149,7 @@ func (s *Sketch) AddBatch(keys *hashing.Batch) {
 	for at := 0; at < keys.Len(); at += hashing.Chunk {
 		hashes := s.hasher.Chunk(keys, at, &buffer)
 		if s.settled {
-			raiseAll(s.registers, hashes)
+			register.RaiseAll(s.registers, hashes)
 			continue
 		}
 		for _, hash := range hashes {
@@ -168,15 +169,15 @@ func (s *Sketch) record(hash uint64) {
 func (s *Sketch) recordDense(hash uint64) {
 	switch {
 	case s.settled:
-		raise(s.registers, hash)
+		register.Raise(s.registers, hash)
 	case s.flags == Concurrent:
 		// The register comes first, so whoever finds the set overflowed finds the key there.
-		raiseShared(s.registers, hash)
+		register.RaiseAtomic(s.registers, hash)
 		if !s.few.overflowed() {
 			s.few.insert(tokenOf(hash))
 		}
 	default:
-		raise(s.registers, hash)
+		register.Raise(s.registers, hash)
 		s.few.insert(tokenOf(hash))
 		if s.few.overflowed() {
 			s.settle()

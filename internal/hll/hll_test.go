@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/hll/register"
 	"xtcprob/internal/testkit"
 )
 
@@ -114,13 +115,12 @@ func TestHugeCounts(t *testing.T) {
 	s := filled(t, Options{Precision: 14}, 0, 200)
 	for _, n := range []float64{5e9, 1e10, 1e14, 1e18} {
 		for i := range s.registers {
-			var ranks uint64
+			s.registers[i] = 0
 			for k := 1; k <= 51; k++ {
 				if rng.ExpFloat64() < math.Ldexp(n, -14-min(k, 50)) {
-					ranks |= 1 << k
+					register.Raise(s.registers, uint64(i)<<50|1<<50>>k)
 				}
 			}
-			s.registers[i] = registerOf(ranks)
 		}
 		if got := float64(s.Count()); math.Abs(got/n-1) > 3*0.76/128 {
 			t.Errorf("%g keys count as %g", n, got)

@@ -2,6 +2,7 @@ package hll
 
 import (
 	"xtcprob/internal/errs"
+	"xtcprob/internal/hll/register"
 	"xtcprob/internal/mem"
 )
 
@@ -53,7 +54,7 @@ func (s *Sketch) absorbRegisters(src *Sketch) {
 	for at := 0; at < len(src.registers); {
 		registers := src.read(at, &buffer)
 		if s.precision < src.precision {
-			foldRegisters(s.registers, registers, at, src.precision-s.precision)
+			register.Fold(s.registers, registers, at, src.precision-s.precision)
 		} else {
 			s.mergeAt(at, registers)
 		}
@@ -63,8 +64,8 @@ func (s *Sketch) absorbRegisters(src *Sketch) {
 
 func (s *Sketch) mergeAt(at int, registers []byte) {
 	if s.flags == Concurrent {
-		mergeShared(s.registers[at:], registers)
+		register.MergeAtomic(s.registers[at:], registers)
 	} else {
-		mergeRegisters(s.registers[at:], registers)
+		register.Merge(s.registers[at:], registers)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
+	"xtcprob/internal/hll/register"
 )
 
 // Restore makes the sketch that r holds. It accepts only what Store could have written.
@@ -50,8 +51,8 @@ func validPayload(o *Options, form encoding, payload []byte) bool {
 		}
 		used = words
 	case asRegisters:
-		for _, register := range payload {
-			if !possible(register, o.Precision) {
+		for _, value := range payload {
+			if !register.Possible(value, o.Precision) {
 				return false
 			}
 		}
@@ -73,8 +74,8 @@ func validTokens(payload []byte) bool {
 func validEntries(payload []byte, precision int) bool {
 	next := uint32(0)
 	for i := range len(payload) / 4 {
-		index, register := wordAt(payload, i)>>8, byte(wordAt(payload, i))
-		if index < next || index >= 1<<precision || register == 0 || !possible(register, precision) {
+		index, value := wordAt(payload, i)>>8, byte(wordAt(payload, i))
+		if index < next || index >= 1<<precision || value == 0 || !register.Possible(value, precision) {
 			return false
 		}
 		next = index + 1

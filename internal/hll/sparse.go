@@ -1,6 +1,9 @@
 package hll
 
-import "xtcprob/internal/mem"
+import (
+	"xtcprob/internal/hll/register"
+	"xtcprob/internal/mem"
+)
 
 // Each function here that reports false has run out of memory, and changed nothing.
 
@@ -54,7 +57,7 @@ func (s *Sketch) makeDense() bool {
 	}
 	registers := block.Bytes()
 	for _, token := range s.list {
-		raise(registers, hashOf(token))
+		register.Raise(registers, hashOf(token))
 	}
 	s.regrow(block)
 	s.registers = registers

@@ -11,9 +11,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/simd"
 )
 
 // A Sketch is a filter or a HyperLogLog.
@@ -74,9 +74,9 @@ func Seal(body []byte) []byte {
 
 // BothKernels runs a test with the vector kernels and with their Go twins.
 func BothKernels(t *testing.T, test func(*testing.T)) {
-	defer simd.Enable(true)
+	defer cpu.UseKernels(true)
 	t.Run("vector", test)
-	simd.Enable(false)
+	cpu.UseKernels(false)
 	t.Run("portable", test)
 }
 

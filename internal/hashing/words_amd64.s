@@ -1,15 +1,15 @@
 #include "go_asm.h"
-#include "spread_amd64.h"
+#include "../cpu/splat_amd64.h"
 #include "textflag.h"
 
 #define START(length) \
 	MOVQ keys_base+0(FP), SI; \
 	MOVQ hashes+16(FP), DI; \
 	MOVQ groups+24(FP), CX; \
-	SPREAD($const_ShortSecret, X14, Y14); \
-	SPREAD($0x9fb21c651e98df25, X13, Y13); \
+	SPLAT64($const_ShortSecret, X14, Y14); \
+	SPLAT64($0x9fb21c651e98df25, X13, Y13); \
 	VPSHUFD $0xb1, Y13, Y12; \
-	SPREAD($length, X11, Y11)
+	SPLAT64($length, X11, Y11)
 
 // h ^= rotl(h, 49) ^ rotl(h, 24)
 #define ROTATE(H, A, B) \

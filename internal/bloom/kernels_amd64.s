@@ -6,10 +6,10 @@
 
 #define START \
 	MOVQ filter+0(FP), R8; \
-	MOVQ Filter_Words(R8), DI; \
-	MOVQ Filter_Bits(R8), DX; \
-	MOVQ $const_RemixMultiplier, R10; \
-	MOVQ $const_Golden, R11
+	MOVQ table_Words(R8), DI; \
+	MOVQ table_Bits(R8), DX; \
+	MOVQ $const_remixMultiplier, R10; \
+	MOVQ $const_golden, R11
 
 #define REMIX IMULQ R10, BX; ADDQ R11, BX
 
@@ -17,7 +17,7 @@
 #define HASH_SHORT \
 	MOVQ key_base+8(FP), SI; MOVQ key_len+16(FP), CX; \
 	MOVL (SI), BX; SHLQ $32, BX; MOVL -4(SI)(CX*1), AX; ORQ AX, BX; \
-	MOVQ $const_ShortSecret, AX; XORQ AX, BX; \
+	MOVQ $const_shortSecret, AX; XORQ AX, BX; \
 	RORXQ $15, BX, AX; RORXQ $40, BX, SI; XORQ AX, BX; XORQ SI, BX; \
 	MOVQ $0x9fb21c651e98df25, SI; IMULQ SI, BX; \
 	MOVQ BX, AX; SHRQ $35, AX; ADDQ CX, AX; XORQ AX, BX; IMULQ SI, BX; \
@@ -48,7 +48,7 @@ done:
 	MULXQ BX, AX, AX; SHRXQ R9, AX, AX; IMULQ R12, AX; PREFETCHT0 (DI)(AX*8); \
 near:
 
-TEXT ·SetRound(SB), NOSPLIT, $0-37
+TEXT ·setRound(SB), NOSPLIT, $0-37
 	START
 	MOVQ hashes_base+8(FP), R13
 	MOVQ hashes_len+16(FP), R15
@@ -67,7 +67,7 @@ key:
 	JNZ  key
 	RET
 
-TEXT ·TestRound(SB), NOSPLIT, $0-56
+TEXT ·testRound(SB), NOSPLIT, $0-56
 	START
 	MOVQ hashes_base+8(FP), R13
 	MOVQ owners+40(FP), R14
@@ -138,7 +138,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $80
 
 #define NEXT_BLOCK MOVQ (R9)(CX*8), AX; MULXQ AX, AX, AX; PREFETCHT0 (DI)(AX*8); MOVQ (R13)(CX*8), BX
 
-TEXT ·SetBlocks(SB), NOSPLIT, $0-40
+TEXT ·setBlocks(SB), NOSPLIT, $0-40
 	FIRST_BLOCK
 	PCALIGN $32
 
@@ -151,7 +151,7 @@ key:
 	VZEROUPPER
 	RET
 
-TEXT ·TestBlocks(SB), NOSPLIT, $0-56
+TEXT ·testBlocks(SB), NOSPLIT, $0-56
 	FIRST_BLOCK
 	MOVQ results+40(FP), R12
 	XORL R14, R14
@@ -175,8 +175,8 @@ key:
 
 #define START_ONE \
 	START; \
-	CMPB Filter_Blocked(R8), $0; JNE blocked; \
-	MOVL Filter_Probes(R8), CX; MOVL $6, R9; MOVL $1, R12
+	CMPB table_Blocked(R8), $0; JNE blocked; \
+	MOVL table_Probes(R8), CX; MOVL $6, R9; MOVL $1, R12
 
 #define SET_ONE \
 	START_ONE; REPEAT(SET); RET; \
@@ -193,18 +193,18 @@ blocked: \
 blocked: \
 	START_BLOCKS; TEST_BLOCK; SETEQ result; VZEROUPPER; RET
 
-TEXT ·Set(SB), NOSPLIT, $0-16
+TEXT ·setHash(SB), NOSPLIT, $0-16
 	MOVQ hash+8(FP), BX
 	SET_ONE
 
-TEXT ·Test(SB), NOSPLIT, $0-17
+TEXT ·testHash(SB), NOSPLIT, $0-17
 	MOVQ hash+8(FP), BX
 	TEST_ONE(ret+16(FP))
 
-TEXT ·SetShort(SB), NOSPLIT, $0-24
+TEXT ·setShort(SB), NOSPLIT, $0-24
 	HASH_SHORT
 	SET_ONE
 
-TEXT ·TestShort(SB), NOSPLIT, $0-25
+TEXT ·testShort(SB), NOSPLIT, $0-25
 	HASH_SHORT
 	TEST_ONE(ret+24(FP))

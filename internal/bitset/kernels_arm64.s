@@ -20,25 +20,11 @@ loop: \
 #define UNION(from, into) VORR from, into, into
 #define INTERSECT(from, into) VAND from, into, into
 
-// hi | carried[(hi|3) - lo]. VTBL gives 0 past the table.
-#define MERGE(from, into) \
-	VUMIN from, into, V16.B16; VUMAX from, into, into; \
-	VORR V30.B16, into, from; VSUB V16.B16, from, from; \
-	VTBL from, [V31.B16], from; VORR from, into, into
-
 TEXT ·or(SB), NOSPLIT, $0-24
 	EACH_STEP(UNION)
 
 TEXT ·and(SB), NOSPLIT, $0-24
 	EACH_STEP(INTERSECT)
-
-TEXT ·mergeRegisters(SB), NOSPLIT, $0-24
-	VMOVI $3, V30.B16
-	MOVD  $0x0202030300010203, R3
-	VMOV  R3, V31.D[0]
-	MOVD  $0x0000000001010101, R3
-	VMOV  R3, V31.D[1]
-	EACH_STEP(MERGE)
 
 TEXT ·popCount(SB), NOSPLIT, $0-24
 	MOVD words+0(FP), R0
@@ -60,19 +46,4 @@ loop:
 	BNE     loop
 	VMOV    V4.D[0], R0
 	MOVD    R0, ret+16(FP)
-	RET
-
-TEXT ·prefetchBits(SB), NOSPLIT, $0-40
-	MOVD words+0(FP), R0
-	MOVD bits+8(FP), R1
-	MOVD hashes_base+16(FP), R2
-	MOVD hashes_len+24(FP), R3
-
-loop:
-	MOVD.P 8(R2), R4
-	UMULH  R1, R4, R4
-	ADD    R4>>3, R0, R4
-	PRFM   (R4), PLDL1KEEP
-	SUBS   $1, R3
-	BNE    loop
 	RET

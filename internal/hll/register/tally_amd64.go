@@ -1,23 +1,12 @@
-package simd
+package register
 
-//go:noescape
-func addHashes(registers []byte, hashes []uint64, carried *[512]byte)
+import "xtcprob/internal/cpu"
 
 //go:noescape
 func windowsUsed(registers []byte) (first, last byte)
 
 //go:noescape
 func countWindow(registers []byte, base byte, tables *[5][16]byte, sums *[5][2]uint32)
-
-// AddHashes records each hash in a sketch's registers. carried[(register-new)%512] holds the
-// spare bits that the larger of the two gains.
-func AddHashes(registers []byte, hashes []uint64, carried *[512]byte) (done int) {
-	if len(hashes) == 0 || !Enabled() {
-		return 0
-	}
-	addHashes(registers, hashes, carried)
-	return len(hashes)
-}
 
 // A window is the 16 register values of four levels, 0 to 3. Each table maps a value to two
 // counts, one in each nibble, so that one shuffle and one add update both.
@@ -29,10 +18,10 @@ var windowTables = [5][16]byte{
 	{8: 1, 1, 1, 1, 16, 16, 17, 17},                          // Seen 2 and 3
 }
 
-// CountLevels adds registers[:done] to levels, with one pass for each window that is in use.
-func CountLevels(registers []byte, levels *Levels) (done int) {
+// countByWindows adds registers[:done] to levels, with one pass for each window that is in use.
+func countByWindows(registers []byte, levels *Levels) (done int) {
 	const worthwhile = 256
-	if len(registers) < worthwhile || !Enabled() {
+	if len(registers) < worthwhile || !cpu.HasKernels() {
 		return 0
 	}
 	registers = registers[:len(registers)&^31]

@@ -1,4 +1,6 @@
-package simd
+package hashing
+
+import "xtcprob/internal/cpu"
 
 //go:noescape
 func hash4(keys string, hashes *uint64, groups int)
@@ -6,11 +8,11 @@ func hash4(keys string, hashes *uint64, groups int)
 //go:noescape
 func hash8(keys string, hashes *uint64, groups int)
 
-// HashWords writes the XXH3-64 of keys of 4 or 8 bytes that lie back to back.
-func HashWords(keys string, width int, hashes []uint64) (done int) {
+// hashWords writes the XXH3-64 of keys of 4 or 8 bytes that lie back to back.
+func hashWords(keys string, width int, hashes []uint64) (done int) {
 	const group = 8
 	groups := len(hashes) / group
-	if groups == 0 || len(keys) < width*len(hashes) || !Enabled() {
+	if groups == 0 || len(keys) < width*len(hashes) || !cpu.HasKernels() {
 		return 0
 	}
 	switch width {

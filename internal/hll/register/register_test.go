@@ -1,4 +1,4 @@
-package hll
+package register
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ func registerOf(ranks uint64) byte {
 
 func possibleRegisters(precision int) (all []byte) {
 	for register := range 256 {
-		if possible(byte(register), precision) {
+		if Possible(byte(register), precision) {
 			all = append(all, byte(register))
 		}
 	}
@@ -45,7 +45,7 @@ func TestPossibleRegisters(t *testing.T) {
 			}
 		}
 		for register := range 256 {
-			if possible(byte(register), precision) != made[byte(register)] {
+			if Possible(byte(register), precision) != made[byte(register)] {
 				t.Errorf("precision %d: wrong about %d", precision, register)
 			}
 		}
@@ -60,7 +60,7 @@ func TestMergeMatchesTheDefinitionOnEveryPair(t *testing.T) {
 				dst, src, want = append(dst, a), append(src, b), append(want, registerOf(ranksOf(a)|ranksOf(b)))
 			}
 		}
-		if mergeRegisters(dst, src); !bytes.Equal(dst, want) {
+		if Merge(dst, src); !bytes.Equal(dst, want) {
 			t.Error("some pair merges wrongly")
 		}
 	})
@@ -72,7 +72,7 @@ func TestAddMatchesTheDefinitionOnEveryRank(t *testing.T) {
 			for rank := 1; rank <= 61; rank++ {
 				registers := make([]byte, 16)
 				registers[5] = old
-				raiseAll(registers, []uint64{5<<60 | 1<<60>>rank})
+				RaiseAll(registers, []uint64{5<<60 | 1<<60>>rank})
 				if want := registerOf(ranksOf(old) | 1<<rank); registers[5] != want {
 					t.Fatalf("rank %d into %d: got %d, want %d", rank, old, registers[5], want)
 				}
@@ -81,38 +81,27 @@ func TestAddMatchesTheDefinitionOnEveryRank(t *testing.T) {
 	})
 }
 
-func TestTokenGivesTheRegisterAtEveryPrecision(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for range 20000 {
-		// Long runs of zeros, starting anywhere.
-		hash := rng.Uint64()<<rng.IntN(65) | rng.Uint64()>>rng.IntN(65)
-		token := tokenOf(hash)
-		m := uint64(1) << (4 + rng.IntN(15))
-		index, register := split(hash, m)
-		if i, r := split(hashOf(token), m); i != index || r != register || !possibleToken(token) || tokenOf(hashOf(token)) != token {
-			t.Fatalf("hash %x, %d registers", hash, m)
-		}
-	}
-}
-
 func TestTallyMatchesTheDefinition(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		for trial := range 90 {
-			s := filled(t, Options{Precision: 4 + trial%15, Flags: Flags(trial % 2)}, 0, 0)
-			choices := possibleRegisters(s.precision)
+			precision := 4 + trial%15
+			registers := make([]byte, 1<<precision)
+			choices := possibleRegisters(precision)
 			choices = choices[rng.IntN(len(choices)):]
 			choices = choices[:1+rng.IntN(len(choices))]
-			got, want := estimate.Tally{}, estimate.Tally{Precision: s.precision}
-			for i := range s.registers {
-				s.registers[i] = choices[rng.IntN(len(choices))]
-				ranks := ranksOf(s.registers[i])
+			got, want := estimate.Tally{}, estimate.Tally{Precision: precision}
+			for i := range registers {
+				registers[i] = choices[rng.IntN(len(choices))]
+				ranks := ranksOf(registers[i])
 				want.Top[max(bits.Len64(ranks)-1, 0)]++
 				for ; ranks != 0; ranks &= ranks - 1 {
 					want.Seen[bits.TrailingZeros64(ranks)]++
 				}
 			}
-			if s.tally(&got); got != want {
+			var levels Levels
+			levels.Count(registers)
+			if levels.Tally(precision, &got); got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}

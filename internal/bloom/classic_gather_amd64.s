@@ -1,5 +1,5 @@
 #include "go_asm.h"
-#include "spread_amd64.h"
+#include "../cpu/splat_amd64.h"
 #include "textflag.h"
 
 // PROBE leaves each hash's bit number in the high half of its lane of BIT, and remixes the hash.
@@ -10,18 +10,18 @@
 	VPMULUDQ Y13, Y4, Y4; VPMULUDQ Y12, H, Y5; VPADDQ Y4, Y5, Y4; VPSLLQ $32, Y4, Y4; \
 	VPMULUDQ Y13, H, H; VPADDQ Y11, H, H; VPADDQ Y4, H, H
 
-TEXT ·TestEights(SB), NOSPLIT, $0-48
+TEXT ·gatherProbes(SB), NOSPLIT, $0-48
 	MOVQ   filter+0(FP), R8
-	MOVQ   Filter_Words(R8), DI
+	MOVQ   table_Words(R8), DI
 	MOVQ   hashes_base+8(FP), SI
 	MOVQ   hashes_len+16(FP), R9
 	MOVQ   results+32(FP), R10
 	MOVQ   $0x0101010101010101, R11
-	SPREAD(Filter_Bits(R8), X14, Y14)
-	SPREAD($const_RemixMultiplier, X13, Y13)
+	SPLAT64(table_Bits(R8), X14, Y14)
+	SPLAT64($const_remixMultiplier, X13, Y13)
 	VPSRLQ $32, Y13, Y12
-	SPREAD($const_Golden, X11, Y11)
-	SPREAD($0x0000001f0000001f, X10, Y10)
+	SPLAT64($const_golden, X11, Y11)
+	SPLAT64($0x0000001f0000001f, X10, Y10)
 	XORL   BX, BX                         // keys seen
 	XORL   DX, DX                         // hits
 
@@ -29,7 +29,7 @@ eight:
 	VMOVDQU  (SI)(BX*8), Y0
 	VMOVDQU  32(SI)(BX*8), Y1
 	VPCMPEQD Y9, Y9, Y9            // a lane's top bit stays set until its key misses
-	MOVL     Filter_Probes(R8), CX
+	MOVL     table_Probes(R8), CX
 	PCALIGN  $32
 
 	// No early exit: mispredicting it costs more than the probes that it saves.

@@ -1,0 +1,46 @@
+package register
+
+import (
+	"encoding/binary"
+	"sync/atomic"
+
+	"xtcprob/internal/mem"
+)
+
+// A concurrent sketch needs no lock because registers only grow, in any order. Go has no atomic
+// bytes, so they change a word of eight at a time.
+
+// RaiseAtomic is Raise for registers that other threads are using.
+func RaiseAtomic(registers []byte, hash uint64) {
+	index, register := Split(hash, uint64(len(registers)))
+	word := &mem.View[uint64](registers)[index/8]
+	shift := 8 * (index%8 ^ firstByte()) % 64
+	for {
+		before := atomic.LoadUint64(word)
+		old := byte(before >> shift)
+		change := uint64(old^raised(uint(old), register)) << shift
+		if change == 0 || atomic.CompareAndSwapUint64(word, before, before^change) {
+			return
+		}
+	}
+}
+
+// firstByte is which byte of a word comes first in memory, counting from the least significant.
+func firstByte() uint64 { return uint64(binary.NativeEndian.Uint16([]byte{0, 7}) % 256) }
+
+// MergeAtomic merges into a private copy, and publishes the words that changed. A stretch in which
+// another thread got there first is done again.
+func MergeAtomic(dst, src []byte) {
+	var beforeBuffer, afterBuffer mem.Snapshot
+	for words := mem.View[uint64](dst); len(src) > 0; {
+		before := mem.Stable(words[:len(src)/8], true, &beforeBuffer)
+		after := afterBuffer[:copy(afterBuffer[:], before)]
+		Merge(mem.View[byte](after), src[:8*len(after)])
+		done := 0
+		for done < len(after) && (after[done] == before[done] ||
+			atomic.CompareAndSwapUint64(&words[done], before[done], after[done])) {
+			done++
+		}
+		words, src = words[done:], src[8*done:]
+	}
+}

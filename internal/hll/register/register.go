@@ -1,0 +1,32 @@
+// Package register is the sketch's array of one-byte registers: how a hash raises one, and how two
+// arrays merge, fold and are tallied. The layout is part of the stored format: see docs/format.md.
+//
+// The top bits of a hash choose a register, and its rank is one plus the leading zeros of the rest.
+// A register is 0 until it sees a hash. Then it is 4*(u+2) for the highest rank u that it has seen,
+// plus 2 if it has seen u-1, plus 1 if it has seen u-2 (Ertl, UltraLogLog, 2024).
+package register
+
+import "math/bits"
+
+// LevelOffset is the 2 above: a register's level, its top six bits, less its highest rank.
+const LevelOffset = 2
+
+// Split returns the index of a hash's register among m, and the register that this hash alone makes.
+func Split(hash, m uint64) (index uint64, register uint) {
+	index, hash = bits.Mul64(hash, m)
+	return index, uint(4 * (bits.LeadingZeros64(hash|m/2) + (1 + LevelOffset)))
+}
+
+// Possible reports whether adds can make this register.
+func Possible(register byte, precision int) bool {
+	switch rank := int(register/4) - LevelOffset; {
+	case rank < 1:
+		return register == 0
+	case rank == 1:
+		return register&3 == 0
+	case rank == 2:
+		return register&1 == 0
+	default:
+		return rank <= 65-precision
+	}
+}
