@@ -34,19 +34,32 @@ func xtc_bloom_create(capacity C.size_t, rate C.double, out **C.xtc_bloom_t) C.i
 	return createFilter(bloom.Options{Capacity: uint64(capacity), Rate: float64(rate)}, out)
 }
 
-//export xtc_bloom_create_ex
-func xtc_bloom_create_ex(theirs *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
+func readFilterOptions(theirs *C.const_bloom_opts) (bloom.Options, errs.Code) {
 	var opts C.xtc_bloom_opts_t
 	if code := readSized(&opts, theirs, firstBloomOptsSize); code != errs.OK {
+		return bloom.Options{}, code
+	}
+	allocator, ok := asAllocator(opts.allocator)
+	if !ok {
+		return bloom.Options{}, errs.Invalid
+	}
+	return bloom.Options{
+		Capacity:  uint64(opts.n_expected),
+		Rate:      float64(opts.fp_rate),
+		Hash:      hashing.Kind(opts.hash),
+		Seed:      uint64(opts.seed),
+		Flags:     bloom.Flags(opts.flags),
+		Allocator: allocator,
+	}, errs.OK
+}
+
+//export xtc_bloom_create_ex
+func xtc_bloom_create_ex(opts *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
+	options, code := readFilterOptions(opts)
+	if code != errs.OK {
 		return C.int(code)
 	}
-	return createFilter(bloom.Options{
-		Capacity: uint64(opts.n_expected),
-		Rate:     float64(opts.fp_rate),
-		Hash:     hashing.Kind(opts.hash),
-		Seed:     uint64(opts.seed),
-		Flags:    bloom.Flags(opts.flags),
-	}, out)
+	return createFilter(options, out)
 }
 
 //export xtc_bloom_copy

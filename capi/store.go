@@ -99,7 +99,7 @@ func xtc_bloom_save(b *C.const_bloom, path *C.const_char) C.int {
 	if b == nil || path == nil {
 		return C.XTC_E_INVAL
 	}
-	w := format.ToFile(asPath(path))
+	w := format.ToFile(asPath(path), asFilter(b).Allocator())
 	code := asFilter(b).Store(&w)
 	return C.int(withErrno(code, w.Errno))
 }
@@ -109,7 +109,7 @@ func xtc_hll_save(h *C.const_hll, path *C.const_char) C.int {
 	if h == nil || path == nil {
 		return C.XTC_E_INVAL
 	}
-	w := format.ToFile(asPath(path))
+	w := format.ToFile(asPath(path), asSketch(h).Allocator())
 	code := asSketch(h).Store(&w)
 	return C.int(withErrno(code, w.Errno))
 }

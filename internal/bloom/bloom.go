@@ -24,6 +24,8 @@ type Options struct {
 	Hash     hashing.Kind
 	Seed     uint64
 	Flags    Flags
+
+	Allocator mem.Allocator
 }
 
 func (o *Options) valid() bool {
@@ -64,7 +66,7 @@ func New(o Options) (*Filter, errs.Code) {
 }
 
 func allocate(o *Options, g geometry) (*Filter, errs.Code) {
-	f, tail, block := mem.New[Filter](g.bytes())
+	f, tail, block := mem.New[Filter](o.Allocator, g.bytes())
 	if f == nil {
 		return nil, errs.NoMemory
 	}
@@ -81,8 +83,11 @@ func allocate(o *Options, g geometry) (*Filter, errs.Code) {
 }
 
 func (f *Filter) options() Options {
-	return Options{f.capacity, f.rate, f.hasher.Kind, f.hasher.Seed, f.flags}
+	return Options{f.capacity, f.rate, f.hasher.Kind, f.hasher.Seed, f.flags, f.Allocator()}
 }
+
+// Allocator is where the filter gets its memory.
+func (f *Filter) Allocator() mem.Allocator { return f.block.Allocator() }
 
 // Free releases the filter.
 func (f *Filter) Free() { f.block.Free() }

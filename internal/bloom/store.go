@@ -43,7 +43,7 @@ func Restore(r *format.Reader) (*Filter, errs.Code) {
 	}
 	p := &header.Parameters
 	g := geometry{p[0], uint32(min(p[1], math.MaxUint32))}
-	o := Options{p[2], math.Float64frombits(p[3]), header.Hasher.Kind, header.Hasher.Seed, Flags(header.Flags)}
+	o := Options{p[2], math.Float64frombits(p[3]), header.Hasher.Kind, header.Hasher.Seed, Flags(header.Flags), mem.Allocator{}}
 	if !o.valid() || o.Capacity == 0 || !g.validFor(o.Flags) || g.bytes() != header.PayloadSize {
 		return nil, errs.Invalid
 	}

@@ -6,11 +6,12 @@ package errs
 type Code int32
 
 const (
-	OK       Code = 0
-	Invalid  Code = -1
-	NoMemory Code = -2
-	Range    Code = -4
-	Version  Code = -9
-	NotFound Code = -11
-	IO       Code = -12
+	OK          Code = 0
+	Invalid     Code = -1
+	NoMemory    Code = -2
+	Unsupported Code = -3
+	Range       Code = -4
+	Version     Code = -9
+	NotFound    Code = -11
+	IO          Code = -12
 )

@@ -90,7 +90,7 @@ func (r *Reader) Next() []byte {
 	}
 	if r.block.Size() == 0 {
 		var ok bool
-		if r.block, ok = mem.Alloc(n); !ok {
+		if r.block, ok = (mem.Allocator{}).Alloc(n); !ok {
 			r.code = errs.NoMemory
 			return nil
 		}

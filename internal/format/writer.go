@@ -14,20 +14,23 @@ type Writer struct {
 	// Size is the stored size, once Begin has run.
 	Size uint64
 
-	path    file.Path // nil when writing to memory
-	draft   *file.Draft
-	block   mem.Block
-	space   []byte // the rest of the caller's buffer, or scratch for a file
-	pending []byte // handed out, and not yet summed
-	left    uint64
-	sum     checksum
+	path      file.Path // nil when writing to memory
+	allocator mem.Allocator
+	draft     *file.Draft
+	block     mem.Block
+	space     []byte // the rest of the caller's buffer, or scratch for a file
+	pending   []byte // handed out, and not yet summed
+	left      uint64
+	sum       checksum
 }
 
 // ToBuffer writes to the start of buffer, or nothing if that is too small.
 func ToBuffer(buffer []byte) Writer { return Writer{space: buffer} }
 
-// ToFile replaces the file at path, or leaves it as it was.
-func ToFile(path file.Path) Writer { return Writer{path: path} }
+// ToFile replaces the file at path, or leaves it as it was. Its buffers come from allocator.
+func ToFile(path file.Path, allocator mem.Allocator) Writer {
+	return Writer{path: path, allocator: allocator}
+}
 
 // Begin writes the header.
 func (w *Writer) Begin(header *Header) {
@@ -44,7 +47,7 @@ func (w *Writer) Begin(header *Header) {
 }
 
 func (w *Writer) createDraft() {
-	draft, scratch, block := mem.New[file.Draft](min(w.Size, ChunkSize))
+	draft, scratch, block := mem.New[file.Draft](w.allocator, min(w.Size, ChunkSize))
 	if draft == nil {
 		w.code = errs.NoMemory
 		return

@@ -73,7 +73,7 @@ func New(o Options) (*Sketch, errs.Code) {
 	case Concurrent:
 		size = mem.SizeOf[stripes]() + m + mem.SizeOf[tokenSet]()
 	}
-	s, tail, block := mem.New[Sketch](uint64(size))
+	s, tail, block := mem.New[Sketch](mem.Allocator{}, uint64(size))
 	if s == nil {
 		return nil, errs.NoMemory
 	}
@@ -90,6 +90,9 @@ func New(o Options) (*Sketch, errs.Code) {
 func (s *Sketch) options() Options {
 	return Options{s.precision, s.hasher.Kind, s.hasher.Seed, s.flags}
 }
+
+// Allocator is where the sketch gets its memory.
+func (s *Sketch) Allocator() mem.Allocator { return s.block.Allocator() }
 
 // Free releases the sketch.
 func (s *Sketch) Free() {

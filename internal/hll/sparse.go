@@ -51,7 +51,7 @@ func (s *Sketch) makeDense() bool {
 	if s.registers != nil {
 		return true
 	}
-	block, ok := mem.Alloc(1 << s.precision)
+	block, ok := s.Allocator().Alloc(1 << s.precision)
 	if !ok {
 		return false
 	}
@@ -68,7 +68,7 @@ func (s *Sketch) makeDense() bool {
 // uniteList replaces the list with its union with tokens, which has the given size.
 func (s *Sketch) uniteList(tokens []uint32, size int) bool {
 	// Half as much again, so a key costs at most six bytes and growth takes amortised constant time.
-	block, ok := mem.Alloc(4 * uint64(min(size+size/2+4, s.tokenLimit())))
+	block, ok := s.Allocator().Alloc(4 * uint64(min(size+size/2+4, s.tokenLimit())))
 	if !ok {
 		return false
 	}

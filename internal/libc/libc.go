@@ -24,3 +24,13 @@ func Free(block unsafe.Pointer) {
 func SetErrno(value uintptr) {
 	gate.Call(C.xtc_libc_set_errno, nil, value, 0)
 }
+
+// Allocate asks the caller's xtc_prob_allocator_t for size bytes, which are not zeroed.
+func Allocate(allocator unsafe.Pointer, size uintptr) unsafe.Pointer {
+	return gate.Call(C.xtc_libc_allocate, allocator, size, 0)
+}
+
+// Release gives back a block from Allocate.
+func Release(allocator, block unsafe.Pointer, size uintptr) {
+	gate.Call(C.xtc_libc_release, allocator, uintptr(block), size)
+}

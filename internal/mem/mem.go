@@ -2,6 +2,7 @@
 package mem
 
 import (
+	"encoding/binary"
 	"math"
 	"unsafe"
 )
@@ -9,40 +10,9 @@ import (
 // CacheLine is the alignment of the tail that New returns.
 const CacheLine = 64
 
-// A Block is one zeroed allocation. The zero Block is empty.
-type Block struct {
-	start unsafe.Pointer
-	size  uintptr
-}
-
-// Alloc returns size bytes aligned for any integer. It reports false if there is no such memory.
-func Alloc(size uint64) (Block, bool) {
-	if size > math.MaxInt {
-		return Block{}, false
-	}
-	start := obtain(uintptr(size))
-	if start == nil {
-		return Block{}, false
-	}
-	return Block{start, uintptr(size)}, true
-}
-
-// Free releases the block, which may hold b itself.
-func (b Block) Free() {
-	if b.start != nil {
-		release(b.start, b.size)
-	}
-}
-
-// Size is the length of the block in bytes.
-func (b Block) Size() uint64 { return uint64(b.size) }
-
-// Bytes is the whole block.
-func (b Block) Bytes() []byte { return unsafe.Slice((*byte)(b.start), b.size) }
-
 // New allocates a T and, in the same block, tailSize bytes that start on a cache line. The T comes
 // first so that leak checkers see a pointer to it as a pointer to the block. It is nil on failure.
-func New[T any](tailSize uint64) (head *T, tail []byte, block Block) {
+func New[T any](allocator Allocator, tailSize uint64) (head *T, tail []byte, block Block) {
 	headSize := unsafe.Sizeof(*head)
 	if tailSize > math.MaxInt {
 		return nil, nil, Block{}
@@ -51,7 +21,7 @@ func New[T any](tailSize uint64) (head *T, tail []byte, block Block) {
 	if tailSize > 0 {
 		size += CacheLine - 1 + tailSize
 	}
-	block, ok := Alloc(size)
+	block, ok := allocator.Alloc(size)
 	if !ok {
 		return nil, nil, Block{}
 	}
@@ -85,3 +55,11 @@ func SizeOf[T any]() int {
 	var pointer *T
 	return int(unsafe.Sizeof(*pointer))
 }
+
+// Aligned reports whether data starts at a multiple of alignment.
+func Aligned(data []byte, alignment uintptr) bool {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(data)))%alignment == 0
+}
+
+// LittleEndian reports whether words in memory have the byte order of the stored formats.
+func LittleEndian() bool { return binary.NativeEndian.Uint16([]byte{1, 0}) == 1 }

@@ -1,0 +1,57 @@
+package mem
+
+import (
+	"math"
+	"unsafe"
+)
+
+// An Allocator is where memory comes from. The zero Allocator is the system's: libc and mmap.
+type Allocator struct{ caller unsafe.Pointer }
+
+// CallersAllocator wraps a pointer to an xtc_prob_allocator_t. Nil gives the zero Allocator.
+func CallersAllocator(allocator unsafe.Pointer) Allocator { return Allocator{allocator} }
+
+// A Block is one allocation, which remembers who releases it. The zero Block is empty.
+type Block struct {
+	start     unsafe.Pointer
+	size      uintptr
+	allocator Allocator
+}
+
+// Alloc returns size zeroed bytes, aligned for any integer. It reports false if there is no such
+// memory.
+func (a Allocator) Alloc(size uint64) (Block, bool) {
+	if size > math.MaxInt {
+		return Block{}, false
+	}
+	block := Block{size: uintptr(size), allocator: a}
+	if a.caller == nil {
+		block.start = obtain(block.size)
+	} else if block.start = a.askCaller(block.size); block.start != nil {
+		clear(block.Bytes())
+	}
+	if block.start == nil {
+		return Block{}, false
+	}
+	return block, true
+}
+
+// Free releases the block, which may hold b itself.
+func (b Block) Free() {
+	switch {
+	case b.start == nil:
+	case b.allocator.caller == nil:
+		release(b.start, b.size)
+	default:
+		b.allocator.returnToCaller(b.start, b.size)
+	}
+}
+
+// Allocator is where the block came from.
+func (b Block) Allocator() Allocator { return b.allocator }
+
+// Size is the length of the block in bytes.
+func (b Block) Size() uint64 { return uint64(b.size) }
+
+// Bytes is the whole block.
+func (b Block) Bytes() []byte { return unsafe.Slice((*byte)(b.start), b.size) }
