@@ -13,36 +13,54 @@ type Draft struct {
 	link          [unix.PathMax]byte
 }
 
+// A route is how a path leads to its target.
+type route int
+
+const (
+	byName route = iota
+	byLink
+	// A link in /proc, as behind /dev/stdout, stands for an open file and not for a name.
+	byOpenFile
+)
+
 // Create starts a draft beside path. On success, Commit or Abandon must follow.
 func (d *Draft) Create(path Path) unix.Errno {
 	d.directory = workingDirectory
-	linked, errno := d.locate(path)
+	reached, errno := d.locate(path)
 	if errno == 0 {
-		errno = d.createBesideTarget(path, linked)
+		errno = d.enter(Path(".\x00"), unix.O_RDONLY) // A directory must be readable to be synced.
 	}
-	if errno != 0 && d.directory != workingDirectory {
-		d.directory.close()
+	if errno == 0 {
+		errno = d.createBesideTarget(path, reached)
+	}
+	if errno != 0 {
+		d.leaveDirectory()
 	}
 	return errno
 }
 
 // locate follows symbolic links, so that we replace the file and leave the links.
-func (d *Draft) locate(path Path) (linked bool, errno unix.Errno) {
+func (d *Draft) locate(path Path) (route, unix.Errno) {
 	const linkLimit = 40 // as in Linux
-	for links := range linkLimit {
+	reached := byName
+	for range linkLimit + 1 {
 		if errno := d.enterDirectoryOf(path); errno != 0 {
-			return false, errno
+			return reached, errno
 		}
 		n, errno := d.directory.readLink(d.target[:], d.link[:len(d.link)-1])
 		if errno != 0 {
-			return links > 0, 0 // Not a link. Any other trouble shows when we inspect it.
+			return reached, 0 // Not a link. Any other trouble shows when we inspect it.
+		}
+		if reached = max(reached, byLink); d.directory.isInProc() {
+			reached = byOpenFile
 		}
 		d.link[n] = 0
 		path = d.link[:n+1]
 	}
-	return false, unix.ELOOP
+	return reached, unix.ELOOP
 }
 
+// enterDirectoryOf needs only the permission to search, as the kernel's own walk does.
 func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
 	if len(path) == 1 {
 		return unix.ENOENT
@@ -55,24 +73,35 @@ func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
 		return unix.ENAMETOOLONG
 	}
 	copy(d.target[copy(d.target[:], path[:split]):], ".\x00")
-	directory, errno := open(d.directory, d.target[:], unix.O_RDONLY|unix.O_DIRECTORY, 0)
-	if errno != 0 {
-		return errno
+	errno := d.enter(d.target[:], unix.O_PATH)
+	copy(d.target[:], path[split:])
+	return errno
+}
+
+func (d *Draft) enter(path Path, access uintptr) unix.Errno {
+	directory, errno := open(d.directory, path, access|unix.O_DIRECTORY, 0)
+	if errno == 0 {
+		d.leaveDirectory()
+		d.directory = directory
 	}
+	return errno
+}
+
+func (d *Draft) leaveDirectory() {
 	if d.directory != workingDirectory {
 		d.directory.close()
 	}
-	d.directory = directory
-	copy(d.target[:], path[split:])
-	return 0
 }
 
-func (d *Draft) createBesideTarget(path Path, linked bool) unix.Errno {
+func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	// The kernel follows the path too, since it may forbid a link, and those in /proc name no file.
 	old, errno := workingDirectory.inspect(path)
 	replacing := errno == 0
-	if replacing && linked {
+	if replacing && reached != byName {
 		old, errno = d.directory.inspect(d.target[:])
+	}
+	if errno == 0 && reached == byOpenFile {
+		return unix.EINVAL // Whoever has it open would go on writing to a file with no name.
 	}
 	mode := uintptr(0o600)
 	if errno == unix.ENOENT && !replacing {

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
+#include <sys/fsuid.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -185,6 +187,88 @@ TEST(file_without_a_name_cannot_be_replaced, NATIVE)
 	CHECK_OK(unlink("gone"));
 	CHECK_EQ(save(s, "/proc/self/fd/50"), XTC_E_NOTFOUND);
 	CHECK_EQ(files_here(), 0);
+	destroy(s);
+}
+
+TEST(file_behind_a_descriptor_is_not_replaced, NATIVE)
+{
+	const char *paths[] = {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1",
+	                       "/proc/thread-self/fd/1", "link"};
+
+	enter_scratch();
+	write_file("log", "first\n", 6);
+	CHECK_EQ(dup2(open("log", O_WRONLY | O_APPEND), STDOUT_FILENO), STDOUT_FILENO);
+	CHECK_OK(symlink("/dev/stdout", "link"));
+	const int descriptors = open_descriptors();
+	EACH_VARIANT (v, BOTH | ONE_HASH) {
+		struct subject s = holding(v, 0, 10);
+		EACH (path, paths) {
+			note("%s", *path);
+			errno = 0;
+			CHECK_EQ(save(s, *path), XTC_E_IO);
+			CHECK_EQ(errno, EINVAL);
+		}
+		destroy(s);
+	}
+	CHECK_EQ(write(STDOUT_FILENO, "second\n", 7), 7);
+	struct bytes log = read_file("log");
+	CHECK(same_bytes(log, (struct bytes){(uint8_t *)"first\nsecond\n", 13}));
+	CHECK_EQ(files_here(), 2);
+	CHECK_EQ(open_descriptors(), descriptors);
+	free(log.data);
+}
+
+TEST(file_may_be_named_from_a_descriptor_of_its_folder, NATIVE)
+{
+	struct subject s = holding(usual(SKETCH, 0), 0, 10);
+
+	enter_scratch();
+	CHECK_EQ(dup2(open(".", O_RDONLY), 50), 50);
+	check_round_trip(s, "/proc/self/fd/50/saved");
+	check_round_trip(s, "/proc/self/cwd/saved");
+	CHECK_EQ(files_here(), 1);
+	destroy(s);
+}
+
+TEST(file_is_reached_through_as_many_links_as_linux_follows, ANYWHERE)
+{
+	struct subject s = holding(usual(SKETCH, 0), 0, 10);
+	char target[16] = "saved", link[16];
+
+	enter_scratch();
+	for (int links = 1; links <= 41; links++) {
+		snprintf(link, sizeof(link), "link%d", links);
+		CHECK_OK(symlink(target, link));
+		strcpy(target, link);
+	}
+	check_round_trip(s, "link40");
+	add_range(s, 10, 20);
+	check_round_trip(s, "link40");
+	CHECK(file_is("saved", s));
+	check_path_fails(s, "link41", XTC_E_IO, ELOOP);
+	CHECK_EQ(files_here(), 42);
+	destroy(s);
+}
+
+TEST(file_is_reached_through_a_folder_that_cannot_be_read, ANYWHERE)
+{
+	struct subject s = holding(usual(SKETCH, 0), 0, 10);
+
+	enter_scratch();
+	CHECK_OK(chmod(".", 0777));
+	CHECK_OK(mkdir("hidden", 0700));
+	CHECK_OK(symlink("second", "hidden/first"));
+	CHECK_OK(symlink("../saved", "hidden/second"));
+	CHECK_OK(chmod("hidden", 0111));
+	/* Root may read any folder. For other users this call does nothing. */
+	const int user = setfsuid(65534);
+	CHECK_EQ(open("hidden", O_RDONLY), -1);
+	check_round_trip(s, "hidden/first");
+	add_range(s, 10, 20);
+	check_round_trip(s, "hidden/first");
+	CHECK(file_is("saved", s));
+	setfsuid((uid_t)user);
+	CHECK_OK(chmod("hidden", 0700));
 	destroy(s);
 }
 

@@ -1,0 +1,85 @@
+/* A thread that waits for the disk holds up no other, even in the build with the Go runtime. */
+#include "support/subject.h"
+
+/* musl-gcc does not see the kernel's headers. */
+#if __has_include(<linux/seccomp.h>)
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "support/process.h"
+
+/* From now on the calling thread waits in that system call, until the result is closed. */
+static int stall(unsigned call)
+{
+	struct sock_filter rules[] = {
+	    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+	    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
+	    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+	    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog program = {LENGTH(rules), rules};
+
+	CHECK_OK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
+	long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+	                        SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+	if (listener < 0)
+		skip("this kernel cannot make a system call wait");
+	return (int)listener;
+}
+
+static struct subject saved;
+static unsigned slow_call, waiters;
+static atomic_int *listeners;
+
+static void work_while_the_others_wait(void)
+{
+	for (unsigned i = 0; i < waiters; i++) {
+		while (listeners[i] == 0)
+			usleep(1000);
+		CHECK_EQ(poll(&(struct pollfd){listeners[i], POLLIN, 0}, 1, -1), 1);
+	}
+	use_the_library();
+	for (unsigned i = 0; i < waiters; i++)
+		CHECK_OK(close(atomic_exchange(&listeners[i], 0)));
+}
+
+static void wait_or_work(unsigned thread)
+{
+	struct subject loaded = unmade(SKETCH);
+
+	if (thread == waiters) {
+		work_while_the_others_wait();
+		return;
+	}
+	listeners[thread] = stall(slow_call);
+	CHECK_EQ(slow_call == SYS_read ? load("saved", &loaded) : save(saved, "saved"), XTC_E_IO);
+	CHECK_EQ(errno, ENOSYS); /* what a stalled call gets in the end */
+}
+
+/* There is a waiter for each CPU, and so for each thread that Go lets run. A fault is a hang. */
+TEST(slow_disk_holds_up_only_the_threads_that_use_it, NATIVE)
+{
+	const unsigned calls[] = {SYS_fsync, SYS_write, SYS_read, SYS_statx, SYS_renameat2};
+
+	enter_scratch();
+	saved = holding(usual(SKETCH, 0), 0, 10);
+	CHECK_OK(save(saved, "saved"));
+	waiters = (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+	listeners = allocate(waiters * sizeof(*listeners));
+	EACH (call, calls) {
+		slow_call = *call;
+		note("system call %u", slow_call);
+		run_threads(waiters + 1, wait_or_work);
+	}
+	free(listeners);
+	destroy(saved);
+}
+
+#endif
