@@ -36,7 +36,7 @@ TEST(dropin_refuses_a_filter_that_cannot_fit, ANYWHERE)
 	check_filter_refused(SIZE_MAX, 0.01, XTC_E_NOMEM);
 	check_filter_refused(SIZE_MAX, 5e-324, XTC_E_NOMEM);
 	check_filter_refused(SIZE_MAX / 2 + 1, 0.01, XTC_E_NOMEM);
-	check_filter_refused((size_t)fmin(1e18, SIZE_MAX / 2), 0.01, XTC_E_NOMEM);
+	check_filter_refused((size_t)fmin(1e18, (double)(SIZE_MAX / 2)), 0.01, XTC_E_NOMEM);
 	check_filter_refused(SIZE_MAX / 1024, 1e-300, XTC_E_NOMEM);
 	use_the_library();
 }

@@ -23,6 +23,10 @@ test_library_built_by_clang() {
 	./host
 }
 
+test_suite_built_by_clang() {
+	make -C "$ROOT" check-c CC=clang QUICK=1 BUILD="$LIB_DIR" SUITE_BUILD="$PWD/suite"
+}
+
 test_musl_links_but_cannot_dlopen() {
 	build_library CC=musl-gcc
 	compile_host musl-gcc
