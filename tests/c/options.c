@@ -43,6 +43,12 @@ TEST(options_by_default_are_those_of_the_dropin, ANYWHERE)
 	check_options(SKETCH, NULL, XTC_E_INVAL);
 }
 
+/* Even a struct that claims less holds its size. */
+static size_t bytes_held(size_t size)
+{
+	return size < sizeof(size) ? sizeof(size) : size;
+}
+
 /*
  * Release 1.0 had `first` bytes, and this one has `known`. Each struct ends at a guard page, so
  * nothing past its stated size can be read.
@@ -53,18 +59,20 @@ static void check_option_sizes(enum kind kind, const void *defaults, size_t firs
 	size_t opts[64] = {0};
 
 	memcpy(opts, defaults, known);
-	for (size_t size = 0; size <= sizeof(opts); size += sizeof(size_t)) {
+	for (size_t size = 0; size <= sizeof(opts); size += size < 2 * known ? 1 : 64) {
 		note("size %zu", size);
 		opts[0] = size;
-		uint8_t *placed = guarded_place(pages, opts, size ? size : sizeof(size_t));
+		uint8_t *placed = guarded_place(pages, opts, bytes_held(size));
 		check_options(kind, placed, size < first ? XTC_E_INVAL : XTC_OK);
-		for (size_t i = known; i < size; i += 7) {
+		/* Part of a field is no field that the library knows. */
+		const size_t whole = size < known ? size - size % sizeof(size_t) : known;
+		for (size_t i = whole; size >= first && i < size; i += 7) {
 			placed[i] = 1;
 			check_options(kind, placed, XTC_E_VERSION);
 			placed[i] = 0;
 		}
 	}
-	opts[0] = first - 1;
+	opts[0] = SIZE_MAX;
 	check_options(kind, opts, XTC_E_INVAL);
 	guarded_unmap(pages);
 }
@@ -104,10 +112,11 @@ TEST(options_refuse_unknown_flags_and_hashes, ANYWHERE)
 	                           UINT32_MAX};
 
 	EACH_VARIANT (v, BOTH | ONE_HASH) {
-		uint32_t foreign = v.kind == FILTER ? XTC_HLL_SPARSE : XTC_BLOOM_BLOCKED;
-		CHECK_REFUSED_WITH(v, flags, v.flags | foreign, XTC_E_INVAL);
-		for (uint32_t flag = 8; flag != 0; flag <<= 1)
-			CHECK_REFUSED_WITH(v, flags, v.flags | flag, XTC_E_INVAL);
+		const uint32_t own =
+		    v.kind == FILTER ? XTC_BLOOM_BLOCKED | XTC_BLOOM_GROW : XTC_HLL_SPARSE;
+		for (uint32_t flag = XTC_PROB_CONCURRENT << 1; flag != 0; flag <<= 1)
+			if (!(flag & own))
+				CHECK_REFUSED_WITH(v, flags, v.flags | flag, XTC_E_INVAL);
 		EACH (hash, hashes)
 			CHECK_REFUSED_WITH(v, hash, *hash, XTC_E_INVAL);
 	}
@@ -160,32 +169,50 @@ TEST(options_of_hash_and_seed_each_move_the_keys, ANYWHERE)
 	}
 }
 
+union info {
+	size_t size;
+	xtc_bloom_info_t filter;
+	xtc_hll_info_t sketch;
+	uint8_t bytes[160];
+};
+
+static int fill_in(struct subject s, void *info)
+{
+	return s.kind == FILTER ? xtc_bloom_info(s.filter, info) : xtc_hll_info(s.sketch, info);
+}
+
+/* As check_option_sizes. Bytes that are no whole field of this release must stay as they were. */
+static void check_info_sizes(struct subject s, size_t first, size_t known)
+{
+	struct guarded pages = guarded_map(sizeof(union info));
+	union info full = {known}, before;
+
+	CHECK_OK(fill_in(s, &full));
+	memset(&before, 0x5a, sizeof(before));
+	for (before.size = 0; before.size <= sizeof(before); before.size++) {
+		const size_t size = before.size, word = sizeof(size);
+		uint8_t *placed = guarded_place(pages, &before, bytes_held(size));
+		union info due = before;
+		note("size %zu", size);
+		CHECK_EQ(fill_in(s, placed), size < first ? XTC_E_INVAL : XTC_OK);
+		if (size >= first)
+			memcpy(due.bytes + word, full.bytes + word,
+			       (size < known ? size - size % word : known) - word);
+		CHECK(memcmp(placed, due.bytes, bytes_held(size)) == 0);
+	}
+	guarded_unmap(pages);
+}
+
 TEST(options_for_info_may_be_longer_but_not_shorter, ANYWHERE)
 {
 	EACH_VARIANT (v, BOTH | ONE_HASH) {
-		size_t known = v.kind == FILTER ? sizeof(xtc_bloom_info_t) : sizeof(xtc_hll_info_t);
-		const size_t sizes[] = {0, known - 1, known, known + 40};
 		struct subject s = holding(v, 0, 10);
-		EACH (size, sizes) {
-			union {
-				size_t size;
-				xtc_bloom_info_t filter;
-				xtc_hll_info_t sketch;
-				uint8_t bytes[256];
-			} info;
-			memset(&info, 0x5a, sizeof(info));
-			info.size = *size;
-			note("size %zu", *size);
-			int code = v.kind == FILTER ? xtc_bloom_info(s.filter, &info.filter)
-			                            : xtc_hll_info(s.sketch, &info.sketch);
-			CHECK_EQ(code, *size < known ? XTC_E_INVAL : XTC_OK);
-			CHECK_EQ(info.size, *size);
-			for (size_t i = code ? sizeof(size_t) : known; i < sizeof(info); i++)
-				CHECK_EQ(info.bytes[i], 0x5a);
-			if (code == XTC_OK)
-				CHECK_EQ(v.kind == FILTER ? info.filter.flags : info.sketch.flags,
-				         v.flags);
-		}
+		if (v.kind == FILTER)
+			check_info_sizes(s, offsetof(xtc_bloom_info_t, reserved) + sizeof(uint32_t),
+			                 sizeof(xtc_bloom_info_t));
+		else
+			check_info_sizes(s, offsetof(xtc_hll_info_t, exact) + sizeof(uint32_t),
+			                 sizeof(xtc_hll_info_t));
 		destroy(s);
 	}
 }
