@@ -90,7 +90,7 @@ func xtc_hll_add(h *C.xtc_hll_t, key *C.const_void, length C.size_t) {
 //export xtc_hll_add_hash
 func xtc_hll_add_hash(h *C.xtc_hll_t, hash C.uint64_t) {
 	if h != nil {
-		asSketch(h).AddID(uint64(hash))
+		asSketch(h).AddInteger(uint64(hash))
 	}
 }
 

@@ -44,7 +44,7 @@ func (s *Sketch) tally(tally *estimate.Tally) {
 	var levels register.Levels
 	var buffer mem.Snapshot
 	for at := 0; at < len(s.registers); {
-		registers := s.read(at, &buffer)
+		registers := s.readRegisters(at, &buffer)
 		levels.Count(registers)
 		at += len(registers)
 	}

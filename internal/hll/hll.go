@@ -35,13 +35,13 @@ func (o *Options) valid() bool {
 		o.Hash.Valid() && (o.Flags == 0 || o.Flags == Concurrent || o.Flags == Sparse)
 }
 
-// A Sketch lives outside the Go heap, from New until Free.
+// A Sketch is a handle, which lives outside the Go heap from New until Free. It holds the options
+// and the pointers. The state that it points to holds neither.
 type Sketch struct {
-	registers []byte // nil while sparse
-	additions uint64 // of a concurrent sketch, see stripes
-	// settled means that an add has only a register to update, and no other thread to mind.
-	settled bool
-	// shortcut is open while the sketch is settled, if it has the default hash.
+	registers []byte // nil while the form is tokensOnly
+	additions uint64 // those that are not in counters
+	form      form
+	// shortcut is open in the form registersOnly, if the sketch has the default hash.
 	shortcut hashing.Shortcut
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost      bool
@@ -49,9 +49,9 @@ type Sketch struct {
 	precision int
 	hasher    hashing.Hasher
 
-	few     *tokenSet // nil if the sketch began sparse
-	list    []uint32  // the tokens of a sparse sketch, ascending
-	stripes *stripes  // nil unless concurrent
+	early    *earlyTokens // nil if the sketch began sparse
+	counters *counters    // nil unless concurrent
+	list     []uint32     // the tokens of a sparse sketch, ascending
 
 	block mem.Block
 	grown mem.Block // a sparse sketch's list or registers
@@ -65,25 +65,13 @@ func New(o Options) (*Sketch, errs.Code) {
 	if !o.valid() {
 		return nil, errs.Invalid
 	}
-	m := 1 << o.Precision
-	size := 0
-	switch o.Flags {
-	case 0:
-		size = m + mem.SizeOf[tokenSet]()
-	case Concurrent:
-		size = mem.SizeOf[stripes]() + m + mem.SizeOf[tokenSet]()
-	}
-	s, tail, block := mem.New[Sketch](mem.Allocator{}, uint64(size))
+	s, state, block := mem.New[Sketch](mem.Allocator{}, uint64(o.stateSize()))
 	if s == nil {
 		return nil, errs.NoMemory
 	}
 	s.flags, s.precision, s.hasher, s.block = o.Flags, o.Precision, hashing.New(o.Hash, o.Seed), block
-	if o.Flags == Concurrent {
-		s.stripes, tail = &mem.View[stripes](tail)[0], tail[mem.SizeOf[stripes]():]
-	}
-	if o.Flags != Sparse {
-		s.registers, s.few = tail[:m], &mem.View[tokenSet](tail[m:])[0]
-	}
+	s.bind(state)
+	s.form = s.emptyForm()
 	return s, errs.OK
 }
 
@@ -100,17 +88,16 @@ func (s *Sketch) Free() {
 	s.block.Free()
 }
 
+// allocate returns zeroed memory from the sketch's own source.
+func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.Allocator().Alloc(uint64(size)) }
+
 // Clear makes the sketch as new. No other thread may be using it.
 func (s *Sketch) Clear() {
-	s.additions, s.settled, s.shortcut, s.lost = 0, false, 0, false
+	s.additions, s.form, s.shortcut, s.lost = 0, s.emptyForm(), 0, false
 	if s.flags == Sparse {
 		s.regrow(mem.Block{})
-		return
-	}
-	clear(s.registers)
-	*s.few = tokenSet{}
-	if s.stripes != nil {
-		*s.stripes = stripes{}
+	} else {
+		s.clearState()
 	}
 }
 
@@ -139,8 +126,8 @@ func (s *Sketch) addKey(key string) {
 	s.record(s.hasher.Key(key).First)
 }
 
-// AddID is Add for an integer.
-func (s *Sketch) AddID(id uint64) {
+// AddInteger is Add for an integer.
+func (s *Sketch) AddInteger(id uint64) {
 	s.countAdditions(1)
 	s.record(s.hasher.ID(id).First)
 }
@@ -151,56 +138,10 @@ func (s *Sketch) AddBatch(keys *hashing.Batch) {
 	var buffer [hashing.Chunk]uint64
 	for at := 0; at < keys.Len(); at += hashing.Chunk {
 		hashes := s.hasher.Chunk(keys, at, &buffer)
-		if s.settled {
+		if s.form == registersOnly {
 			register.RaiseAll(s.registers, hashes)
-			continue
+		} else {
+			s.recordHashes(hashes)
 		}
-		for _, hash := range hashes {
-			s.record(hash)
-		}
-	}
-}
-
-func (s *Sketch) record(hash uint64) {
-	if s.registers == nil {
-		s.recordSparse(hash)
-	} else {
-		s.recordDense(hash)
-	}
-}
-
-func (s *Sketch) recordDense(hash uint64) {
-	switch {
-	case s.settled:
-		register.Raise(s.registers, hash)
-	case s.flags == Concurrent:
-		// The register comes first, so whoever finds the set overflowed finds the key there.
-		register.RaiseAtomic(s.registers, hash)
-		if !s.few.overflowed() {
-			s.few.insert(tokenOf(hash))
-		}
-	default:
-		register.Raise(s.registers, hash)
-		s.few.insert(tokenOf(hash))
-		if s.few.overflowed() {
-			s.settle()
-		}
-	}
-}
-
-// forgetTokens leaves a sketch that has registers to rely on them alone.
-func (s *Sketch) forgetTokens() {
-	if s.few != nil {
-		s.few.overflow()
-	}
-	if s.flags != Concurrent {
-		s.settle()
-	}
-}
-
-func (s *Sketch) settle() {
-	s.settled = true
-	if s.hasher.Plain() {
-		s.shortcut = hashing.ShortOpen
 	}
 }

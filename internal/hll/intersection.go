@@ -14,21 +14,21 @@ func (s *Sketch) Intersection(other *Sketch) (estimate.Interval, errs.Code) {
 		return estimate.Interval{}, errs.NoMemory
 	}
 	// A key that arrived between the count of the union and those of the parts would pass for overlap.
-	a, code := s.still()
+	a, code := s.copyIfConcurrent()
 	if code != errs.OK {
 		return estimate.Interval{}, code
 	}
 	var common estimate.Interval
-	b, code := other.still()
+	b, code := other.copyIfConcurrent()
 	if code == errs.OK {
-		common, code = a.intersectionStill(b)
-		other.release(b)
+		common, code = a.intersectionAtRest(b)
+		other.releaseCopy(b)
 	}
-	s.release(a)
+	s.releaseCopy(a)
 	return common, code
 }
 
-func (s *Sketch) intersectionStill(other *Sketch) (estimate.Interval, errs.Code) {
+func (s *Sketch) intersectionAtRest(other *Sketch) (estimate.Interval, errs.Code) {
 	union, ok := s.unionOfTokens(other)
 	if !ok {
 		both, code := s.Copy()
@@ -54,4 +54,18 @@ func (s *Sketch) unionOfTokens(other *Sketch) (estimate.Interval, bool) {
 		return estimate.Interval{}, false
 	}
 	return estimate.FromTokens(len(a) + len(b) - countCommon(a, b)), true
+}
+
+// copyIfConcurrent returns the sketch in a form that nobody is adding to.
+func (s *Sketch) copyIfConcurrent() (*Sketch, errs.Code) {
+	if s.form == concurrent {
+		return s.Copy()
+	}
+	return s, errs.OK
+}
+
+func (s *Sketch) releaseCopy(maybeCopy *Sketch) {
+	if maybeCopy != s {
+		maybeCopy.Free()
+	}
 }

@@ -35,37 +35,42 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 func (s *Sketch) absorb(src *Sketch) bool {
 	var buffer tokenBuffer
 	if tokens, ok := src.tokens(&buffer); ok {
-		if !s.recordTokens(tokens) {
+		if !s.absorbTokens(tokens) {
 			return false
 		}
-	} else {
-		if !s.makeDense() {
-			return false
-		}
-		s.absorbRegisters(src)
-		s.forgetTokens()
+	} else if !s.absorbRegistersOf(src) {
+		return false
 	}
 	s.countAdditions(src.totalAdditions())
 	return true
 }
 
-func (s *Sketch) absorbRegisters(src *Sketch) {
+func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
+	if !s.makeDense() {
+		return false
+	}
 	var buffer mem.Snapshot
 	for at := 0; at < len(src.registers); {
-		registers := src.read(at, &buffer)
-		if s.precision < src.precision {
-			register.Fold(s.registers, registers, at, src.precision-s.precision)
-		} else {
-			s.mergeAt(at, registers)
-		}
+		registers := src.readRegisters(at, &buffer)
+		s.mergeRegisters(at, registers, src.precision)
 		at += len(registers)
 	}
+	s.forgetTokens()
+	return true
 }
 
-func (s *Sketch) mergeAt(at int, registers []byte) {
-	if s.flags == Concurrent {
+// mergeRegisters merges a stretch of another sketch's registers, which starts at index `at`. Both
+// ends are multiples of 8, and that sketch's precision is at least ours. Call makeDense before the
+// first stretch, and forgetTokens after the last.
+func (s *Sketch) mergeRegisters(at int, registers []byte, precision int) {
+	switch drop := precision - s.precision; {
+	case drop > 0 && s.form == concurrent:
+		register.FoldAtomic(s.registers, registers, at, drop)
+	case drop > 0:
+		register.Fold(s.registers, registers, at, drop)
+	case s.form == concurrent:
 		register.MergeAtomic(s.registers[at:], registers)
-	} else {
+	default:
 		register.Merge(s.registers[at:], registers)
 	}
 }

@@ -25,12 +25,12 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 		} else if code != errs.OK {
 			result = code
 		}
-		if m.shared(src) {
+		if m.goesByShares(src) {
 			m.Shares = max(1, min(threads, 1<<target.precision/minShare))
 		}
 	}
 	switch {
-	case result != errs.OK || target.registers != nil:
+	case result != errs.OK || target.form != tokensOnly:
 	case m.Shares > 0:
 		if !target.makeDense() {
 			return errs.NoMemory
@@ -41,8 +41,8 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 	return result
 }
 
-// shared says whether src goes in by shares: it is all registers, and they cannot change meanwhile.
-func (m *Merger) shared(src *Sketch) bool { return src != m.target && src.settled }
+// goesByShares says whether src is all registers, which cannot change meanwhile.
+func (m *Merger) goesByShares(src *Sketch) bool { return src != m.target && src.form == registersOnly }
 
 // Share merges one stretch of the registers of every source that allows it.
 func (m *Merger) Share(share int) {
@@ -50,8 +50,8 @@ func (m *Merger) Share(share int) {
 	from := pages * share / m.Shares * minShare
 	to := min(pages*(share+1)/m.Shares*minShare, len(m.work.registers))
 	for _, src := range m.sources {
-		if m.shared(src) {
-			m.work.mergeAt(from, src.registers[from:to])
+		if m.goesByShares(src) {
+			m.work.mergeRegisters(from, src.registers[from:to], src.precision)
 		}
 	}
 }
@@ -63,7 +63,7 @@ func (m *Merger) Finish() errs.Code {
 	}
 	ok := true
 	for _, src := range m.sources {
-		if m.shared(src) {
+		if m.goesByShares(src) {
 			m.work.countAdditions(src.additions)
 		} else if src != m.target {
 			ok = ok && m.work.absorb(src)

@@ -28,7 +28,7 @@ func (s *Sketch) regrow(block mem.Block) {
 }
 
 func (s *Sketch) recordSparse(hash uint64) {
-	if token := tokenOf(hash); !s.listInPlace(token) && !s.recordTokens([]uint32{token}) {
+	if token := tokenOf(hash); !s.listInPlace(token) && !s.absorbTokens([]uint32{token}) {
 		s.lost = true
 	}
 }
@@ -48,10 +48,10 @@ func (s *Sketch) listInPlace(token uint32) bool {
 
 // makeDense gives the sketch registers, if it has none.
 func (s *Sketch) makeDense() bool {
-	if s.registers != nil {
+	if s.form != tokensOnly {
 		return true
 	}
-	block, ok := s.Allocator().Alloc(1 << s.precision)
+	block, ok := s.allocate(1 << s.precision)
 	if !ok {
 		return false
 	}
@@ -68,7 +68,7 @@ func (s *Sketch) makeDense() bool {
 // uniteList replaces the list with its union with tokens, which has the given size.
 func (s *Sketch) uniteList(tokens []uint32, size int) bool {
 	// Half as much again, so a key costs at most six bytes and growth takes amortised constant time.
-	block, ok := s.Allocator().Alloc(4 * uint64(min(size+size/2+4, s.tokenLimit())))
+	block, ok := s.allocate(4 * min(size+size/2+4, s.tokenLimit()))
 	if !ok {
 		return false
 	}
@@ -88,9 +88,9 @@ func (s *Sketch) uniteList(tokens []uint32, size int) bool {
 	return true
 }
 
-// recordTokens adds ascending tokens to a sketch of any kind.
-func (s *Sketch) recordTokens(tokens []uint32) bool {
-	if s.registers == nil {
+// absorbTokens adds ascending tokens to a sketch of any kind.
+func (s *Sketch) absorbTokens(tokens []uint32) bool {
+	if s.form == tokensOnly {
 		if len(tokens) <= min(exactLimit, cap(s.list)-len(s.list)) {
 			// Uniting would walk and copy a long list for each small sketch merged into it.
 			for _, token := range tokens {

@@ -39,7 +39,7 @@ func (s *Sketch) encoding() (form encoding, size int) {
 	var buffer mem.Snapshot
 	used := 0
 	for at := 0; at < len(s.registers) && 4*used < len(s.registers); {
-		registers := s.read(at, &buffer)
+		registers := s.readRegisters(at, &buffer)
 		used += countUsed(registers)
 		at += len(registers)
 	}
@@ -57,46 +57,51 @@ func (s *Sketch) Store(w *format.Writer) errs.Code {
 	if s.lost {
 		return errs.NoMemory
 	}
-	// The header must agree with the payload.
-	still, code := s.still()
-	if code == errs.OK {
-		code = still.storeStill(w)
-		s.release(still)
+	var snap snapshot
+	if code := s.snapshot(&snap); code != errs.OK {
+		return code
 	}
-	return code
-}
-
-func (s *Sketch) storeStill(w *format.Writer) errs.Code {
-	form, size := s.encoding()
+	form, size := snap.encoding()
 	w.Begin(&format.Header{
 		Kind:        format.HLL,
 		Hasher:      s.hasher,
 		Flags:       uint32(s.flags),
 		PayloadSize: uint64(size),
-		Parameters:  [4]uint64{uint64(s.precision), uint64(form), s.totalAdditions()},
+		Parameters:  [4]uint64{uint64(s.precision), uint64(form), snap.additions},
 	})
 	if payload := w.Next(); len(payload) > 0 {
-		s.encode(form, payload)
+		snap.encode(form, payload)
 	}
+	snap.free()
 	return w.Finish()
 }
 
-func (s *Sketch) encode(form encoding, payload []byte) {
+func (snap *snapshot) encoding() (form encoding, size int) {
+	if tokens, ok := snap.tokens(); ok {
+		return asTokens, 4 * len(tokens)
+	}
+	m, used := len(snap.registers), 0
+	for at := 0; at < m && 4*used < m; at += 512 {
+		used += countUsed(snap.registers[at:min(at+512, m)])
+	}
+	return registerEncoding(used, m)
+}
+
+func (snap *snapshot) encode(form encoding, payload []byte) {
 	switch form {
 	case asTokens:
-		var buffer tokenBuffer
-		tokens, _ := s.tokens(&buffer)
+		tokens, _ := snap.tokens()
 		for i, token := range tokens {
 			binary.LittleEndian.PutUint32(payload[4*i:], token)
 		}
 	case asEntries:
-		for index, register := range s.registers {
+		for index, register := range snap.registers {
 			if register != 0 {
 				binary.LittleEndian.PutUint32(payload, uint32(index)<<8|uint32(register))
 				payload = payload[4:]
 			}
 		}
 	case asRegisters:
-		copy(payload, s.registers)
+		copy(payload, snap.registers)
 	}
 }

@@ -28,6 +28,30 @@ func RaiseAtomic(registers []byte, hash uint64) {
 // firstByte is which byte of a word comes first in memory, counting from the least significant.
 func firstByte() uint64 { return uint64(binary.NativeEndian.Uint16([]byte{0, 7}) % 256) }
 
+// FoldAtomic is Fold into registers that other threads are using. It folds into a private word, and
+// merges that.
+func FoldAtomic(dst, src []byte, from, drop int) {
+	perWord := 8 << drop
+	for len(src) > 0 {
+		var word [1]uint64
+		folded, n := mem.View[byte](word[:]), min(len(src), perWord-from%perWord)
+		Fold(folded, src[:n], from%perWord, drop)
+		mergeWordAtomic(&mem.View[uint64](dst)[from/perWord], folded)
+		src, from = src[n:], from+n
+	}
+}
+
+func mergeWordAtomic(word *uint64, src []byte) {
+	for {
+		before := atomic.LoadUint64(word)
+		after := [1]uint64{before}
+		Merge(mem.View[byte](after[:]), src)
+		if after[0] == before || atomic.CompareAndSwapUint64(word, before, after[0]) {
+			return
+		}
+	}
+}
+
 // MergeAtomic merges into a private copy, and publishes the words that changed. A stretch in which
 // another thread got there first is done again.
 func MergeAtomic(dst, src []byte) {
