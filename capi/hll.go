@@ -28,21 +28,34 @@ func xtc_hll_create(precision C.int, out **C.xtc_hll_t) C.int {
 	return createSketch(hll.Options{Precision: int(precision)}, out)
 }
 
-//export xtc_hll_create_ex
-func xtc_hll_create_ex(theirs *C.const_hll_opts, out **C.xtc_hll_t) C.int {
+func sketchOptions(theirs *C.const_hll_opts) (hll.Options, errs.Code) {
 	var opts C.xtc_hll_opts_t
 	if code := readSized(&opts, theirs, firstHLLOptsSize); code != errs.OK {
-		return C.int(code)
+		return hll.Options{}, code
 	}
 	if opts.reserved != 0 {
-		return C.XTC_E_VERSION
+		return hll.Options{}, errs.Version
 	}
-	return createSketch(hll.Options{
+	allocator, ok := asAllocator(opts.allocator)
+	if !ok {
+		return hll.Options{}, errs.Invalid
+	}
+	return hll.Options{
 		Precision: int(opts.precision),
 		Hash:      hashing.Kind(opts.hash),
 		Seed:      uint64(opts.seed),
 		Flags:     hll.Flags(opts.flags),
-	}, out)
+		Allocator: allocator,
+	}, errs.OK
+}
+
+//export xtc_hll_create_ex
+func xtc_hll_create_ex(opts *C.const_hll_opts, out **C.xtc_hll_t) C.int {
+	options, code := sketchOptions(opts)
+	if code != errs.OK {
+		return C.int(code)
+	}
+	return createSketch(options, out)
 }
 
 //export xtc_hll_copy

@@ -28,6 +28,8 @@ type Options struct {
 	Hash      hashing.Kind
 	Seed      uint64
 	Flags     Flags
+	// Allocator serves the sketch, its scratch space, and its copies and folds.
+	Allocator mem.Allocator
 }
 
 func (o *Options) valid() bool {
@@ -65,7 +67,7 @@ func New(o Options) (*Sketch, errs.Code) {
 	if !o.valid() {
 		return nil, errs.Invalid
 	}
-	s, state, block := mem.New[Sketch](mem.Allocator{}, uint64(o.stateSize()))
+	s, state, block := mem.New[Sketch](o.Allocator, uint64(o.stateSize()))
 	if s == nil {
 		return nil, errs.NoMemory
 	}
@@ -76,7 +78,7 @@ func New(o Options) (*Sketch, errs.Code) {
 }
 
 func (s *Sketch) options() Options {
-	return Options{s.precision, s.hasher.Kind, s.hasher.Seed, s.flags}
+	return Options{s.precision, s.hasher.Kind, s.hasher.Seed, s.flags, s.Allocator()}
 }
 
 // Allocator is where the sketch gets its memory.

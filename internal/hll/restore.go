@@ -15,7 +15,7 @@ func Restore(r *format.Reader) (*Sketch, errs.Code) {
 		return nil, code
 	}
 	p := &header.Parameters
-	o := Options{int(min(p[0], 64)), header.Hasher.Kind, header.Hasher.Seed, Flags(header.Flags)}
+	o := Options{Precision: int(min(p[0], 64)), Hash: header.Hasher.Kind, Seed: header.Hasher.Seed, Flags: Flags(header.Flags)}
 	if !o.valid() || p[3] != 0 || header.PayloadSize > format.ChunkSize {
 		return nil, errs.Invalid
 	}
