@@ -1,36 +1,33 @@
-// Package format is the envelope that both sketches are stored in: a header, a payload and a
-// checksum. docs/format.md describes it byte by byte.
+// Package format holds the two envelopes that filters and sketches are stored in: the export's, and
+// the shorter one of a packed sketch. Each is a header, a payload and a checksum. What a payload
+// means is up to the package of its kind. docs/format.md describes every byte.
 package format
 
 import (
-	"encoding/binary"
-
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sys/unix"
 
-	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 )
 
 const (
-	magic   = "\x89XTCPRB\n"
-	version = 1
-
-	headerSize   = 64
-	checksumSize = 8
-
-	// Overhead is the stored size less the payload.
-	Overhead = headerSize + checksumSize
+	// HeaderSize is the length of an export's header. A packed one is shorter.
+	HeaderSize = 64
 	// ChunkSize is the unit of streaming and of the checksum. Any HyperLogLog fits in one.
 	ChunkSize = 1 << 18
+
+	latestVersion = 2
 )
 
-// Kind says which sketch is stored.
+// Kind says what is stored.
 type Kind byte
 
 const (
-	Bloom Kind = 1
-	HLL   Kind = 2
+	Any          Kind = 0 // never stored: asks for whatever is there
+	Bloom        Kind = 1 // asking for this also finds a GrowingBloom
+	HLL          Kind = 2
+	GrowingBloom Kind = 3
+
+	lastKind = GrowingBloom
 )
 
 // A Header describes a payload.
@@ -39,60 +36,66 @@ type Header struct {
 	Hasher      hashing.Hasher
 	Flags       uint32
 	PayloadSize uint64
-	Parameters  [4]uint64 // the sketch's own
+	Parameters  [4]uint64 // the kind's own
+	// Packed selects the short envelope, which holds a sketch with no flags and two parameters.
+	Packed bool
+
+	storedVersion uint16
+	storedSize    uint64 // of the whole, as the header states it
 }
 
-func (h *Header) encode(out []byte) {
-	copy(out, magic)
-	binary.LittleEndian.PutUint16(out[8:], version)
-	out[10], out[11] = byte(h.Kind), byte(h.Hasher.Kind)
-	binary.LittleEndian.PutUint32(out[12:], h.Flags)
-	binary.LittleEndian.PutUint64(out[16:], h.Hasher.Seed)
-	binary.LittleEndian.PutUint64(out[24:], h.PayloadSize)
-	for i, parameter := range h.Parameters {
-		binary.LittleEndian.PutUint64(out[32+8*i:], parameter)
+// version is the lowest that can hold the data, so that older releases read all that they can.
+func (h *Header) version() uint16 {
+	if h.Packed || h.Kind == GrowingBloom {
+		return 2
 	}
+	return 1
 }
 
-func (h *Header) decode(in []byte) errs.Code {
-	stored := binary.LittleEndian.Uint16(in[8:])
-	if binary.LittleEndian.Uint64(in) != binary.LittleEndian.Uint64([]byte(magic)) || stored == 0 {
-		return errs.Invalid
+// decode reads the fields from the start of data, without judging them.
+func (h *Header) decode(data []byte) Fault {
+	switch {
+	case startsLike(data, exportMagic):
+		return h.decodeExport(data)
+	case startsLike(data, packedMagic):
+		return h.decodePacked(data)
 	}
-	if stored > version {
-		return errs.Version
-	}
-	if !hashing.Kind(in[11]).Valid() {
-		return errs.Invalid
-	}
-	h.Kind = Kind(in[10])
-	h.Hasher = hashing.New(hashing.Kind(in[11]), binary.LittleEndian.Uint64(in[16:]))
-	h.Flags = binary.LittleEndian.Uint32(in[12:])
-	h.PayloadSize = binary.LittleEndian.Uint64(in[24:])
-	for i := range h.Parameters {
-		h.Parameters[i] = binary.LittleEndian.Uint64(in[32+8*i:])
-	}
-	return errs.OK
+	return Foreign
 }
 
-// checksum covers the header, then each chunk, every hash seeding the next.
+// startsLike reports whether data and magic agree as far as both go.
+func startsLike(data []byte, magic string) bool {
+	n := min(len(data), len(magic))
+	return string(data[:n]) == magic[:n]
+}
+
+// judge checks the fields. It should follow the checksum, or damage may pass for a newer release.
+func (h *Header) judge(want Kind) Fault {
+	switch {
+	case h.Kind == Any || h.storedVersion < h.version():
+		return Damaged
+	case h.Kind > lastKind || h.storedVersion > h.version():
+		return Newer
+	case !h.Hasher.Kind.Valid():
+		return Damaged
+	case want == Any || want == h.Kind || want == Bloom && h.Kind == GrowingBloom:
+		return Sound
+	}
+	return OtherKind
+}
+
+// fits compares the stated size with the bytes that are there.
+func (h *Header) fits(size uint64) Fault {
+	switch {
+	case size < h.storedSize:
+		return CutShort
+	case size > h.storedSize:
+		return Trailing
+	}
+	return Sound
+}
+
+// checksum is a chain of hashes, in which each seeds the next.
 type checksum uint64
 
 func (c *checksum) add(piece []byte) { *c = checksum(xxh3.HashSeed(piece, uint64(*c))) }
-
-// outcome keeps the first failure of a transfer, after which every step does nothing.
-type outcome struct {
-	code errs.Code
-	// Errno is the cause of an errs.IO or errs.NotFound.
-	Errno unix.Errno
-}
-
-func (o *outcome) record(errno unix.Errno) {
-	if o.code != errs.OK || errno == 0 {
-		return
-	}
-	o.code, o.Errno = errs.IO, errno
-	if errno == unix.ENOENT {
-		o.code = errs.NotFound
-	}
-}

@@ -8,20 +8,22 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// A Reader yields one stored sketch. Call Begin, then Next until that is empty, then Verify. Close
-// must follow in every case.
+// A Reader yields one stored filter or sketch. Call Begin, then Next until that is empty, then
+// Verify. Close must follow in every case.
 type Reader struct {
 	outcome
-	isFile bool
-	source file.Source
-	block  mem.Block
-	data   []byte // the rest of the caller's buffer
-	left   uint64 // unread bytes
-	sum    checksum
+	data []byte // the caller's buffer, and after Begin what is left of a payload in memory
+
+	isFile    bool
+	streaming bool // the payload is still in the file, and has not been verified
+	source    file.Source
+	left      uint64 // unread bytes of the file
+	block     mem.Block
+	sum       checksum
 }
 
-// FromBuffer reads data, which must hold one sketch and nothing more.
-func FromBuffer(data []byte) Reader { return Reader{data: data, left: uint64(len(data))} }
+// FromBuffer reads data, which must hold one stored form and nothing more.
+func FromBuffer(data []byte) Reader { return Reader{data: data} }
 
 // FromFile reads the file at path.
 func FromFile(path file.Path) (r Reader) {
@@ -33,61 +35,70 @@ func FromFile(path file.Path) (r Reader) {
 
 // Begin reads the header. When it succeeds the payload is all there, so what its size implies is
 // safe to allocate. For a buffer, the checksum has been verified too.
-func (r *Reader) Begin(kind Kind, header *Header) errs.Code {
+func (r *Reader) Begin(want Kind, header *Header) errs.Code {
+	switch {
+	case r.code != errs.OK:
+		return r.code
+	case r.isFile:
+		return r.beginFile(want, header)
+	}
+	return r.open(r.data, want, header)
+}
+
+func (r *Reader) open(data []byte, want Kind, header *Header) errs.Code {
+	payload, fault := Open(data, want, header)
+	r.data = payload
+	return fault.Code()
+}
+
+func (r *Reader) beginFile(want Kind, header *Header) errs.Code {
+	var buffer [HeaderSize]byte
+	size := r.left
+	start := r.read(buffer[:min(size, HeaderSize)])
 	if r.code != errs.OK {
 		return r.code
 	}
-	if r.left < Overhead {
-		return errs.Invalid
+	if fault := header.decode(start); fault != Sound {
+		return fault.Code()
 	}
-	var scratch [headerSize]byte
-	raw := r.take(headerSize, scratch[:])
-	if r.code != errs.OK {
-		return r.code
+	if fault := header.fits(size); fault != Sound {
+		return fault.Code()
 	}
-	if code := header.decode(raw); code != errs.OK {
-		return code
+	if header.Packed {
+		if whole := r.scratch(size); whole != nil {
+			r.read(whole[copy(whole, start):])
+		}
+		if r.code != errs.OK {
+			return r.code
+		}
+		return r.open(r.block.Bytes(), want, header)
 	}
-	if header.Kind != kind || header.PayloadSize != r.left-checksumSize {
-		return errs.Invalid
-	}
-	r.sum.add(raw)
-	if !r.isFile && !intact(*r) {
-		return errs.Invalid
-	}
-	return errs.OK
+	r.streaming = true
+	r.sum.add(start)
+	return r.Refuse(header.judge(want))
 }
 
-// intact reads ahead on a copy of a buffer's Reader.
-func intact(r Reader) bool {
-	for r.left > checksumSize {
-		r.sum.add(r.take(min(r.left-checksumSize, ChunkSize), nil))
+// Refuse returns the code for a fault that was found in the header. Only the checksum can tell a
+// newer release's field from a damaged one, so for that fault it reads a file to its end.
+func (r *Reader) Refuse(fault Fault) errs.Code {
+	if fault == Newer && r.streaming {
+		for len(r.Next()) > 0 {
+		}
+		if code := r.Verify(); code != errs.OK {
+			return code
+		}
 	}
-	return r.sum.matches(r.data)
+	return fault.Code()
 }
 
-func (c checksum) matches(stored []byte) bool { return binary.LittleEndian.Uint64(stored) == uint64(c) }
-
-func (r *Reader) take(n uint64, scratch []byte) []byte {
-	r.left -= n
-	if r.isFile {
-		r.record(r.source.Read(scratch[:n]))
-		return scratch[:n]
-	}
-	piece := r.data[:n]
-	r.data = r.data[n:]
-	return piece
+func (r *Reader) read(space []byte) []byte {
+	r.left -= uint64(len(space))
+	r.record(r.source.Read(space))
+	return space
 }
 
-// Next returns the next chunk of the payload, which stays valid until the next Next or Close.
-func (r *Reader) Next() []byte {
-	n := min(r.left-checksumSize, ChunkSize)
-	if n == 0 || r.code != errs.OK {
-		return nil
-	}
-	if !r.isFile {
-		return r.take(n, nil)
-	}
+// scratch returns n bytes, or nil. No later request may be larger than the first.
+func (r *Reader) scratch(n uint64) []byte {
 	if r.block.Size() == 0 {
 		var ok bool
 		if r.block, ok = (mem.Allocator{}).Alloc(n); !ok {
@@ -95,16 +106,29 @@ func (r *Reader) Next() []byte {
 			return nil
 		}
 	}
-	chunk := r.take(n, r.block.Bytes())
+	return r.block.Bytes()[:n]
+}
+
+// Next returns the next chunk of the payload, which stays valid until the next Next or Close.
+func (r *Reader) Next() []byte {
+	if !r.streaming {
+		chunk := r.data[:min(len(r.data), ChunkSize)]
+		r.data = r.data[len(chunk):]
+		return chunk
+	}
+	if r.left == checksumSize || r.code != errs.OK {
+		return nil
+	}
+	chunk := r.read(r.scratch(min(r.left-checksumSize, ChunkSize)))
 	r.sum.add(chunk)
 	return chunk
 }
 
 // Verify reports whether the whole payload arrived undamaged.
 func (r *Reader) Verify() errs.Code {
-	if r.code == errs.OK && r.isFile {
-		var scratch [checksumSize]byte
-		if stored := r.take(checksumSize, scratch[:]); r.code == errs.OK && !r.sum.matches(stored) {
+	if r.code == errs.OK && r.streaming {
+		var stored [checksumSize]byte
+		if r.read(stored[:]); r.code == errs.OK && !r.sum.matches(stored[:]) {
 			return errs.Invalid
 		}
 	}
@@ -122,8 +146,8 @@ func (r *Reader) Close() {
 // LastWord looks ahead at the last eight bytes of a buffer's payload, so that they can be checked
 // before anything is allocated. It reports false for a file.
 func (r *Reader) LastWord() (uint64, bool) {
-	if r.isFile {
+	if len(r.data) < 8 {
 		return 0, false
 	}
-	return binary.LittleEndian.Uint64(r.data[r.left-checksumSize-8:]), true
+	return binary.LittleEndian.Uint64(r.data[len(r.data)-8:]), true
 }

@@ -41,8 +41,8 @@ func (w *Writer) Begin(header *Header) {
 		w.code = errs.Range
 	}
 	if w.code == errs.OK {
-		w.pending = w.space[:headerSize]
-		header.encode(w.pending)
+		w.pending = w.space[:HeaderSize]
+		header.encodeExport(w.pending)
 	}
 }
 

@@ -19,6 +19,9 @@ func Restore(r *format.Reader) (*Sketch, errs.Code) {
 	if !o.valid() || p[3] != 0 || header.PayloadSize > format.ChunkSize {
 		return nil, errs.Invalid
 	}
+	if encoding(p[1]) > asRegisters || header.Packed {
+		return nil, r.Refuse(format.Newer)
+	}
 	form, payload := encoding(p[1]), r.Next()
 	if code := r.Verify(); code != errs.OK {
 		return nil, code

@@ -1,0 +1,56 @@
+package format
+
+import (
+	"golang.org/x/sys/unix"
+
+	"xtcprob/internal/errs"
+)
+
+// A Fault is the reason why stored bytes are refused.
+type Fault uint8
+
+const (
+	Sound     Fault = iota
+	Foreign         // not written by this library
+	CutShort        // the end is missing
+	Trailing        // more bytes follow the end
+	Damaged         // a wrong checksum, or contents that no release writes
+	Newer           // a version, kind or encoding that this release does not know
+	OtherKind       // a filter where a sketch is wanted, or the reverse
+)
+
+// Code is the error that a caller gets for the fault.
+func (f Fault) Code() errs.Code {
+	switch f {
+	case Sound:
+		return errs.OK
+	case Newer:
+		return errs.Version
+	}
+	return errs.Invalid
+}
+
+// DamagedUnless turns the result of a check into a Fault.
+func DamagedUnless(valid bool) Fault {
+	if valid {
+		return Sound
+	}
+	return Damaged
+}
+
+// outcome keeps the first failure of a transfer, after which every step does nothing.
+type outcome struct {
+	code errs.Code
+	// Errno is the cause of an errs.IO or errs.NotFound.
+	Errno unix.Errno
+}
+
+func (o *outcome) record(errno unix.Errno) {
+	if o.code != errs.OK || errno == 0 {
+		return
+	}
+	o.code, o.Errno = errs.IO, errno
+	if errno == unix.ENOENT {
+		o.code = errs.NotFound
+	}
+}
