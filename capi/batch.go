@@ -3,83 +3,99 @@ package main
 // #include "capi.h"
 import "C"
 
-// longestRun keeps the spans that nextRun has checked in cache until they are hashed.
-const longestRun = 1024
+import (
+	"xtcprob/internal/bloom"
+	"xtcprob/internal/errs"
+	"xtcprob/internal/keys"
+)
 
-// nextRun returns how many spans at the start are keys, and how many after those are not.
-func nextRun(spans []span) (keys, ignored int) {
-	spans = spans[:min(len(spans), longestRun)]
-	for keys < len(spans) && spans[keys].isKey() {
-		keys++
+// filterColumn serves the three column calls of a filter.
+func filterColumn(b *C.xtc_bloom_t, action bloom.Action, theirs *C.const_column, results *C.uint8_t, hits *C.size_t) C.int {
+	var column keys.Column
+	if b == nil {
+		return C.XTC_E_INVAL
 	}
-	for keys+ignored < len(spans) && !spans[keys+ignored].isKey() {
-		ignored++
+	if code := readColumn(&column, theirs); code != errs.OK {
+		return C.int(code)
 	}
-	return keys, ignored
+	count := asFilter(b).Batch(action, &column, asResults(results, C.size_t(column.N)))
+	if hits != nil {
+		*hits = C.size_t(count)
+	}
+	return C.XTC_OK
 }
 
-//export xtc_bloom_add_many
-func xtc_bloom_add_many(b *C.xtc_bloom_t, keys *C.const_key, n C.size_t) {
-	for spans, _ := asSpans(keys, n); b != nil && len(spans) > 0; {
-		run, ignored := nextRun(spans)
-		batch := listed(spans[:run])
-		asFilter(b).AddBatch(&batch)
-		spans = spans[run+ignored:]
-	}
+//export xtc_bloom_add_column
+func xtc_bloom_add_column(b *C.xtc_bloom_t, column *C.const_column) C.int {
+	return filterColumn(b, bloom.Add, column, nil, nil)
 }
 
-//export xtc_hll_add_many
-func xtc_hll_add_many(h *C.xtc_hll_t, keys *C.const_key, n C.size_t) {
-	for spans, _ := asSpans(keys, n); h != nil && len(spans) > 0; {
-		run, ignored := nextRun(spans)
-		batch := listed(spans[:run])
-		asSketch(h).AddBatch(&batch)
-		spans = spans[run+ignored:]
-	}
+//export xtc_bloom_maybe_contains_column
+func xtc_bloom_maybe_contains_column(b *C.const_bloom, column *C.const_column, results *C.uint8_t, hits *C.size_t) C.int {
+	return filterColumn(b, bloom.Test, column, results, hits)
 }
 
-//export xtc_bloom_maybe_contains_many
-func xtc_bloom_maybe_contains_many(b *C.const_bloom, keys *C.const_key, n C.size_t, results *C.uint8_t) C.size_t {
-	found := asResults(results, n)
-	spans, ok := asSpans(keys, n)
-	if b == nil || !ok {
+//export xtc_bloom_test_and_add_column
+func xtc_bloom_test_and_add_column(b *C.xtc_bloom_t, column *C.const_column, results *C.uint8_t, hits *C.size_t) C.int {
+	return filterColumn(b, bloom.TestAndAdd, column, results, hits)
+}
+
+//export xtc_hll_add_column
+func xtc_hll_add_column(h *C.xtc_hll_t, theirs *C.const_column) C.int {
+	var column keys.Column
+	if h == nil {
+		return C.XTC_E_INVAL
+	}
+	code := readColumn(&column, theirs)
+	if code == errs.OK {
+		asSketch(h).AddBatch(&column)
+	}
+	return C.int(code)
+}
+
+// The _many and _fixed calls return no code. To them, an unsound column holds no key.
+
+func filterBatch(b *C.xtc_bloom_t, action bloom.Action, column keys.Column, results *C.uint8_t) C.size_t {
+	found := asResults(results, C.size_t(column.N))
+	if b == nil || !column.Sound() {
 		clear(found)
 		return 0
 	}
-	hits := 0
-	for len(spans) > 0 {
-		run, ignored := nextRun(spans)
-		batch := listed(spans[:run])
-		hits += asFilter(b).MayContainBatch(&batch, found)
-		spans = spans[run+ignored:]
-		if found != nil {
-			clear(found[run:][:ignored])
-			found = found[run+ignored:]
-		}
+	return C.size_t(asFilter(b).Batch(action, &column, found))
+}
+
+func sketchBatch(h *C.xtc_hll_t, column keys.Column) {
+	if h != nil && column.Sound() {
+		asSketch(h).AddBatch(&column)
 	}
-	return C.size_t(hits)
+}
+
+//export xtc_bloom_add_many
+func xtc_bloom_add_many(b *C.xtc_bloom_t, spans *C.const_key, n C.size_t) {
+	filterBatch(b, bloom.Add, spanColumn(spans, n), nil)
 }
 
 //export xtc_bloom_add_fixed
-func xtc_bloom_add_fixed(b *C.xtc_bloom_t, keys *C.const_void, width, n C.size_t) {
-	if batch, ok := packed(keys, width, n); b != nil && ok {
-		asFilter(b).AddBatch(&batch)
-	}
+func xtc_bloom_add_fixed(b *C.xtc_bloom_t, data *C.const_void, width, n C.size_t) {
+	filterBatch(b, bloom.Add, fixedColumn(data, width, n), nil)
 }
 
-//export xtc_hll_add_fixed
-func xtc_hll_add_fixed(h *C.xtc_hll_t, keys *C.const_void, width, n C.size_t) {
-	if batch, ok := packed(keys, width, n); h != nil && ok {
-		asSketch(h).AddBatch(&batch)
-	}
+//export xtc_bloom_maybe_contains_many
+func xtc_bloom_maybe_contains_many(b *C.const_bloom, spans *C.const_key, n C.size_t, results *C.uint8_t) C.size_t {
+	return filterBatch(b, bloom.Test, spanColumn(spans, n), results)
 }
 
 //export xtc_bloom_maybe_contains_fixed
-func xtc_bloom_maybe_contains_fixed(b *C.const_bloom, keys *C.const_void, width, n C.size_t, results *C.uint8_t) C.size_t {
-	batch, ok := packed(keys, width, n)
-	if b == nil || !ok {
-		clear(asResults(results, n))
-		return 0
-	}
-	return C.size_t(asFilter(b).MayContainBatch(&batch, asResults(results, n)))
+func xtc_bloom_maybe_contains_fixed(b *C.const_bloom, data *C.const_void, width, n C.size_t, results *C.uint8_t) C.size_t {
+	return filterBatch(b, bloom.Test, fixedColumn(data, width, n), results)
+}
+
+//export xtc_hll_add_many
+func xtc_hll_add_many(h *C.xtc_hll_t, spans *C.const_key, n C.size_t) {
+	sketchBatch(h, spanColumn(spans, n))
+}
+
+//export xtc_hll_add_fixed
+func xtc_hll_add_fixed(h *C.xtc_hll_t, data *C.const_void, width, n C.size_t) {
+	sketchBatch(h, fixedColumn(data, width, n))
 }

@@ -90,33 +90,33 @@ func xtc_bloom_clear(b *C.xtc_bloom_t) {
 
 //export xtc_bloom_add
 func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
-	if s := (span{key, length}); b != nil && s.isKey() {
-		asFilter(b).Add(s.key())
+	if s := asSpan(key, length); b != nil && s.IsKey() {
+		asFilter(b).Add(s.Key())
 	}
 }
 
 //export xtc_bloom_maybe_contains
 func xtc_bloom_maybe_contains(b *C.const_bloom, key *C.const_void, length C.size_t) C.int {
-	s := span{key, length}
-	return asInt(b != nil && s.isKey() && asFilter(b).MayContain(s.key()))
+	s := asSpan(key, length)
+	return asInt(b != nil && s.IsKey() && asFilter(b).MayContain(s.Key()))
 }
 
 //export xtc_bloom_test_and_add
 func xtc_bloom_test_and_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) C.int {
-	s := span{key, length}
-	return asInt(b != nil && s.isKey() && asFilter(b).TestAndAdd(s.key()))
+	s := asSpan(key, length)
+	return asInt(b != nil && s.IsKey() && asFilter(b).TestAndAdd(s.Key()))
 }
 
 //export xtc_bloom_add_hash
 func xtc_bloom_add_hash(b *C.xtc_bloom_t, hash C.uint64_t) {
 	if b != nil {
-		asFilter(b).AddID(uint64(hash))
+		asFilter(b).AddInteger(uint64(hash))
 	}
 }
 
 //export xtc_bloom_maybe_contains_hash
 func xtc_bloom_maybe_contains_hash(b *C.const_bloom, hash C.uint64_t) C.int {
-	return asInt(b != nil && asFilter(b).MayContainID(uint64(hash)))
+	return asInt(b != nil && asFilter(b).MayContainInteger(uint64(hash)))
 }
 
 //export xtc_bloom_merge

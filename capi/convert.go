@@ -5,18 +5,17 @@ import "C"
 
 import (
 	"math"
-	"math/bits"
 	"unsafe"
 
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/gate"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll"
+	"xtcprob/internal/keys"
 )
 
-// This file turns C pointers into Go values, and is the only one here that uses package unsafe.
+// This file turns C pointers into Go values.
 
 func asFilter(b *C.xtc_bloom_t) *bloom.Filter { return (*bloom.Filter)(unsafe.Pointer(b)) }
 func asSketch(h *C.xtc_hll_t) *hll.Sketch     { return (*hll.Sketch)(unsafe.Pointer(h)) }
@@ -68,34 +67,8 @@ func asPath(path *C.const_char) file.Path {
 	return unsafe.Slice((*byte)(unsafe.Pointer(path)), n+1)
 }
 
-// A span is xtc_prob_key_t, which is also how Go lays out a string.
-type span struct {
-	data   *C.const_void
-	length C.size_t
-}
-
-// isKey refuses a null pointer with a length, and a length that no object can have.
-func (s span) isKey() bool { return int(s.length) >= 0 && (s.data != nil || s.length == 0) }
-
-// key is unsafe.String less the checks that isKey has made.
-func (s span) key() string { return *(*string)(unsafe.Pointer(&s)) }
-
-func asSpans(keys *C.const_key, n C.size_t) ([]span, bool) {
-	return asArray[span](unsafe.Pointer(keys), n)
-}
-
-// listed needs spans that are all keys.
-func listed(spans []span) hashing.Batch {
-	return hashing.Listed(unsafe.Slice((*string)(unsafe.Pointer(unsafe.SliceData(spans))), len(spans)))
-}
-
-func packed(keys *C.const_void, width, n C.size_t) (hashing.Batch, bool) {
-	overflow, size := bits.Mul(uint(width), uint(n))
-	all := span{keys, C.size_t(size)}
-	if overflow != 0 || int(n) <= 0 || !all.isKey() {
-		return hashing.Batch{}, false
-	}
-	return hashing.Packed(all.key(), int(width), int(n)), true
+func asSpan(key *C.const_void, length C.size_t) keys.Span {
+	return keys.Span{Data: unsafe.Pointer(key), Length: int(length)}
 }
 
 func deliverFilter(out **C.xtc_bloom_t, f *bloom.Filter, code errs.Code) C.int {

@@ -2,91 +2,36 @@ package bloom
 
 import (
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/keys"
 )
 
-// A batch works on a chunk of hashes at a time, so that the cache misses of many keys overlap.
+// An Action is what a batch does with each key.
+type Action uint8
 
-type chunk = [hashing.Chunk]uint64
+const (
+	Add Action = iota
+	Test
+	TestAndAdd
+)
 
-// farFrom is the size, in bits, from which a filter is unlikely to sit in the nearest caches.
-const farFrom = 16 << 20
-
-// batchable is false where keys need atomics or a second hash word, and so go one by one.
-func (f *Filter) batchable() bool { return f.flags&Concurrent == 0 && !f.hasher.Kind.Wide() }
-
-// AddBatch inserts every key.
-func (f *Filter) AddBatch(keys *hashing.Batch) {
-	if !f.batchable() {
-		for i := range keys.Len() {
-			f.Add(keys.Key(i))
-		}
-		return
-	}
-	var buffers [2]chunk
-	hashes := f.hasher.Chunk(keys, 0, &buffers[0])
-	f.prefetch(hashes)
-	for at, turn := 0, 1; len(hashes) > 0; turn ^= 1 {
-		at += len(hashes)
-		ahead := f.hasher.Chunk(keys, at, &buffers[turn])
-		if f.flags&Blocked != 0 {
-			f.addBlockedChunk(hashes, ahead)
-		} else {
-			f.addClassicChunk(hashes, ahead)
-		}
-		hashes = ahead
-	}
-}
-
-// MayContainBatch counts the hits. Unless results is nil, it gets a 1 or 0 for each key.
-func (f *Filter) MayContainBatch(keys *hashing.Batch, results []byte) (hits int) {
-	if !f.batchable() {
-		return f.mayContainEach(keys, results)
-	}
-	var buffers [2]chunk
-	var discarded [hashing.Chunk]byte
-	hashes := f.hasher.Chunk(keys, 0, &buffers[0])
-	f.prefetch(hashes)
-	for at, turn := 0, 1; len(hashes) > 0; turn ^= 1 {
-		found := discarded[:len(hashes)]
+// Batch does to a sound column what single calls would, and counts the hits. Unless results is nil,
+// it gets a 1 or 0 for each row. An Add has no hits and no results.
+func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits int) {
+	var cursor keys.Cursor
+	var chunks [2]hashing.Chunk
+	var answers [hashing.ChunkSize]byte
+	cursor.Start(column, f.hasher)
+	s := step{action: action, chunk: &chunks[0], ahead: &chunks[1]}
+	rows := cursor.Next(s.chunk)
+	f.prefetch(s.chunk.Firsts())
+	for rows.N > 0 {
+		next := cursor.Next(s.ahead)
+		s.found, s.mostlyHits = answers[:s.chunk.Len], 4*hits > 3*rows.First
+		hits += f.take(&s)
 		if results != nil {
-			found = results[at:][:len(hashes)]
+			rows.Answer(results, s.found)
 		}
-		mostlyHits := 4*hits > 3*at
-		at += len(hashes)
-		ahead := f.hasher.Chunk(keys, at, &buffers[turn])
-		if f.flags&Blocked != 0 {
-			hits += f.testBlockedChunk(hashes, ahead, found)
-		} else {
-			hits += f.testClassicChunk(hashes, ahead, found, mostlyHits)
-		}
-		hashes = ahead
+		rows, s.chunk, s.ahead = next, s.ahead, s.chunk
 	}
 	return hits
-}
-
-func (f *Filter) mayContainEach(keys *hashing.Batch, results []byte) (hits int) {
-	for i := range keys.Len() {
-		hit := asByte(f.MayContain(keys.Key(i)))
-		hits += int(hit)
-		if results != nil {
-			results[i] = hit
-		}
-	}
-	return hits
-}
-
-func asByte(b bool) byte {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func (f *Filter) far() bool { return f.bits >= farFrom }
-
-// prefetch starts to load the line that each hash probes next.
-func (f *Filter) prefetch(hashes []uint64) {
-	if f.far() && len(hashes) > 0 {
-		prefetchBits(&f.words[0], f.bits, hashes)
-	}
 }

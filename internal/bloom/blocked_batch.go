@@ -1,38 +1,21 @@
 package bloom
 
-import (
-	"xtcprob/internal/hashing"
-)
-
-// toPrefetch gives a kernel a hash to prefetch for each that it handles: the next chunk if that is
-// whole, or else, harmlessly, this one.
-func (f *Filter) toPrefetch(hashes, ahead []uint64) *uint64 {
+func (t *table) takeBlocked(s *step) (hits int) {
+	if t.path == byGo {
+		return t.takeKeyByKey(s)
+	}
+	// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
+	hashes, ahead := s.chunk.Firsts(), s.ahead.Firsts()
 	if len(ahead) < len(hashes) {
-		f.prefetch(ahead)
-		return &hashes[0]
+		t.prefetch(ahead)
+		ahead = hashes
 	}
-	return &ahead[0]
-}
-
-func (f *Filter) addBlockedChunk(hashes, ahead []uint64) {
-	if f.kernels {
-		setBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead))
-		return
+	switch s.action {
+	case Add:
+		addBlocks(t, hashes, &ahead[0])
+		return 0
+	case Test:
+		return testBlocks(t, hashes, &ahead[0], &s.found[0])
 	}
-	f.prefetch(ahead)
-	for _, h := range hashes {
-		f.addBlocked(hashing.Sum{First: h, Second: hashing.Golden})
-	}
-}
-
-func (f *Filter) testBlockedChunk(hashes, ahead []uint64, found []byte) (hits int) {
-	if f.kernels {
-		return testBlocks(&f.view, hashes, f.toPrefetch(hashes, ahead), &found[0])
-	}
-	f.prefetch(ahead)
-	for i, h := range hashes {
-		found[i] = asByte(f.hasBlocked(hashing.Sum{First: h, Second: hashing.Golden}))
-		hits += int(found[i])
-	}
-	return hits
+	return testAndAddBlocks(t, hashes, &ahead[0], &s.found[0])
 }

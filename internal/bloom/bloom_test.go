@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"sync"
@@ -55,89 +54,6 @@ func TestProbesAreTheDocumentedOnes(t *testing.T) {
 	}
 }
 
-func TestKernelsEqualTheGoCode(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
-	for probes := 1; probes <= 24; probes++ {
-		for _, flags := range []Flags{0, Blocked} {
-			o := Options{Capacity: 100, Rate: math.Exp2(-float64(probes)), Seed: uint64(probes % 3 / 2), Flags: flags}
-			fast, plain := filled(t, o, 0, 0), filled(t, o, 0, 0)
-			if !fast.kernels {
-				t.Skip("no kernels for this CPU")
-			}
-			plain.kernels, plain.shortcut = false, 0
-			// Overfilling makes keys miss at late probes as well as early ones.
-			for i := range 400 {
-				key := testkit.RandomBytes(rng, i%20)
-				if fast.MayContain(key) != plain.MayContain(key) {
-					t.Fatalf("%+v: the answers differ for %x", o, key)
-				}
-				fast.Add(key)
-				plain.Add(key)
-				if !fast.MayContain(key) {
-					t.Fatalf("%+v: lost %x", o, key)
-				}
-			}
-			sameState(t, "kernels", fast, plain)
-		}
-	}
-}
-
-// Gathers are forced on, so that a CPU on which they are slow tests them too.
-func TestGathersEqualTheGoCode(t *testing.T) {
-	const n, width = 2008, 8
-	rng := rand.New(rand.NewPCG(7, 8))
-	for probes := 1; probes <= 24; probes++ {
-		// The large filter's bit numbers are the highest that are gathered.
-		for _, capacity := range []int{n / 3, farFrom * 2 / 3 / probes} {
-			f := filled(t, Options{Capacity: uint64(capacity), Rate: math.Exp2(-float64(probes))}, 0, 0)
-			if !f.kernels {
-				t.Skip("no kernels for this CPU")
-			}
-			keys := hashing.Packed(testkit.RandomBytes(rng, n*width), width, n)
-			for i := range n {
-				if rng.IntN(8) != 0 {
-					f.Add(keys.Key(i))
-				}
-			}
-			got, want := bytes.Repeat([]byte{7}, n), make([]byte, n)
-			f.gathers = true
-			hits := f.MayContainBatch(&keys, got)
-			f.kernels, f.shortcut = false, 0
-			if f.mayContainEach(&keys, want) != hits || !bytes.Equal(got, want) {
-				t.Errorf("%d probes, %d bits: the answers differ", f.probes, f.bits)
-			}
-		}
-	}
-}
-
-func TestBatchesEqualSingleCalls(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(3, 4))
-		for range 200 {
-			n, width := rng.IntN(400), []int{1, 4, 7, 8, 16, 36}[rng.IntN(6)]
-			o := Options{Capacity: uint64(n), Rate: math.Exp2(-1 - 12*rng.Float64()), Flags: layouts[rng.IntN(4)]}
-			if rng.IntN(20) == 0 {
-				o.Capacity = farFrom / uint64(-math.Log2(o.Rate)) // large enough to prefetch
-			}
-			data := testkit.RandomBytes(rng, 2*n*width)
-			added, asked := hashing.Packed(data, width, n), hashing.Packed(data, width, 2*n)
-			single, batched := filled(t, o, 0, 0), filled(t, o, 0, 0)
-			for i := range n {
-				single.Add(added.Key(i))
-			}
-			batched.AddBatch(&added)
-			sameState(t, "batch", single, batched)
-
-			got, want := bytes.Repeat([]byte{7}, 2*n), make([]byte, 2*n)
-			hits := single.mayContainEach(&asked, want)
-			if batched.MayContainBatch(&asked, got) != hits || batched.MayContainBatch(&asked, nil) != hits ||
-				!bytes.Equal(got, want) || bytes.Contains(got[:n], []byte{0}) {
-				t.Fatalf("%+v, width %d: the answers differ", o, width)
-			}
-		}
-	})
-}
-
 func TestCombining(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		for _, flags := range layouts {
@@ -160,7 +76,7 @@ func TestInfoPredictsTheMeasuredRate(t *testing.T) {
 			f := filled(t, Options{Capacity: n, Rate: 0.02, Flags: flags}, 0, n)
 			hits := 0.0
 			for id := range uint64(probes) {
-				hits += float64(asByte(f.MayContainID(id)))
+				hits += float64(asByte(f.MayContainInteger(id)))
 			}
 			info := f.Info()
 			if want := info.RateNow * probes; math.Abs(hits-want) > 4*math.Sqrt(want) {

@@ -9,6 +9,8 @@ import (
 
 // In the classic layout, each probe may fall anywhere in the filter.
 
+const remixMultiplier = 0xd1342543de82ef95
+
 // remix gives the hash of the next probe. Plain double hashing, which only adds, makes small strict
 // filters miss their rate hundreds of times over. The multiplier is Steele and Vigna's (2021).
 func remix(h, increment uint64) uint64 { return h*remixMultiplier + increment }
@@ -30,9 +32,9 @@ func peek(words []uint64, size, h uint64) uint64 {
 	return *word >> bit
 }
 
-func (f *Filter) addClassic(sum hashing.Sum) {
-	words, size, h := f.words, f.bits, sum.First
-	for range f.probes {
+func (t *table) addClassic(sum hashing.Sum) {
+	words, size, h := t.words, t.bits, sum.First
+	for range t.probes {
 		set(words, size, h)
 		h = remix(h, sum.Second)
 	}
@@ -40,9 +42,9 @@ func (f *Filter) addClassic(sum hashing.Sum) {
 
 // hasClassic branches once for four probes. Half the bits of a full filter are set, so a branch on
 // one is a coin toss, while four turn away fifteen absent keys in sixteen.
-func (f *Filter) hasClassic(sum hashing.Sum) bool {
-	words, size, h := f.words, f.bits, sum.First
-	left := f.probes
+func (t *table) hasClassic(sum hashing.Sum) bool {
+	words, size, h := t.words, t.bits, sum.First
+	left := t.probes
 	for ; left >= 4; left -= 4 {
 		all := peek(words, size, h)
 		h = remix(h, sum.Second)

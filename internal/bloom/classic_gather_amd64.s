@@ -11,13 +11,13 @@
 	VPMULUDQ Y13, H, H; VPADDQ Y11, H, H; VPADDQ Y4, H, H
 
 TEXT ·gatherProbes(SB), NOSPLIT, $0-48
-	MOVQ   filter+0(FP), R8
-	MOVQ   table_Words(R8), DI
+	MOVQ   t+0(FP), R8
+	MOVQ   table_words(R8), DI
 	MOVQ   hashes_base+8(FP), SI
 	MOVQ   hashes_len+16(FP), R9
-	MOVQ   results+32(FP), R10
+	MOVQ   found+32(FP), R10
 	MOVQ   $0x0101010101010101, R11
-	SPLAT64(table_Bits(R8), X14, Y14)
+	SPLAT64((table_geometry+geometry_bits)(R8), X14, Y14)
 	SPLAT64($const_remixMultiplier, X13, Y13)
 	VPSRLQ $32, Y13, Y12
 	SPLAT64($const_golden, X11, Y11)
@@ -29,7 +29,7 @@ eight:
 	VMOVDQU  (SI)(BX*8), Y0
 	VMOVDQU  32(SI)(BX*8), Y1
 	VPCMPEQD Y9, Y9, Y9            // a lane's top bit stays set until its key misses
-	MOVL     table_Probes(R8), CX
+	MOVL     (table_geometry+geometry_probes)(R8), CX
 	PCALIGN  $32
 
 	// No early exit: mispredicting it costs more than the probes that it saves.

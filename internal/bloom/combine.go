@@ -19,7 +19,7 @@ func (f *Filter) Copy() (*Filter, errs.Code) {
 // Merge adds the keys of src.
 func (f *Filter) Merge(src *Filter) errs.Code {
 	if f.flags&Concurrent != 0 {
-		return f.combine(src, uniteShared)
+		return f.combine(src, uniteAtomic)
 	}
 	return f.combine(src, unite)
 }
@@ -32,7 +32,7 @@ type operation int
 
 const (
 	unite operation = iota
-	uniteShared
+	uniteAtomic
 	intersect
 )
 
@@ -55,9 +55,9 @@ func (op operation) apply(dst, src []uint64) {
 		bitset.Or(dst, src)
 	case intersect:
 		bitset.And(dst, src)
-	case uniteShared:
+	case uniteAtomic:
 		for i, word := range src {
-			setShared(&dst[i], word)
+			setAtomic(&dst[i], word)
 		}
 	}
 }

@@ -1,49 +1,57 @@
 package bloom
 
-const hasKernels = true
+import "xtcprob/internal/hashing"
 
-// setHash adds one hash to a filter of either layout.
-//
-//go:noescape
-func setHash(filter *table, hash uint64)
+const (
+	hasKernels = true
+	golden     = hashing.Golden
+)
 
-// testHash looks one hash up.
-//
-//go:noescape
-func testHash(filter *table, hash uint64) bool
+// laneConstants are the shifts of laneBit, and its 63 and 1.
+var laneConstants = [...]uint64{58, 52, 46, 40, 34, 28, 22, 16, 63, 1}
 
-// setShort is setHash for the XXH3-64 of a key of 4 to 8 bytes.
-//
-//go:noescape
-func setShort(filter *table, key string)
-
-// testShort is testHash for the XXH3-64 of a key of 4 to 8 bytes.
-//
-//go:noescape
-func testShort(filter *table, key string) bool
-
-// setRound makes the next probes of each hash in a classic filter, and leaves the hash ready for
-// the probe after those, which it can prefetch. Here and below, hashes is not empty.
-//
-//go:noescape
-func setRound(filter *table, hashes []uint64, probes uint32, prefetch bool)
-
-// testRound is the lookup that matches setRound. It moves the hashes that have only hit, and their
-// owners, to the front, and returns how many they are.
-//
-//go:noescape
-func testRound(filter *table, hashes []uint64, probes uint32, prefetch bool, owners *byte) (kept int)
-
-// setBlocks adds hashes to a blocked filter. It prefetches the block of ahead[i] as it adds
-// hashes[i], so ahead must be at least as long.
-//
-//go:noescape
-func setBlocks(filter *table, hashes []uint64, ahead *uint64)
-
-// testBlocks is the lookup that matches setBlocks. It writes 1 or 0 to results[i].
-//
-//go:noescape
-func testBlocks(filter *table, hashes []uint64, ahead *uint64, results *byte) (hits int)
+// For one key, in either layout. addKey and hasKey take a key within a hashing.InlineLimit.
 
 //go:noescape
-func gatherProbes(filter *table, hashes []uint64, results *byte) (hits int)
+func addSum(t *table, sum hashing.Sum)
+
+//go:noescape
+func hasSum(t *table, sum hashing.Sum) bool
+
+//go:noescape
+func addKey(t *table, key string)
+
+//go:noescape
+func hasKey(t *table, key string) bool
+
+// For a classic table. Here and below, hashes is not empty, and found gets a 1 or 0 for each.
+// addProbes and testProbes take a multiple of four hashes, and gatherProbes a multiple of eight.
+
+//go:noescape
+func addProbes(t *table, hashes []uint64)
+
+//go:noescape
+func testProbes(t *table, hashes []uint64, found *byte) (hits int)
+
+//go:noescape
+func gatherProbes(t *table, hashes []uint64, found *byte) (hits int)
+
+//go:noescape
+func testAndAddProbes(t *table, hashes []uint64, found *byte) (hits int)
+
+//go:noescape
+func addRound(t *table, hashes []uint64, prefetch bool)
+
+//go:noescape
+func testRound(t *table, hashes []uint64, prefetch bool, owners *byte) (kept int)
+
+// For a blocked table. They prefetch the block of ahead[i] as they handle hashes[i].
+
+//go:noescape
+func addBlocks(t *table, hashes []uint64, ahead *uint64)
+
+//go:noescape
+func testBlocks(t *table, hashes []uint64, ahead *uint64, found *byte) (hits int)
+
+//go:noescape
+func testAndAddBlocks(t *table, hashes []uint64, ahead *uint64, found *byte) (hits int)

@@ -2,16 +2,22 @@
 
 package bloom
 
+import "xtcprob/internal/hashing"
+
+// No table takes a path that calls these.
+
 const hasKernels = false
 
-func setHash(filter *table, hash uint64)                                    {}
-func testHash(filter *table, hash uint64) bool                              { return false }
-func setShort(filter *table, key string)                                    {}
-func testShort(filter *table, key string) bool                              { return false }
-func setRound(filter *table, hashes []uint64, probes uint32, prefetch bool) {}
-func testRound(filter *table, hashes []uint64, probes uint32, prefetch bool, owners *byte) (kept int) {
-	return 0
-}
-func setBlocks(filter *table, hashes []uint64, ahead *uint64)                            {}
-func testBlocks(filter *table, hashes []uint64, ahead *uint64, results *byte) (hits int) { return 0 }
-func gatherProbes(filter *table, hashes []uint64, results *byte) (hits int)              { return 0 }
+func addSum(*table, hashing.Sum)                            {}
+func hasSum(*table, hashing.Sum) bool                       { return false }
+func addKey(*table, string)                                 {}
+func hasKey(*table, string) bool                            { return false }
+func addProbes(*table, []uint64)                            {}
+func testProbes(*table, []uint64, *byte) int                { return 0 }
+func gatherProbes(*table, []uint64, *byte) int              { return 0 }
+func testAndAddProbes(*table, []uint64, *byte) int          { return 0 }
+func addRound(*table, []uint64, bool)                       {}
+func testRound(*table, []uint64, bool, *byte) int           { return 0 }
+func addBlocks(*table, []uint64, *uint64)                   {}
+func testBlocks(*table, []uint64, *uint64, *byte) int       { return 0 }
+func testAndAddBlocks(*table, []uint64, *uint64, *byte) int { return 0 }

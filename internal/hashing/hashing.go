@@ -41,7 +41,7 @@ func New(kind Kind, seed uint64) Hasher {
 	return Hasher{kind, seed}
 }
 
-// Plain reports whether h is XXH3 with no seed, which Short and Long compute.
+// Plain reports whether h is XXH3 with no seed, which is the default.
 func (h Hasher) Plain() bool { return h == Hasher{XXH3, 0} }
 
 // Key hashes a byte key.
@@ -57,7 +57,7 @@ func (h Hasher) Key(key string) Sum {
 		return Sum{mix(fnv1a(key, h.Seed)), Golden}
 	}
 	if h.Seed == 0 {
-		return Sum{Long(key), Golden}
+		return Sum{xxh3.HashString(key), Golden}
 	}
 	return Sum{xxh3.HashStringSeed(key, h.Seed), Golden}
 }
@@ -66,6 +66,14 @@ func (h Hasher) Key(key string) Sum {
 // only shift a range of ids onto itself.
 func (h Hasher) ID(id uint64) Sum {
 	return Sum{mix(id*Golden + mix(h.Seed+Golden)), Golden}
+}
+
+// IDs puts the First word of each id's Sum in hashes.
+func (h Hasher) IDs(hashes, ids []uint64) {
+	salt := mix(h.Seed + Golden)
+	for i, id := range ids[:len(hashes)] {
+		hashes[i] = mix(id*Golden + salt)
+	}
 }
 
 // mix is the finaliser of SplitMix64, a bijection.

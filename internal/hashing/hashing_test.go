@@ -3,13 +3,8 @@ package hashing
 import (
 	"encoding/binary"
 	"math"
-	"math/rand/v2"
 	"strconv"
 	"testing"
-
-	"github.com/zeebo/xxh3"
-
-	"xtcprob/internal/cpu"
 )
 
 // The input and the seed of the self-test that xxHash publishes.
@@ -80,35 +75,6 @@ func TestFNV1aVectors(t *testing.T) {
 func TestMixVector(t *testing.T) {
 	if got := mix(Golden); got != 0xe220a8397b1dcdaf {
 		t.Errorf("got %x", got)
-	}
-}
-
-func TestBatchesMatchPackageXXH3(t *testing.T) {
-	defer cpu.UseKernels(true)
-	data := make([]byte, 70*300)
-	rand.NewChaCha8([32]byte{}).Read(data)
-	for trial := range 2 * 300 {
-		cpu.UseKernels(trial%2 == 0)
-		width, n := trial/2, 70
-		packed := Packed(string(data), width, n)
-		var keys []string
-		for i := range n {
-			keys = append(keys, string(data[i*width:][:width]))
-		}
-		listed := Listed(keys)
-		for _, batch := range []*Batch{&packed, &listed} {
-			for _, from := range []int{0, 33, n} {
-				hashes := New(XXH3, 0).Chunk(batch, from, new([Chunk]uint64))
-				if len(hashes) != min(Chunk, n-from) {
-					t.Fatalf("width %d from %d: %d hashes", width, from, len(hashes))
-				}
-				for i, got := range hashes {
-					if got != xxh3.HashString(keys[from+i]) {
-						t.Fatalf("width %d: key %d differs", width, from+i)
-					}
-				}
-			}
-		}
 	}
 }
 

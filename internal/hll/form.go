@@ -1,7 +1,6 @@
 package hll
 
 import (
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll/register"
 )
 
@@ -58,8 +57,15 @@ func (s *Sketch) recordDense(hash uint64) {
 
 // recordHashes is record for each hash.
 func (s *Sketch) recordHashes(hashes []uint64) {
-	for _, hash := range hashes {
-		s.record(hash)
+	switch {
+	case s.form == registersOnly:
+		register.RaiseAll(s.registers, hashes)
+	case s.form == concurrent && s.early.overflowed():
+		register.RaiseAllAtomic(s.registers, hashes)
+	default:
+		for _, hash := range hashes {
+			s.record(hash)
+		}
 	}
 }
 
@@ -71,8 +77,5 @@ func (s *Sketch) forgetTokens() {
 	if s.form == concurrent {
 		return
 	}
-	s.form = registersOnly
-	if s.hasher.Plain() {
-		s.shortcut = hashing.ShortOpen
-	}
+	s.form, s.inline = registersOnly, s.hasher.InlineLimit()
 }

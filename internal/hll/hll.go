@@ -10,7 +10,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/hll/register"
 	"xtcprob/internal/mem"
 )
 
@@ -43,8 +42,8 @@ type Sketch struct {
 	registers []byte // nil while the form is tokensOnly
 	additions uint64 // those that are not in counters
 	form      form
-	// shortcut is open in the form registersOnly, if the sketch has the default hash.
-	shortcut hashing.Shortcut
+	// inline is zero in every form but registersOnly.
+	inline hashing.InlineLimit
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost      bool
 	flags     Flags
@@ -95,55 +94,10 @@ func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.Allocator().All
 
 // Clear makes the sketch as new. No other thread may be using it.
 func (s *Sketch) Clear() {
-	s.additions, s.form, s.shortcut, s.lost = 0, s.emptyForm(), 0, false
+	s.additions, s.form, s.inline, s.lost = 0, s.emptyForm(), 0, false
 	if s.flags == Sparse {
 		s.regrow(mem.Block{})
 	} else {
 		s.clearState()
-	}
-}
-
-// Add inserts key. It is small enough to inline into its C wrapper.
-func (s *Sketch) Add(key string) {
-	if s.shortcut.Takes(key) {
-		s.addShort(key)
-	} else {
-		s.addKey(key)
-	}
-}
-
-// addShort makes no call, and so needs no frame.
-func (s *Sketch) addShort(key string) {
-	s.additions++
-	register.Raise(s.registers, hashing.Short(hashing.Word(key), len(key)))
-}
-
-func (s *Sketch) addKey(key string) {
-	if s.shortcut == hashing.ShortOpen {
-		s.additions++
-		register.Raise(s.registers, hashing.Long(key))
-		return
-	}
-	s.countAdditions(1)
-	s.record(s.hasher.Key(key).First)
-}
-
-// AddInteger is Add for an integer.
-func (s *Sketch) AddInteger(id uint64) {
-	s.countAdditions(1)
-	s.record(s.hasher.ID(id).First)
-}
-
-// AddBatch inserts every key.
-func (s *Sketch) AddBatch(keys *hashing.Batch) {
-	s.countAdditions(uint64(keys.Len()))
-	var buffer [hashing.Chunk]uint64
-	for at := 0; at < keys.Len(); at += hashing.Chunk {
-		hashes := s.hasher.Chunk(keys, at, &buffer)
-		if s.form == registersOnly {
-			register.RaiseAll(s.registers, hashes)
-		} else {
-			s.recordHashes(hashes)
-		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/keys"
 	"xtcprob/internal/testkit"
 )
 
@@ -81,13 +82,13 @@ func TestBatchEqualsSingleAdds(t *testing.T) {
 		rng := rand.New(rand.NewPCG(9, 10))
 		for range 200 {
 			o := Options{Precision: 4 + rng.IntN(9), Flags: kinds[rng.IntN(3)], Hash: hashing.Kind(rng.IntN(5))}
-			n, width := randomSize(rng, o.Precision), []int{0, 1, 4, 7, 8, 16, 36}[rng.IntN(7)]
-			keys := hashing.Packed(testkit.RandomBytes(rng, n*width), width, n)
+			list := testkit.RandomKeys(rng, randomSize(rng, o.Precision))
+			column := keys.OfStrings(list)
 			single, batched := filled(t, o, 0, 0), filled(t, o, 0, 0)
-			for i := range n {
-				single.Add(keys.Key(i))
+			for _, key := range list {
+				single.Add(key)
 			}
-			batched.AddBatch(&keys)
+			batched.AddBatch(&column)
 			sameState(t, "AddBatch", batched, single)
 		}
 	})

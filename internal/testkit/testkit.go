@@ -137,3 +137,12 @@ func Refuses[S Sketch](t *testing.T, restore func(*format.Reader) (S, errs.Code)
 		}
 	}
 }
+
+// RandomKeys returns n keys, most of them short, and some too long for a kernel to hash.
+func RandomKeys(rng *rand.Rand, n int) []string {
+	list := make([]string, n)
+	for i := range list {
+		list[i] = RandomBytes(rng, rng.IntN(1+rng.IntN(200)))
+	}
+	return list
+}

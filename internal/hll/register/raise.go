@@ -2,6 +2,7 @@ package register
 
 import (
 	"xtcprob/internal/cpu"
+	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -28,3 +29,18 @@ func RaiseAll(registers []byte, hashes []uint64) {
 		Raise(registers, hash)
 	}
 }
+
+// RaiseAllAtomic is RaiseAll for registers that other threads are using. Most hashes change nothing,
+// and the CPU cannot guess which, so a kernel first drops those without a branch.
+func RaiseAllAtomic(registers []byte, hashes []uint64) {
+	var selected [hashing.ChunkSize]uint64
+	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= len(selected) && cpu.HasKernels() {
+		hashes = selected[:selectRaising(registers, hashes, &selected[0])]
+	}
+	for _, hash := range hashes {
+		RaiseAtomic(registers, hash)
+	}
+}
+
+// RaiseKey records the default hash of a key that a hashing.InlineLimit takes.
+func RaiseKey(registers []byte, key string) { raiseKey(registers, key) }

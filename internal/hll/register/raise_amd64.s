@@ -1,31 +1,59 @@
+#include "../../hashing/xxh3_amd64.h"
 #include "textflag.h"
 
 // Scalar, but with the LZCNT and MULX that Go may not assume.
+
+// R9 is the bit that ends a run of zeros.
+#define START \
+	MOVQ registers_base+0(FP), DI; MOVQ registers_len+8(FP), DX; \
+	LEAQ ·carried(SB), R8; RORXQ $1, DX, R9
+
+// RAISED takes a hash in BX. It leaves the register's index there, and its value in R10 and,
+// raised, in AX.
+#define RAISED \
+	MULXQ BX, AX, BX; ORQ R9, AX; LZCNTQ AX, AX; LEAQ 12(AX*4), AX; \
+	MOVBLZX (DI)(BX*1), R10; MOVL R10, R11; SUBL AX, R11; CMOVLCC R10, AX; \
+	ANDL $511, R11; ORB (R8)(R11*1), AX
+
+#define FIRST_HASH MOVQ hashes_base+24(FP), SI; MOVQ hashes_len+32(FP), CX; LEAQ (SI)(CX*8), SI; NEGQ CX
+
 TEXT ·raiseAll(SB), NOSPLIT, $0-48
-	MOVQ registers_base+0(FP), DI
-	MOVQ registers_len+8(FP), DX
-	MOVQ hashes_base+24(FP), SI
-	MOVQ hashes_len+32(FP), CX
-	LEAQ ·carried(SB), R8
-	MOVQ DX, R9
-	SHRQ $1, R9                    // the bit that ends the run of zeros
-	LEAQ (SI)(CX*8), SI
-	NEGQ CX
+	START
+	FIRST_HASH
 	PCALIGN $32
 
 loop:
-	MOVQ    (SI)(CX*8), AX
-	MULXQ   AX, AX, BX             // BX: the register's index; AX: the other bits
-	ORQ     R9, AX
-	LZCNTQ  AX, AX
-	LEAQ    12(AX*4), AX
-	MOVBLZX (DI)(BX*1), R10
-	MOVQ    R10, R11
-	SUBQ    AX, R11
-	CMOVQCS AX, R10
-	ANDL    $511, R11
-	ORB     (R8)(R11*1), R10
-	MOVB    R10, (DI)(BX*1)
-	INCQ    CX
-	JNZ     loop
+	MOVQ (SI)(CX*8), BX
+	RAISED
+	MOVB AX, (DI)(BX*1)
+	INCQ CX
+	JNZ  loop
 	RET
+
+TEXT ·selectRaising(SB), NOSPLIT, $0-64
+	START
+	FIRST_HASH
+	MOVQ selected+48(FP), R12
+	XORL R13, R13
+	PCALIGN $32
+
+loop:
+	MOVQ (SI)(CX*8), BX
+	MOVQ BX, (R12)(R13*8)
+	RAISED
+	CMPL R10, AX
+	ADCQ $0, R13
+	INCQ CX
+	JNZ  loop
+	MOVQ R13, n+56(FP)
+	RET
+
+TEXT ·raiseKey(SB), NOSPLIT, $0-40
+	MOVQ key_base+24(FP), SI
+	MOVQ key_len+32(FP), CX
+	HASH_UNSEEDED
+	START
+	RAISED
+	MOVB AX, (DI)(BX*1)
+	RET
+	HASH_OTHER_LENGTHS

@@ -4,4 +4,6 @@ package register
 
 const hasRaiseKernels = false
 
-func raiseAll(registers []byte, hashes []uint64) {}
+func raiseAll([]byte, []uint64)                   {}
+func selectRaising([]byte, []uint64, *uint64) int { return 0 }
+func raiseKey([]byte, string)                     {}

@@ -1,13 +1,16 @@
-#include "go_asm.h"
 #include "../cpu/splat_amd64.h"
 #include "textflag.h"
+#include "xxh3_amd64.h"
+
+// HASH_UP_TO_8 in vectors, for integer keys that lie back to back.
 
 #define START(length) \
-	MOVQ keys_base+0(FP), SI; \
-	MOVQ hashes+16(FP), DI; \
-	MOVQ groups+24(FP), CX; \
-	SPLAT64($const_ShortSecret, X14, Y14); \
-	SPLAT64($0x9fb21c651e98df25, X13, Y13); \
+	MOVQ secret+0(FP), R8; \
+	MOVQ hashes+8(FP), DI; \
+	MOVQ groups+16(FP), CX; \
+	MOVQ data+24(FP), SI; \
+	VPBROADCASTQ SECRET_UP_TO_8(R8), Y14; \
+	VPBROADCASTQ PRIME_MX2(R8), Y13; \
 	VPSHUFD $0xb1, Y13, Y12; \
 	SPLAT64($length, X11, Y11)
 

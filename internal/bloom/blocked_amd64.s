@@ -1,0 +1,44 @@
+#include "go_asm.h"
+#include "kernels_amd64.h"
+#include "textflag.h"
+
+#define FIRST_BLOCK \
+	START; START_BLOCKS; \
+	MOVQ hashes_base+8(FP), R13; MOVQ hashes_len+16(FP), R8; MOVQ ahead+32(FP), R9; \
+	XORL CX, CX
+
+#define NEXT_BLOCK \
+	MOVQ (R9)(CX*8), AX; MULXQ AX, AX, AX; PREFETCHT0 (DI)(AX*8); \
+	MOVQ (R13)(CX*8), BX; LOCATE
+
+#define TEST_BLOCKS(THEN) \
+	FIRST_BLOCK; MOVQ found+40(FP), R12; XORL R14, R14; XORL R15, R15; \
+	PCALIGN $32; \
+key: \
+	NEXT_BLOCK; TEST_BLOCK; \
+	SETEQ R14; MOVB R14, (R12)(CX*1); ADDQ R14, R15; \
+	THEN; \
+	INCQ CX; CMPQ CX, R8; JB key; \
+	MOVQ R15, hits+48(FP); VZEROUPPER; RET
+
+#define NOTHING
+#define STORE_BLOCK VPOR Y0, Y2, Y2; VPOR Y1, Y3, Y3; VMOVDQU Y2, (DI)(SI*8); VMOVDQU Y3, 32(DI)(SI*8)
+
+TEXT ·addBlocks(SB), NOSPLIT, $0-40
+	FIRST_BLOCK
+	PCALIGN $32
+
+key:
+	NEXT_BLOCK
+	SET_BLOCK
+	INCQ CX
+	CMPQ CX, R8
+	JB   key
+	VZEROUPPER
+	RET
+
+TEXT ·testBlocks(SB), NOSPLIT, $0-56
+	TEST_BLOCKS(NOTHING)
+
+TEXT ·testAndAddBlocks(SB), NOSPLIT, $0-56
+	TEST_BLOCKS(STORE_BLOCK)

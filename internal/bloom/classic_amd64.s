@@ -1,0 +1,134 @@
+#include "go_asm.h"
+#include "kernels_amd64.h"
+#include "textflag.h"
+
+// addProbes and testProbes take four keys at a time, whose remixes do not wait for each other.
+
+#define START_CLASSIC START; MOVL $6, R9; MOVL $1, R12
+
+// PREFETCH loads the line of the next probe if the key has not missed, and else the first line.
+#define PREFETCH \
+	CMPB prefetch+32(FP), $0; JEQ cached; \
+	MULXQ BX, AX, AX; SHRXQ R9, AX, AX; IMULQ R12, AX; PREFETCHT0 (DI)(AX*8); \
+cached:
+
+TEXT ·addProbes(SB), NOSPLIT, $8-32
+	START_CLASSIC
+	MOVL PROBES, AX
+	MOVL AX, probes-8(SP)
+	XORL R8, R8
+
+four:
+	MOVQ hashes_base+8(FP), AX
+	MOVQ (AX)(R8*8), BX
+	MOVQ 8(AX)(R8*8), R13
+	MOVQ 16(AX)(R8*8), R14
+	MOVQ 24(AX)(R8*8), R15
+	MOVL probes-8(SP), CX
+	PCALIGN $32
+
+probe:
+	SET(BX); SET(R13); SET(R14); SET(R15)
+	DECL CX
+	JNZ  probe
+	ADDQ $4, R8
+	CMPQ R8, hashes_len+16(FP)
+	JB   four
+	RET
+
+// TEST_AS clears a bit of R12 if the probe misses. R12 turns by one byte for each key.
+#define TEST_AS(H) PROBE(H); SHRXQ AX, (DI)(SI*8), AX; ANDB AX, R12; RORXL $8, R12, R12
+
+TEXT ·testProbes(SB), NOSPLIT, $8-48
+	START_CLASSIC
+	MOVL PROBES, AX
+	MOVL AX, probes-8(SP)
+	MOVQ $0, hits+40(FP)
+	XORL R8, R8
+
+four:
+	MOVQ hashes_base+8(FP), AX
+	MOVQ (AX)(R8*8), BX
+	MOVQ 8(AX)(R8*8), R13
+	MOVQ 16(AX)(R8*8), R14
+	MOVQ 24(AX)(R8*8), R15
+	MOVL probes-8(SP), CX
+	MOVL $0x01010101, R12
+	PCALIGN $32
+
+probe:
+	TEST_AS(BX); TEST_AS(R13); TEST_AS(R14); TEST_AS(R15)
+	DECL    CX
+	JNZ     probe
+	MOVQ    found+32(FP), AX
+	MOVL    R12, (AX)(R8*1)
+	POPCNTL R12, R12
+	ADDQ    R12, hits+40(FP)
+	ADDQ    $4, R8
+	CMPQ    R8, hashes_len+16(FP)
+	JB      four
+	RET
+
+// TEST_AND_SET counts down in R12 the probes that hit.
+#define TEST_AND_SET(H) PROBE(H); MOVQ (DI)(SI*8), R14; BTSQ AX, R14; MOVQ R14, (DI)(SI*8); SBBL $0, R12
+
+TEXT ·testAndAddProbes(SB), NOSPLIT, $0-48
+	START_CLASSIC
+	MOVQ $0, hits+40(FP)
+	MOVQ hashes_base+8(FP), R13
+	XORL R15, R15
+	PCALIGN $32
+
+key:
+	MOVQ  (R13)(R15*8), BX
+	MOVL  PROBES, CX
+	MOVL  CX, R12
+	REPEAT(TEST_AND_SET)
+	TESTL R12, R12
+	SETEQ CX
+	MOVQ  found+32(FP), AX
+	MOVB  CX, (AX)(R15*1)
+	ADDQ  CX, hits+40(FP)
+	INCQ  R15
+	CMPQ  R15, hashes_len+16(FP)
+	JB    key
+	RET
+
+TEXT ·addRound(SB), NOSPLIT, $0-33
+	START_CLASSIC
+	MOVQ hashes_base+8(FP), R13
+	MOVQ hashes_len+16(FP), R15
+	PCALIGN $32
+
+key:
+	MOVQ (R13), BX
+	SET(BX)
+	MOVQ BX, (R13)
+	PREFETCH
+	ADDQ $8, R13
+	DECQ R15
+	JNZ  key
+	RET
+
+TEXT ·testRound(SB), NOSPLIT, $0-56
+	START_CLASSIC
+	MOVQ hashes_base+8(FP), R13
+	MOVQ owners+40(FP), R14
+	XORL R8, R8                    // keys seen
+	XORL R15, R15                  // keys kept
+	PCALIGN $32
+
+key:
+	MOVQ    (R13)(R8*8), BX
+	MOVL    $1, R12
+	TEST(BX)
+	PREFETCH
+	MOVBLZX (R14)(R8*1), AX
+	MOVB    AX, (R14)(R15*1)
+	MOVQ    BX, (R13)(R15*8)
+	ADDQ    R12, R15
+	INCQ    R8
+	CMPQ    R8, hashes_len+16(FP)
+	JB      key
+	MOVQ    R15, kept+48(FP)
+	RET

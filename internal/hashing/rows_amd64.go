@@ -1,0 +1,27 @@
+package hashing
+
+import "unsafe"
+
+const hasKernels = true
+
+//go:noescape
+func hashSpans(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer) (left uint64)
+
+//go:noescape
+func hashOffsets32(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
+
+//go:noescape
+func hashOffsets64(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
+
+// hashFixed takes a width of up to LongestInline.
+//
+//go:noescape
+func hashFixed(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer, width int) (left uint64)
+
+// hash4 and hash8 hash keys of that width, in one or more groups of eight.
+//
+//go:noescape
+func hash4(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Pointer)
+
+//go:noescape
+func hash8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Pointer)

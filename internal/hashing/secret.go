@@ -1,0 +1,57 @@
+package hashing
+
+import "math/bits"
+
+// For a key of a few dozen bytes, a call into package xxh3 costs as much as the hash. So kernels
+// hash such keys themselves, with the macros of xxh3_amd64.h. Package xxh3 is their reference.
+
+// LongestInline is the length of the longest key that a kernel hashes.
+const LongestInline = 128
+
+const (
+	secretUpTo8 = 0xc73ab174c5ecd5a2
+	primeMX2    = 0x9fb21c651e98df25
+)
+
+// A Secret is XXH3-64's constants for keys up to LongestInline, with a seed applied. xxh3_amd64.h
+// knows the order of its fields.
+type Secret struct {
+	stripes [16]uint64 // for 17 bytes or more
+	upTo16  [2]uint64
+	upTo8   uint64
+	upTo3   uint64
+	empty   uint64
+	// As operands in memory, these save an instruction each.
+	multipliers [5]uint64
+}
+
+// Unseeded is the Secret of seed 0.
+var Unseeded = Secret{
+	stripes: [16]uint64{
+		0xbe4ba423396cfeb8, 0x1cad21f72c81017c, 0xdb979083e96dd4de, 0x1f67b3b7a4a44072,
+		0x78e5c0cc4ee679cb, 0x2172ffcc7dd05a82, 0x8e2443f7744608b8, 0x4c263a81e69035e0,
+		0xcb00c391bb52283c, 0xa32e531b8b65d088, 0x4ef90da297486471, 0xd8acdea946ef1938,
+		0x3f349ce33f76faa8, 0x1d4f0bc7c7bbdcf9, 0x3159b4cd4be0518a, 0x647378d9c97e9fc8,
+	},
+	upTo16: [2]uint64{0x6782737bea4239b9, 0xaf56bc3b0996523a},
+	upTo8:  secretUpTo8,
+	upTo3:  0x87275a9b,
+	empty:  0x8726f9105dc21ddc,
+	multipliers: [5]uint64{
+		0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x165667919e3779f9, primeMX2,
+	},
+}
+
+// Seed makes s the Secret of that seed.
+func (s *Secret) Seed(seed uint64) {
+	*s = Unseeded
+	for i := 0; i < len(s.stripes); i += 2 {
+		s.stripes[i] += seed
+		s.stripes[i+1] -= seed
+	}
+	s.upTo16[0] += seed
+	s.upTo16[1] -= seed
+	s.upTo8 -= seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32
+	s.upTo3 += seed
+	s.empty ^= seed
+}

@@ -1,5 +1,0 @@
-//go:build !amd64
-
-package hashing
-
-func hashWords(keys string, width int, hashes []uint64) (done int) { return 0 }

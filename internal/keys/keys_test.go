@@ -1,0 +1,106 @@
+package keys
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/testkit"
+)
+
+func start[T any](array []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(array)) }
+
+func withOffsets[Offset int32 | int64](shape Shape, list []string) Column {
+	offsets := []Offset{0}
+	for i, key := range list {
+		offsets = append(offsets, offsets[i]+Offset(len(key)))
+	}
+	return Column{Shape: shape, N: len(list), Data: start([]byte(strings.Join(list, "") + ".")), Offsets: start(offsets)}
+}
+
+// checkCursor slices the column and makes some rows null. The cursor must then give each other row's sum.
+func checkCursor(t *testing.T, rng *rand.Rand, column Column, hasher hashing.Hasher, sums []hashing.Sum) {
+	t.Helper()
+	valid := bytes.Repeat([]byte{255}, len(sums)/8+1)
+	if rng.IntN(2) == 0 {
+		for range rng.IntN(4 * len(sums)) {
+			valid[rng.IntN(len(valid))] &^= 1 << rng.IntN(8)
+		}
+		column.Valid = start(valid)
+	}
+	column.First = rng.IntN(20)
+	column.N -= column.First + rng.IntN(20)
+	var want, got []hashing.Sum
+	wantRows, gotRows := make([]byte, column.N), bytes.Repeat([]byte{7}, column.N)
+	for row := column.First; row < column.First+column.N; row++ {
+		if valid[row/8]>>(row%8)&1 != 0 {
+			want, wantRows[row-column.First] = append(want, sums[row]), byte(sums[row].First)
+		}
+	}
+	if !column.Sound() {
+		t.Fatalf("%+v is not sound", column)
+	}
+	var cursor Cursor
+	var chunk hashing.Chunk
+	cursor.Start(&column, hasher)
+	for rows := cursor.Next(&chunk); rows.N > 0; rows = cursor.Next(&chunk) {
+		var answers []byte
+		for i := range chunk.Len {
+			got, answers = append(got, chunk.Sum(i)), append(answers, byte(chunk.Sum(i).First))
+		}
+		rows.Answer(gotRows, answers)
+	}
+	if !slices.Equal(got, want) || !bytes.Equal(gotRows, wantRows) {
+		t.Fatalf("%+v, %+v: the hashes or their rows differ", column, hasher)
+	}
+}
+
+// Hasher.Key is package xxh3, so this checks the kernels against it at every length.
+func TestCursorEqualsSingleHashes(t *testing.T) {
+	const n = 200
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for _, hasher := range []hashing.Hasher{
+			hashing.New(hashing.XXH3, 0), hashing.New(hashing.XXH3, rng.Uint64()), hashing.New(hashing.XXH3, math.MaxUint64),
+			hashing.New(hashing.XXH128, 1), hashing.New(hashing.FNV1a, 0),
+		} {
+			for width := range hashing.LongestInline + 4 {
+				packed, list, ids := testkit.RandomBytes(rng, n*width+1), testkit.RandomKeys(rng, n), make([]uint64, n)
+				list[n/2] = testkit.RandomBytes(rng, 256+width) // a length that a byte cannot hold
+				var ofPacked, ofList, ofIDs [n]hashing.Sum
+				for i := range n {
+					ids[i] = rng.Uint64()
+					ofPacked[i], ofList[i], ofIDs[i] = hasher.Key(packed[i*width:][:width]), hasher.Key(list[i]), hasher.ID(ids[i])
+				}
+				checkCursor(t, rng, Column{Shape: Fixed, N: n, Width: width, Data: start([]byte(packed))}, hasher, ofPacked[:])
+				checkCursor(t, rng, Column{Shape: IDs, N: n, Data: start(ids)}, hasher, ofIDs[:])
+				checkCursor(t, rng, OfStrings(list), hasher, ofList[:])
+				checkCursor(t, rng, withOffsets[int32](Offsets32, list), hasher, ofList[:])
+				checkCursor(t, rng, withOffsets[int64](Offsets64, list), hasher, ofList[:])
+			}
+		}
+	})
+}
+
+func TestUnsoundColumns(t *testing.T) {
+	data := start(make([]uint64, 8))
+	for name, column := range map[string]Column{
+		"unknown shape":      {Shape: IDs + 1},
+		"rows overflow":      {Shape: Fixed, First: math.MaxInt, N: 1, Data: data},
+		"bytes overflow":     {Shape: Fixed, N: 4, Width: math.MaxInt / 2, Data: data},
+		"no data":            {Shape: IDs, N: 1},
+		"no offsets":         {Shape: Offsets32, N: 1, Data: data},
+		"negative offset":    {Shape: Offsets32, N: 1, Data: data, Offsets: start([]int32{-1, 2})},
+		"decreasing offsets": {Shape: Offsets64, N: 3, Data: data, Offsets: start([]int64{0, 2, 1, 3})},
+		"offsets, no data":   {Shape: Offsets64, N: 1, Offsets: start([]int64{0, 2})},
+	} {
+		if column.Sound() {
+			t.Errorf("%s: accepted", name)
+		}
+	}
+}
