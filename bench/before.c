@@ -1,86 +1,99 @@
-/* Another build of this library, through the functions that every release has. */
+/* Every row of release 1.0, against the build of this library that BEFORE names. */
 #include <dlfcn.h>
-
-#include <xtc_prob.h>
+#include <stdlib.h>
 
 #include "bench.h"
 
 #define FUNCTIONS(DO)                                                                              \
-	DO(xtc_bloom_create);                                                                      \
+	DO(xtc_bloom_create_ex);                                                                   \
+	DO(xtc_bloom_clear);                                                                       \
+	DO(xtc_bloom_destroy);                                                                     \
 	DO(xtc_bloom_add);                                                                         \
 	DO(xtc_bloom_maybe_contains);                                                              \
-	DO(xtc_bloom_destroy);                                                                     \
-	DO(xtc_hll_create);                                                                        \
+	DO(xtc_bloom_add_fixed);                                                                   \
+	DO(xtc_bloom_maybe_contains_fixed);                                                        \
+	DO(xtc_bloom_add_many);                                                                    \
+	DO(xtc_bloom_maybe_contains_many);                                                         \
+	DO(xtc_bloom_merge);                                                                       \
+	DO(xtc_hll_create_ex);                                                                     \
+	DO(xtc_hll_clear);                                                                         \
+	DO(xtc_hll_destroy);                                                                       \
 	DO(xtc_hll_add);                                                                           \
-	DO(xtc_hll_destroy)
-#define DECLARE(function) static __typeof__(function) *before_##function
-#define FIND(function) require((before_##function = dlsym(library, #function)) != NULL, #function)
+	DO(xtc_hll_add_fixed);                                                                     \
+	DO(xtc_hll_add_many);                                                                      \
+	DO(xtc_hll_count);                                                                         \
+	DO(xtc_hll_merge)
+#define DECLARE(function) static __typeof__(function) *their_##function
+#define FIND(function) require((their_##function = dlsym(library, #function)) != NULL, #function)
 
-static void *library;
 FUNCTIONS(DECLARE);
 
-int load_before(const char *path)
+/* Reports false if BEFORE is not set. */
+static int load(void)
 {
+	const char *path = getenv("BEFORE");
+
 	if (!path || !*path)
 		return 0;
-	library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+
 	require(library != NULL, path);
 	FUNCTIONS(FIND);
 	return 1;
 }
 
-/* Not every build can clear a filter, so a few keys touch its pages instead. */
-static void *filter_create(size_t n)
-{
-	xtc_bloom_t *filter = NULL;
+#define xtc_bloom_create_ex their_xtc_bloom_create_ex
+#define xtc_bloom_clear their_xtc_bloom_clear
+#define xtc_bloom_destroy their_xtc_bloom_destroy
+#define xtc_bloom_add their_xtc_bloom_add
+#define xtc_bloom_maybe_contains their_xtc_bloom_maybe_contains
+#define xtc_bloom_add_fixed their_xtc_bloom_add_fixed
+#define xtc_bloom_maybe_contains_fixed their_xtc_bloom_maybe_contains_fixed
+#define xtc_bloom_add_many their_xtc_bloom_add_many
+#define xtc_bloom_maybe_contains_many their_xtc_bloom_maybe_contains_many
+#define xtc_bloom_merge their_xtc_bloom_merge
+#define xtc_hll_create_ex their_xtc_hll_create_ex
+#define xtc_hll_clear their_xtc_hll_clear
+#define xtc_hll_destroy their_xtc_hll_destroy
+#define xtc_hll_add their_xtc_hll_add
+#define xtc_hll_add_fixed their_xtc_hll_add_fixed
+#define xtc_hll_add_many their_xtc_hll_add_many
+#define xtc_hll_count their_xtc_hll_count
+#define xtc_hll_merge their_xtc_hll_merge
 
-	require(before_xtc_bloom_create(n, RATE, &filter) == XTC_OK, "xtc_bloom_create");
-	for (size_t i = 0; i < n / 1000; i++)
-		before_xtc_bloom_add(filter, &i, sizeof(i));
-	return filter;
+#define OF_BUILD(name) before_##name
+#define LABEL(name) "BEFORE"
+#include "contenders.h"
+
+#define RACE_BUILDS(name, width, n) RACE_RANDOM(width, n, 1, &ours_##name, &before_##name)
+
+void bench_before(void)
+{
+	static const size_t single_widths[] = {8, 36, 1000}, fixed_widths[] = {4, 8, 16, 36};
+
+	if (!load())
+		return;
+	print_heading("Against the build named by BEFORE, 1e6 keys", "ns");
+	for (size_t i = 0; i < COUNT(single_widths); i++) {
+		RACE_BUILDS(single, single_widths[i], MILLION);
+		RACE_BUILDS(hll, single_widths[i], MILLION);
+	}
+	for (size_t i = 0; i < COUNT(fixed_widths); i++)
+		RACE_BUILDS(hll_batch, fixed_widths[i], MILLION);
+	RACE_BUILDS(hll_spans, 8, MILLION);
+	RACE_BUILDS(hll_concurrent, 8, MILLION);
+	RACE_BUILDS(spans, 8, MILLION);
+	RACE_BUILDS(batch, 8, MILLION);
+	RACE_BUILDS(blocked_single, 8, MILLION);
+	RACE_BUILDS(blocked_batch, 8, MILLION);
+	bench_whole_before();
 }
 
-static void filter_add(void *filter, struct keys keys)
+void bench_before_large(void)
 {
-	EACH_KEY (key, keys)
-		before_xtc_bloom_add(filter, key, keys.width);
+	if (!load())
+		return;
+	print_heading("Against the build named by BEFORE, 1e8 keys", "ns");
+	RACE_BUILDS(batch, 8, 100 * MILLION);
+	RACE_BUILDS(blocked_batch, 8, 100 * MILLION);
 }
-
-static size_t filter_lookup(void *filter, struct keys keys)
-{
-	size_t hits = 0;
-
-	EACH_KEY (key, keys)
-		hits += before_xtc_bloom_maybe_contains(filter, key, keys.width);
-	return hits;
-}
-
-static void filter_destroy(void *filter)
-{
-	before_xtc_bloom_destroy(filter);
-}
-
-static void *sketch_create(size_t n)
-{
-	xtc_hll_t *sketch = NULL;
-
-	(void)n;
-	require(before_xtc_hll_create(PRECISION, &sketch) == XTC_OK, "xtc_hll_create");
-	return sketch;
-}
-
-static void sketch_add(void *sketch, struct keys keys)
-{
-	EACH_KEY (key, keys)
-		before_xtc_hll_add(sketch, key, keys.width);
-}
-
-static void sketch_destroy(void *sketch)
-{
-	before_xtc_hll_destroy(sketch);
-}
-
-const struct contender before_single = {"BEFORE",      filter_create,  filter_add,
-                                        filter_lookup, filter_destroy, NULL},
-                       before_hll = {"BEFORE", sketch_create,  sketch_add,
-                                     NULL,     sketch_destroy, NULL};

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <xtc_prob.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -12,15 +14,32 @@ extern "C" {
 #define RATE 0.01
 #define PRECISION 14
 
-/* n keys of `width` bytes, `stride` bytes apart. */
+/* n keys: those that spans lists or, if it is NULL, keys of `width` bytes, `stride` bytes apart. */
 struct keys {
 	const unsigned char *data;
 	size_t width, stride, n;
+	const xtc_prob_key_t *spans;
 };
 
-#define EACH_KEY(key, keys)                                                                        \
-	for (const unsigned char *key = (keys).data, *end = key + (keys).n * (keys).stride;        \
-	     key < end; key += (keys).stride)
+/* Runs the statement with `key` and `length` set to each key's in turn. */
+#define EACH_KEY(keys, statement)                                                                  \
+	do {                                                                                       \
+		const unsigned char *key = (keys).data;                                            \
+		size_t length = (keys).width, left = (keys).n;                                     \
+		for (const xtc_prob_key_t *span = (keys).spans; span && left > 0;                  \
+		     span++, left--) {                                                             \
+			key = (const unsigned char *)span->data, length = span->len;               \
+			statement;                                                                 \
+		}                                                                                  \
+		for (; left > 0; key += (keys).stride, left--)                                     \
+			statement;                                                                 \
+	} while (0)
+
+/* Keys to add, and as many or fewer of the same kind that are never added. */
+struct workload {
+	char name[16];
+	struct keys present, absent;
+};
 
 /* One way to use one library. Each function loops over the keys as a user's code would. */
 struct contender {
@@ -32,13 +51,35 @@ struct contender {
 	void (*clear)(void *sketch); /* so that no timed loop pays for first touching its memory */
 };
 
-extern const struct contender ours_single, ours_batch, ours_spans, ours_blocked_single,
-    ours_blocked_batch, ours_hll, ours_hll_batch, ours_hll_spans, ours_hll_concurrent, libbloom,
-    textbook_hll, libxxhash, boost_single, boost_bulk, boost_blocked_single, boost_blocked,
-    before_single, before_hll;
+/* The calls on a whole filter or sketch. */
+struct whole_calls {
+	uint64_t (*count)(const xtc_hll_t *sketch);
+	int (*merge)(xtc_hll_t *dst, const xtc_hll_t *src);
+	int (*unite)(xtc_bloom_t *dst, const xtc_bloom_t *src);
+};
 
-/* Reports whether before_single and before_hll now call the library at this path. */
-int load_before(const char *path);
+/* What contenders.h defines for a build of this library. */
+#define DECLARE_BUILD(build)                                                                       \
+	extern const struct contender build##_single, build##_batch, build##_spans,                \
+	    build##_blocked_single, build##_blocked_batch, build##_blocked_spans, build##_hll,     \
+	    build##_hll_batch, build##_hll_spans, build##_hll_concurrent;                          \
+	void *build##_filter_with(size_t n, uint32_t flags, uint64_t seed);                        \
+	void *build##_sketch_with(uint32_t flags, uint64_t seed);                                  \
+	struct whole_calls build##_whole_calls(void)
+
+DECLARE_BUILD(ours);
+DECLARE_BUILD(before);
+extern const struct contender libbloom, textbook_hll, libxxhash, boost_single, boost_bulk,
+    boost_blocked_single, boost_blocked, boost_text_single, boost_text_bulk, boost_text_blocked;
+
+#ifdef HAVE_BOOST
+#define BOOST(...) __VA_ARGS__
+#else
+#define BOOST(...)
+#endif
+
+#define MILLION 1000000
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
 double now_ns(void);
 /* Ends the program, naming what failed, unless ok. */
@@ -46,14 +87,35 @@ void require(int ok, const char *what);
 /* Seeded random keys. Long ones overlap, so that they measure the hash and not the memory bus. */
 struct keys make_keys(size_t width, size_t n, uint64_t seed);
 void free_keys(struct keys keys);
+struct workload random_workload(size_t width, size_t n);
+/* Reads a file of distinct lines that keys.sh made. */
+struct workload text_workload(const char *name);
+void free_workload(struct workload workload);
 void print_heading(const char *title, const char *unit);
 void print_ratio(const char *job, const char *ours, double our_time, const char *peer,
                  double peer_time);
 
 /* Times each of n contenders, and prints the first n_ours against each of the rest. */
-void race(const struct contender *const *contenders, size_t n, size_t n_ours, size_t width,
-          size_t n_keys);
+void race(const struct contender *const *contenders, size_t n, size_t n_ours,
+          const struct workload *workload);
+#define RACE(workload, n_ours, ...)                                                                \
+	do {                                                                                       \
+		const struct contender *const entrants[] = {__VA_ARGS__};                          \
+		race(entrants, COUNT(entrants), n_ours, workload);                                 \
+	} while (0)
+#define RACE_RANDOM(width, n, n_ours, ...)                                                         \
+	do {                                                                                       \
+		struct workload random = random_workload(width, n);                                \
+		RACE(&random, n_ours, __VA_ARGS__);                                                \
+		free_workload(random);                                                             \
+	} while (0)
 
+void bench_text_batches(void);
+void bench_text_singles(void);
+void bench_text_variants(void);
+void bench_before(void);
+void bench_before_large(void);
+void bench_whole_before(void);
 void bench_whole_sketches(void);
 void bench_fibers(void);
 void bench_threads(void);

@@ -1,4 +1,12 @@
-// Boost.Bloom at its best: compiled for this CPU, with XXH3 inlined for a known key length.
+// Boost.Bloom at its best: compiled for this CPU, with XXH3 inlined. For integers, it knows
+// the length too.
+
+// GCC 12 warns about its own AVX-512 header, and Clang does not know the second warning.
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <boost/bloom.hpp>
 
 #define XXH_INLINE_ALL
@@ -15,22 +23,33 @@ struct xxh3 {
 	{
 		return XXH3_64bits(&key, sizeof(key));
 	}
+	size_t operator()(xtc_prob_key_t key) const
+	{
+		return XXH3_64bits(key.data, key.len);
+	}
 };
 
 // Seven and eight probes are what each layout needs for 1%.
-using classic = boost::bloom::filter<uint64_t, 7, boost::bloom::block<unsigned char, 1>, 0, xxh3>;
-using blocked = boost::bloom::filter<uint64_t, 1, boost::bloom::fast_multiblock32<8>, 0, xxh3>;
+template <class Key>
+using classic = boost::bloom::filter<Key, 7, boost::bloom::block<unsigned char, 1>, 0, xxh3>;
+template <class Key>
+using blocked = boost::bloom::filter<Key, 1, boost::bloom::fast_multiblock32<8>, 0, xxh3>;
 
-const uint64_t *first(keys all)
+template <class Filter> auto first(keys all)
 {
-	require(all.width == 8 && all.stride == 8, "keys of 8 bytes");
-	return reinterpret_cast<const uint64_t *>(all.data);
+	if constexpr (std::is_same_v<typename Filter::value_type, uint64_t>) {
+		require(all.width == 8 && all.stride == 8, "keys of 8 bytes");
+		return reinterpret_cast<const uint64_t *>(all.data);
+	} else {
+		require(all.spans != nullptr, "spans");
+		return all.spans;
+	}
 }
 
 template <class Filter, bool bulk> void add(void *handle, keys all)
 {
 	auto &filter = *static_cast<Filter *>(handle);
-	const uint64_t *key = first(all), *end = key + all.n;
+	auto key = first<Filter>(all), end = key + all.n;
 
 	if (bulk)
 		filter.insert(key, end);
@@ -42,11 +61,11 @@ template <class Filter, bool bulk> void add(void *handle, keys all)
 template <class Filter, bool bulk> size_t lookup(void *handle, keys all)
 {
 	const auto &filter = *static_cast<Filter *>(handle);
-	const uint64_t *key = first(all), *end = key + all.n;
+	auto key = first<Filter>(all), end = key + all.n;
 	size_t hits = 0;
 
 	if (bulk)
-		filter.may_contain(key, end, [&](uint64_t, bool hit) { hits += hit; });
+		filter.may_contain(key, end, [&](const auto &, bool hit) { hits += hit; });
 	else
 		while (key < end)
 			hits += filter.may_contain(*key++);
@@ -65,7 +84,10 @@ template <class Filter, bool bulk> constexpr contender enter(const char *name)
 
 } // namespace
 
-const contender boost_single = enter<classic, false>("Boost classic, single");
-const contender boost_bulk = enter<classic, true>("Boost classic, bulk");
-const contender boost_blocked_single = enter<blocked, false>("Boost multiblock, single");
-const contender boost_blocked = enter<blocked, true>("Boost multiblock, bulk");
+const contender boost_single = enter<classic<uint64_t>, false>("Boost classic, single");
+const contender boost_bulk = enter<classic<uint64_t>, true>("Boost classic, bulk");
+const contender boost_blocked_single = enter<blocked<uint64_t>, false>("Boost multiblock, single");
+const contender boost_blocked = enter<blocked<uint64_t>, true>("Boost multiblock, bulk");
+const contender boost_text_single = enter<classic<xtc_prob_key_t>, false>("Boost classic, single");
+const contender boost_text_bulk = enter<classic<xtc_prob_key_t>, true>("Boost classic, bulk");
+const contender boost_text_blocked = enter<blocked<xtc_prob_key_t>, true>("Boost multiblock, bulk");

@@ -1,4 +1,4 @@
-/* Keys, the clock and the printed table. */
+/* The clock and the printed table. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -19,25 +19,6 @@ void require(int ok, const char *what)
 		fprintf(stderr, "bench: failed: %s\n", what);
 		exit(1);
 	}
-}
-
-struct keys make_keys(size_t width, size_t n, uint64_t seed)
-{
-	size_t stride = width > 64 ? 8 : width, words = (n * stride + width) / 8 + 1;
-	uint64_t *data = malloc(8 * words), state = 0x9e3779b97f4a7c15 * (seed + 1);
-
-	require(data != NULL, "memory for the keys");
-	for (size_t i = 0; i < words; i++) {
-		state ^= state << 13;
-		state ^= state >> 7;
-		data[i] = state ^= state << 17;
-	}
-	return (struct keys){(unsigned char *)data, width, stride, n};
-}
-
-void free_keys(struct keys keys)
-{
-	free((void *)keys.data);
 }
 
 void print_heading(const char *title, const char *unit)

@@ -16,16 +16,14 @@ static void *libbloom_create(size_t n)
 
 static void libbloom_add(void *filter, struct keys keys)
 {
-	EACH_KEY (key, keys)
-		bloom_add(filter, key, (int)keys.width);
+	EACH_KEY(keys, bloom_add(filter, key, (int)length));
 }
 
 static size_t libbloom_lookup(void *filter, struct keys keys)
 {
 	size_t hits = 0;
 
-	EACH_KEY (key, keys)
-		hits += bloom_check(filter, key, (int)keys.width);
+	EACH_KEY(keys, hits += bloom_check(filter, key, (int)length));
 	return hits;
 }
 
@@ -54,8 +52,7 @@ static void *baseline_create(size_t n)
 
 static void baseline_add(void *sketch, struct keys keys)
 {
-	EACH_KEY (key, keys)
-		textbook_add(sketch, key, keys.width);
+	EACH_KEY(keys, textbook_add(sketch, key, length));
 }
 
 const struct contender textbook_hll = {"C baseline", baseline_create, baseline_add, NULL, free,
@@ -72,8 +69,7 @@ static void *sum_create(size_t n)
 
 static void hash_only(void *sum, struct keys keys)
 {
-	EACH_KEY (key, keys)
-		*(uint64_t *)sum += XXH3_64bits(key, keys.width);
+	EACH_KEY(keys, *(uint64_t *)sum += XXH3_64bits(key, length));
 }
 
 const struct contender libxxhash = {

@@ -11,8 +11,7 @@ enum job {
 	JOBS
 };
 enum {
-	MOST_CONTENDERS = 8,
-	MOST_LOOKUPS = 10000000
+	MOST_CONTENDERS = 8
 };
 
 static void keep_best(double *best, double start, size_t n)
@@ -42,13 +41,12 @@ static void run_round(const struct contender *c, struct keys present, struct key
 	c->destroy(sketch);
 }
 
-void race(const struct contender *const *contenders, size_t n, size_t n_ours, size_t width,
-          size_t n_keys)
+void race(const struct contender *const *contenders, size_t n, size_t n_ours,
+          const struct workload *workload)
 {
 	static const char *const job_names[JOBS] = {"add", "hit", "miss"};
-	struct keys present = make_keys(width, n_keys, 1);
-	struct keys absent = make_keys(width, n_keys < MOST_LOOKUPS ? n_keys : MOST_LOOKUPS, 2);
-	int rounds = n_keys > MOST_LOOKUPS ? 2 : width > 64 ? 5 : 15;
+	struct keys present = workload->present, absent = workload->absent;
+	int rounds = present.n > 10 * MILLION ? 2 : present.width > 64 ? 5 : 15;
 	double best[MOST_CONTENDERS][JOBS];
 
 	require(n <= MOST_CONTENDERS, "room for the contenders");
@@ -63,11 +61,9 @@ void race(const struct contender *const *contenders, size_t n, size_t n_ours, si
 			for (int job = ADD; job < (contenders[us]->lookup ? JOBS : HIT); job++) {
 				char label[40];
 
-				snprintf(label, sizeof(label), "%s, %zu bytes", job_names[job],
-				         width);
+				snprintf(label, sizeof(label), "%s, %s", job_names[job],
+				         workload->name);
 				print_ratio(label, contenders[us]->name, best[us][job],
 				            contenders[peer]->name, best[peer][job]);
 			}
-	free_keys(present);
-	free_keys(absent);
 }

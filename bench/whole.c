@@ -65,3 +65,38 @@ void bench_whole_sketches(void)
 	xtc_bloom_destroy(f);
 	xtc_bloom_destroy(g);
 }
+
+struct whole_times {
+	double count, merge, unite;
+};
+
+static void time_build(struct whole_times *best, struct whole_calls calls,
+                       const struct contender *sketch, const struct contender *filter)
+{
+	void *a = filled(sketch, 1), *b = filled(sketch, 2), *f = filled(filter, 1),
+	     *g = filled(filter, 2);
+
+	for (int round = 0; round < 6; round++) {
+		TIME(best->count, require(calls.count(b) > 0, "count"));
+		TIME(best->merge, require(calls.merge(a, b) == XTC_OK, "merge"));
+		TIME(best->unite, require(calls.unite(f, g) == XTC_OK, "union"));
+	}
+	sketch->destroy(a);
+	sketch->destroy(b);
+	filter->destroy(f);
+	filter->destroy(g);
+}
+
+void bench_whole_before(void)
+{
+	struct whole_times now = {INFINITY, INFINITY, INFINITY}, before = now;
+
+	for (int turn = 0; turn < 5; turn++) {
+		time_build(&now, ours_whole_calls(), &ours_hll_batch, &ours_batch);
+		time_build(&before, before_whole_calls(), &before_hll_batch, &before_batch);
+	}
+	print_heading("Whole sketches, against BEFORE", "us");
+	print_ratio("count", "HLL", now.count, "BEFORE", before.count);
+	print_ratio("merge", "HLL", now.merge, "BEFORE", before.merge);
+	print_ratio("union", "classic", now.unite, "BEFORE", before.unite);
+}

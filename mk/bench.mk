@@ -1,21 +1,24 @@
 # make bench    speed as ratios to other libraries: see docs/performance.md. It also takes:
 #   BOOST=/usr/include      where boost/bloom.hpp is; without it, Boost's rows are left out
-#   BEFORE=libxtc_prob.so   another build of this library, to compare single calls with
+#   BEFORE=libxtc_prob.so   another build of this library, to compare with
+#   WORDS=file              a dictionary of 340,000 words or more, one on each line
 #   SECTIONS='single hll'   only these sections
 
 BENCH := $(BUILD)/bench
 BOOST ?= /usr/include
+WORDS ?= /usr/share/dict/american-english-huge
 BENCH_BOOST := $(if $(wildcard $(BOOST)/boost/bloom.hpp),$(BENCH)/boost.o)
 BENCH_SOURCES := $(filter-out bench/textbook.c,$(wildcard bench/*.c))
 
 .PHONY: bench bench-build
 
-bench: bench-build
+bench: bench-build $(BENCH)/keys/ids.txt
 	BEFORE='$(abspath $(BEFORE))' $(BENCH)/bench $(SECTIONS)
 
 # Always relinked, since Boost may have come or gone.
 bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH_BOOST)
-	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -o $(BENCH)/bench $(BENCH_SOURCES) \
+	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -DKEYS_DIR='"$(abspath $(BENCH))/keys"' \
+		-o $(BENCH)/bench $(BENCH_SOURCES) \
 		$(if $(BENCH_BOOST),-DHAVE_BOOST $(BENCH_BOOST) -lstdc++) $(PROGRAM_LIBS) \
 		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lbloom -lxxhash -ldl
 
@@ -25,4 +28,8 @@ $(BENCH)/libtextbook.so: bench/textbook.c bench/textbook.h
 
 $(BENCH)/boost.o: bench/boost.cpp bench/bench.h
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -O3 -march=native -DNDEBUG $(WARNINGS) -I$(BOOST) -c -o $@ $<
+	$(CXX) -std=c++17 -O3 -march=native -DNDEBUG $(WARNINGS) -Iinclude -I$(BOOST) -c -o $@ $<
+
+$(BENCH)/keys/ids.txt: bench/keys.sh $(WORDS)
+	@$(MAKE) -s $(GO_TEXT)
+	bench/keys.sh $(@D) $(WORDS) $(GO_TEXT) "$$($(GO) env GOROOT)"
