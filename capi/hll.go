@@ -58,6 +58,39 @@ func xtc_hll_create_ex(opts *C.const_hll_opts, out **C.xtc_hll_t) C.int {
 	return createSketch(options, out)
 }
 
+//export xtc_hll_footprint
+func xtc_hll_footprint(opts *C.const_hll_opts) C.size_t {
+	options, code := sketchOptions(opts)
+	if code != errs.OK {
+		return 0
+	}
+	return C.size_t(hll.Footprint(options))
+}
+
+//export xtc_hll_create_in
+func xtc_hll_create_in(opts *C.const_hll_opts, memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
+	options, code := sketchOptions(opts)
+	if code != errs.OK {
+		return C.int(code)
+	}
+	space, ok := asSpace(memory, length)
+	if !ok || memory == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	s, code := hll.NewIn(options, space)
+	return deliverSketch(out, s, code)
+}
+
+//export xtc_hll_attach
+func xtc_hll_attach(memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
+	space, ok := asSpace(memory, length)
+	if !ok || out == nil {
+		return C.XTC_E_INVAL
+	}
+	s, code := hll.Attach(space)
+	return deliverSketch(out, s, code)
+}
+
 //export xtc_hll_copy
 func xtc_hll_copy(h *C.const_hll, out **C.xtc_hll_t) C.int {
 	if h == nil || out == nil {

@@ -59,7 +59,7 @@ func exportHolds(s *Sketch, from, to int) bool {
 
 func TestCountHasAKeyThatAnotherThreadIsStillAdding(t *testing.T) {
 	s := filled(t, Options{Precision: 10, Flags: Concurrent}, 0, 1)
-	s.early.size.Store(0) // as between the other thread's two steps
+	s.early.size = 0 // as between the other thread's two steps
 	testkit.AddRange(s, 0, 1)
 	if got := s.Count(); got != 1 {
 		t.Errorf("counted %d", got)

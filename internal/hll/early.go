@@ -2,63 +2,71 @@ package hll
 
 import "sync/atomic"
 
-// earlyTokens is a lock-free hash table for a dense sketch's first tokens. Once they pass
-// exactLimit it has overflowed, for good, and is never written again.
+const earlySlots = 128
+
+// earlyTokens is a hash table for a dense sketch's first tokens. Once they pass exactLimit it has
+// overflowed, and is not written again until the sketch is cleared.
 type earlyTokens struct {
-	slots [128]atomic.Uint32 // 0, which is no token, when free
-	size  atomic.Uint32
+	slots [earlySlots]uint32 // 0, which is no token, when free
+	// size can lag behind the slots while an add is under way, and for ever if its process is killed.
+	size uint32
 }
 
-func (t *earlyTokens) overflowed() bool { return t.size.Load() > exactLimit }
+func (t *earlyTokens) overflowed() bool { return atomic.LoadUint32(&t.size) > exactLimit }
 
 func (t *earlyTokens) overflow() {
 	if !t.overflowed() {
-		t.size.Store(exactLimit + 1)
+		atomic.StoreUint32(&t.size, exactLimit+1)
 	}
 }
 
+func (t *earlyTokens) slot(token, step uint32) *uint32 {
+	return &t.slots[(token>>tokenRankBits+step)%earlySlots]
+}
+
 func (t *earlyTokens) insert(token uint32) {
-	for step := range uint32(len(t.slots)) {
-		slot := &t.slots[(token>>tokenRankBits+step)%uint32(len(t.slots))]
-		if slot.Load() == 0 && slot.CompareAndSwap(0, token) {
-			t.size.Add(1)
+	for step := range uint32(earlySlots) {
+		switch slot := t.slot(token, step); *slot {
+		case 0:
+			*slot = token
+			t.size++
+			return
+		case token:
 			return
 		}
-		if slot.Load() == token {
+	}
+	t.overflow()
+}
+
+// insertAtomic is insert for a table that other threads are using. It takes no lock.
+func (t *earlyTokens) insertAtomic(token uint32) {
+	for step := range uint32(earlySlots) {
+		slot := t.slot(token, step)
+		if atomic.LoadUint32(slot) == 0 && atomic.CompareAndSwapUint32(slot, 0, token) {
+			atomic.AddUint32(&t.size, 1)
+			return
+		}
+		if atomic.LoadUint32(slot) == token {
 			return
 		}
 	}
 	t.overflow() // Racing threads filled the table before any of them counted.
 }
 
-type tokenBuffer [exactLimit]uint32
+type tokenBuffer [earlySlots]uint32
 
-// sorted returns the tokens in ascending order, or false if there have been too many to keep.
-func (t *earlyTokens) sorted(buffer *tokenBuffer) ([]uint32, bool) {
+// collect returns the tokens in no order, or false if there have been too many to keep.
+func (t *earlyTokens) collect(buffer *tokenBuffer) ([]uint32, bool) {
 	if t.overflowed() {
 		return nil, false
 	}
-	tokens := buffer[:0]
+	n := uint(0)
 	for i := range t.slots {
-		if token := t.slots[i].Load(); token != 0 {
-			if len(tokens) == exactLimit {
-				return nil, false
-			}
-			tokens = insertAt(tokens, placeOf(tokens, token), token)
+		token := atomic.LoadUint32(&t.slots[i])
+		buffer[n%earlySlots] = token
+		if token != 0 {
+			n++
 		}
 	}
-	return tokens, true
-}
-
-// count is the length of what sorted returns. While others are adding, the size lags: an add can
-// return on finding a slot that another has yet to count.
-func (t *earlyTokens) count(sizeMayLag bool) (int, bool) {
-	size := t.size.Load()
-	if size <= exactLimit && sizeMayLag {
-		size = 0
-		for i := range t.slots {
-			size += min(t.slots[i].Load(), 1)
-		}
-	}
-	return int(size), size <= exactLimit
+	return buffer[:n], n <= exactLimit
 }

@@ -7,9 +7,12 @@
 package hll
 
 import (
+	"sync/atomic"
+
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -31,6 +34,14 @@ type Options struct {
 	Allocator mem.Allocator
 }
 
+func (o *Options) chooseHash() {
+	if o.Hash == hashing.Default {
+		o.Hash = hashing.XXH3
+	}
+}
+
+func (o *Options) hasher() hashing.Hasher { return hashing.New(o.Hash, o.Seed) }
+
 func (o *Options) valid() bool {
 	return o.Precision >= estimate.MinPrecision && o.Precision <= estimate.MaxPrecision &&
 		o.Hash.Valid() && (o.Flags == 0 || o.Flags == Concurrent || o.Flags == Sparse)
@@ -45,34 +56,33 @@ type Sketch struct {
 	// inline is zero in every form but registersOnly.
 	inline hashing.InlineLimit
 	// lost means that a sparse sketch dropped a key for want of memory.
-	lost      bool
-	flags     Flags
-	precision int
-	hasher    hashing.Hasher
+	lost bool
+	// placed means that the state is in the caller's memory: see placed.go.
+	placed      bool
+	flags       Flags
+	counterSalt atomic.Uint32
+	precision   int
+	hasher      hashing.Hasher
 
 	early    *earlyTokens // nil if the sketch began sparse
-	counters *counters    // nil unless concurrent
-	list     []uint32     // the tokens of a sparse sketch, ascending
+	counters []counter    // nil unless the sketch is concurrent or placed
+	sparse   tokenset.Set // empty unless the form is tokensOnly
 
 	block mem.Block
-	grown mem.Block // a sparse sketch's list or registers
+	grown mem.Block // a sparse sketch's tokens or registers
 }
 
 // New makes an empty sketch.
 func New(o Options) (*Sketch, errs.Code) {
-	if o.Hash == hashing.Default {
-		o.Hash = hashing.XXH3
-	}
-	if !o.valid() {
+	if o.chooseHash(); !o.valid() {
 		return nil, errs.Invalid
 	}
-	s, state, block := mem.New[Sketch](o.Allocator, uint64(o.stateSize()))
+	s, state, block := mem.New[Sketch](o.Allocator, uint64(o.stateSize(false)))
 	if s == nil {
 		return nil, errs.NoMemory
 	}
-	s.flags, s.precision, s.hasher, s.block = o.Flags, o.Precision, hashing.New(o.Hash, o.Seed), block
-	s.bind(state)
-	s.form = s.emptyForm()
+	s.block = block
+	s.bind(&o, state, false)
 	return s, errs.OK
 }
 
@@ -83,7 +93,7 @@ func (s *Sketch) options() Options {
 // Allocator is where the sketch gets its memory.
 func (s *Sketch) Allocator() mem.Allocator { return s.block.Allocator() }
 
-// Free releases the sketch.
+// Free releases the sketch, but not the memory that a placed one is in.
 func (s *Sketch) Free() {
 	s.grown.Free()
 	s.block.Free()

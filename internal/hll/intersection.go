@@ -29,7 +29,10 @@ func (s *Sketch) Intersection(other *Sketch) (estimate.Interval, errs.Code) {
 }
 
 func (s *Sketch) intersectionAtRest(other *Sketch) (estimate.Interval, errs.Code) {
-	union, ok := s.unionOfTokens(other)
+	union, ok, code := s.unionOfTokens(other)
+	if code != errs.OK {
+		return estimate.Interval{}, code
+	}
 	if !ok {
 		both, code := s.Copy()
 		if code != errs.OK {
@@ -46,19 +49,25 @@ func (s *Sketch) intersectionAtRest(other *Sketch) (estimate.Interval, errs.Code
 }
 
 // unionOfTokens keeps the precision of tokens even where a merged sketch would have too many.
-func (s *Sketch) unionOfTokens(other *Sketch) (estimate.Interval, bool) {
-	var bufferA, bufferB tokenBuffer
-	a, okA := s.tokens(&bufferA)
-	b, okB := other.tokens(&bufferB)
-	if !okA || !okB {
-		return estimate.Interval{}, false
+func (s *Sketch) unionOfTokens(other *Sketch) (union estimate.Interval, ok bool, code errs.Code) {
+	if s.form == registersOnly || other.form == registersOnly {
+		return estimate.Interval{}, false, errs.OK
 	}
-	return estimate.FromTokens(len(a) + len(b) - countCommon(a, b)), true
+	var snapA, snapB snapshot
+	if code = s.snapshot(&snapA); code == errs.OK {
+		code = other.snapshot(&snapB)
+	}
+	a, _ := snapA.tokens()
+	b, _ := snapB.tokens()
+	union = estimate.FromTokens(len(a) + len(b) - countCommon(a, b))
+	snapA.free()
+	snapB.free()
+	return union, true, code
 }
 
 // copyIfConcurrent returns the sketch in a form that nobody is adding to.
 func (s *Sketch) copyIfConcurrent() (*Sketch, errs.Code) {
-	if s.form == concurrent {
+	if s.mayChange() {
 		return s.Copy()
 	}
 	return s, errs.OK

@@ -3,6 +3,7 @@ package hll
 import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -34,15 +35,45 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 // sparse and cannot grow.
 func (s *Sketch) absorb(src *Sketch) bool {
 	var buffer tokenBuffer
-	if tokens, ok := src.tokens(&buffer); ok {
-		if !s.absorbTokens(tokens) {
-			return false
-		}
-	} else if !s.absorbRegistersOf(src) {
+	var ok bool
+	if src.form == tokensOnly {
+		ok = s.absorbAll(src.sparse.Tokens())
+	} else if tokens, hasTokens := src.readEarlyTokens(&buffer); hasTokens {
+		ok = s.absorbTokens(tokens)
+	} else {
+		ok = s.absorbRegistersOf(src)
+	}
+	if ok {
+		s.countAdditions(src.totalAdditions())
+	}
+	return ok
+}
+
+// absorbTokens adds distinct tokens, which may be in any order. It fails as absorb does.
+func (s *Sketch) absorbTokens(tokens []uint32) bool { return s.absorbAll(tokenset.Of(tokens)) }
+
+func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
+	if s.form == tokensOnly && !s.makeRoom(tokens) {
 		return false
 	}
-	s.countAdditions(src.totalAdditions())
+	if s.form == tokensOnly {
+		s.sparse.InsertAll(tokens)
+	} else {
+		s.recordTokensDense(tokens)
+	}
 	return true
+}
+
+//go:noinline // to keep the buffer out of its callers' frames
+func (s *Sketch) recordTokensDense(tokens tokenset.Cursor) {
+	var buffer tokenset.Buffer
+	for tokens.More() {
+		some := tokens.Next(&buffer)
+		for ; len(some) > 0 && s.form != registersOnly; some = some[1:] {
+			s.recordDense(hashOf(some[0]))
+		}
+		raiseTokens(s.registers, some)
+	}
 }
 
 func (s *Sketch) absorbRegistersOf(src *Sketch) bool {

@@ -2,30 +2,70 @@ package hll
 
 import (
 	"xtcprob/internal/errs"
+	"xtcprob/internal/hll/register"
+	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
-// Nothing here writes to the sketch, so any number of threads may read one.
+// Nothing here writes to the sketch, so any number of threads may read one. What comes out is
+// always something that adds could have made, even if a placed sketch's memory is damaged.
+
+// mayChange reports whether the state can change during a call that only reads it.
+func (s *Sketch) mayChange() bool { return s.form == concurrent || s.placed }
 
 // tokenCount is the number of tokens, or false if the sketch no longer has them all.
 func (s *Sketch) tokenCount() (int, bool) {
-	if s.early == nil {
-		return len(s.list), s.form == tokensOnly
+	switch s.form {
+	case tokensOnly:
+		return s.sparse.Len(), true
+	case tokensAndRegisters:
+		return int(s.early.size), true
+	case registersOnly:
+		return 0, false
 	}
-	return s.early.count(s.form == concurrent)
+	return s.countEarlyTokens()
 }
 
-// tokens returns the sketch's tokens, ascending, or false if it no longer has them all.
-func (s *Sketch) tokens(buffer *tokenBuffer) ([]uint32, bool) {
-	if s.early == nil {
-		return s.list, s.form == tokensOnly
-	}
-	return s.early.sorted(buffer)
+//go:noinline // to keep the buffer out of its callers' frames
+func (s *Sketch) countEarlyTokens() (int, bool) {
+	var buffer tokenBuffer
+	tokens, ok := s.readEarlyTokens(&buffer)
+	return len(tokens), ok
 }
 
-// readRegisters returns some of the registers from index `from` on: see mem.Stable.
+// readEarlyTokens returns the distinct tokens of a sketch that has registers, in no order, or false
+// if it no longer has them all.
+func (s *Sketch) readEarlyTokens(buffer *tokenBuffer) ([]uint32, bool) {
+	if s.form == registersOnly {
+		return nil, false
+	}
+	tokens, ok := s.early.collect(buffer)
+	if ok && s.placed {
+		tokens = dropDamagedTokens(tokens)
+	}
+	return tokens, ok
+}
+
+func dropDamagedTokens(tokens []uint32) []uint32 {
+	tokenset.SortFew(tokens)
+	n := 0
+	for _, token := range tokens {
+		if possibleToken(token) && (n == 0 || token != tokens[n-1]) {
+			tokens[n] = token
+			n++
+		}
+	}
+	return tokens[:n]
+}
+
+// readRegisters returns the registers from index `from` on: all of them, or if they may change, a
+// copy of as many as fit in buffer.
 func (s *Sketch) readRegisters(from int, buffer *mem.Snapshot) []byte {
-	return mem.View[byte](mem.Stable(mem.View[uint64](s.registers[from:]), s.form == concurrent, buffer))
+	words := mem.Stable(mem.View[uint64](s.registers[from:]), s.mayChange(), buffer)
+	if s.placed {
+		register.ClearImpossible(words, s.precision)
+	}
+	return mem.View[byte](words)
 }
 
 // A snapshot is what a sketch holds, in a form that no other thread can change: its tokens, or
@@ -44,17 +84,36 @@ type snapshot struct {
 func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 	snap.additions = s.totalAdditions()
 	if s.form == tokensOnly {
-		snap.longList = s.list
-		return errs.OK
+		return s.sortSparseTokens(snap)
 	}
-	if tokens, ok := s.tokens(&snap.shortList); ok {
+	if tokens, ok := s.readEarlyTokens(&snap.shortList); ok {
 		snap.shortLen = len(tokens)
+		tokenset.SortFew(tokens)
 		return errs.OK
 	}
-	if s.form != concurrent {
-		snap.registers = s.registers
+	if s.mayChange() {
+		return s.copyRegisters(snap)
+	}
+	snap.registers = s.registers
+	return errs.OK
+}
+
+func (s *Sketch) sortSparseTokens(snap *snapshot) errs.Code {
+	if s.sparse.Len() <= len(snap.shortList) {
+		snap.shortLen = s.sparse.Len()
+		tokenset.SortFew(s.sparse.List(snap.shortList[:]))
 		return errs.OK
 	}
+	var ok bool
+	if snap.scratch, ok = s.allocate(s.sparse.SortedSpace()); !ok {
+		return errs.NoMemory
+	}
+	snap.longList = s.sparse.Sorted(snap.scratch.Bytes())
+	return errs.OK
+}
+
+//go:noinline // to keep the buffer out of its callers' frames
+func (s *Sketch) copyRegisters(snap *snapshot) errs.Code {
 	var ok bool
 	if snap.scratch, ok = s.allocate(len(s.registers)); !ok {
 		return errs.NoMemory

@@ -2,6 +2,7 @@ package hll
 
 import (
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -21,29 +22,34 @@ func (s *Sketch) tokenLimit() int {
 	return options.tokenLimit()
 }
 
-// regrow gives a sparse sketch a new block, with neither list nor registers in it yet.
+// regrow gives a sparse sketch a new block, with neither tokens nor registers in it yet.
 func (s *Sketch) regrow(block mem.Block) {
 	s.grown.Free()
-	s.grown, s.list, s.registers = block, nil, nil
+	s.grown, s.sparse, s.registers = block, tokenset.Set{}, nil
 }
 
 func (s *Sketch) recordSparse(hash uint64) {
-	if token := tokenOf(hash); !s.listInPlace(token) && !s.absorbTokens([]uint32{token}) {
+	if token := [1]uint32{tokenOf(hash)}; s.sparse.Insert(token[:]) == 0 && !s.absorbTokens(token[:]) {
 		s.lost = true
 	}
 }
 
-// listInPlace adds a token to the list, unless the list would have to grow.
-func (s *Sketch) listInPlace(token uint32) bool {
-	at := placeOf(s.list, token)
-	if at < len(s.list) && s.list[at] == token {
-		return true
+// recordSparseHashes returns the hashes that are left if the sketch turns dense.
+func (s *Sketch) recordSparseHashes(hashes []uint64) []uint64 {
+	var buffer [64]uint32
+	for len(hashes) > 0 && s.form == tokensOnly {
+		tokens := buffer[:min(len(hashes), len(buffer))]
+		for i := range tokens {
+			tokens[i] = tokenOf(hashes[i])
+		}
+		done := s.sparse.Insert(tokens)
+		if done < len(tokens) {
+			s.recordSparse(hashes[done])
+			done++
+		}
+		hashes = hashes[done:]
 	}
-	if len(s.list) == cap(s.list) {
-		return false
-	}
-	s.list = insertAt(s.list, at, token)
-	return true
+	return hashes
 }
 
 // makeDense gives the sketch registers, if it has none.
@@ -55,59 +61,43 @@ func (s *Sketch) makeDense() bool {
 	if !ok {
 		return false
 	}
-	registers := block.Bytes()
-	for _, token := range s.list {
-		register.Raise(registers, hashOf(token))
+	var buffer tokenset.Buffer
+	for tokens := s.sparse.Tokens(); tokens.More(); {
+		raiseTokens(block.Bytes(), tokens.Next(&buffer))
 	}
 	s.regrow(block)
-	s.registers = registers
+	s.registers = block.Bytes()
 	s.forgetTokens()
 	return true
 }
 
-// uniteList replaces the list with its union with tokens, which has the given size.
-func (s *Sketch) uniteList(tokens []uint32, size int) bool {
-	// Half as much again, so a key costs at most six bytes and growth takes amortised constant time.
-	block, ok := s.allocate(4 * min(size+size/2+4, s.tokenLimit()))
+func raiseTokens(registers []byte, tokens []uint32) {
+	for _, token := range tokens {
+		register.Raise(registers, hashOf(token))
+	}
+}
+
+// makeRoom lets a sparse sketch take all the tokens, by growing its set or by turning dense. Only
+// the tokens that it lacks count, so its size and form depend on its keys alone.
+func (s *Sketch) makeRoom(tokens tokenset.Cursor) bool {
+	if tokens.Len() <= s.sparse.Room() {
+		return true
+	}
+	missing := s.sparse.CountMissing(tokens)
+	if missing <= s.sparse.Room() {
+		return true
+	}
+	size := s.sparse.Len() + missing
+	if size > s.tokenLimit() {
+		return s.makeDense()
+	}
+	block, ok := s.allocate(tokenset.Space(size))
 	if !ok {
 		return false
 	}
-	union, old := mem.View[uint32](block.Bytes())[:size], s.list
-	for i := range union {
-		if len(tokens) == 0 || len(old) > 0 && old[0] < tokens[0] {
-			union[i], old = old[0], old[1:]
-			continue
-		}
-		if len(old) > 0 && old[0] == tokens[0] {
-			old = old[1:]
-		}
-		union[i], tokens = tokens[0], tokens[1:]
-	}
+	larger := tokenset.New(block.Bytes(), s.tokenLimit())
+	larger.InsertAll(s.sparse.Tokens())
 	s.regrow(block)
-	s.list = union
-	return true
-}
-
-// absorbTokens adds ascending tokens to a sketch of any kind.
-func (s *Sketch) absorbTokens(tokens []uint32) bool {
-	if s.form == tokensOnly {
-		if len(tokens) <= min(exactLimit, cap(s.list)-len(s.list)) {
-			// Uniting would walk and copy a long list for each small sketch merged into it.
-			for _, token := range tokens {
-				s.listInPlace(token)
-			}
-			return true
-		}
-		size := len(s.list) + len(tokens) - countCommon(s.list, tokens)
-		if size <= s.tokenLimit() {
-			return size == len(s.list) || s.uniteList(tokens, size)
-		}
-		if !s.makeDense() {
-			return false
-		}
-	}
-	for _, token := range tokens {
-		s.recordDense(hashOf(token))
-	}
+	s.sparse = larger
 	return true
 }

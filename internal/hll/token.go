@@ -30,24 +30,6 @@ func hashOf(token uint32) uint64 {
 	return uint64(token>>tokenRankBits)<<tokenRestBits | 1<<tokenRestBits>>tokenRank(token)
 }
 
-// placeOf counts the ascending tokens below token. Tokens are random, so it steps by arithmetic
-// where slices.BinarySearch would mispredict a branch.
-func placeOf(tokens []uint32, token uint32) (at int) {
-	for n := len(tokens); n > 0; n /= 2 {
-		below := int((int64(tokens[at+n/2]) - int64(token)) >> 63)
-		at += (n - n/2) & below
-	}
-	return at
-}
-
-// insertAt needs spare capacity: unlike slices.Insert, it cannot reach the Go allocator.
-func insertAt(tokens []uint32, at int, token uint32) []uint32 {
-	tokens = tokens[:len(tokens)+1]
-	copy(tokens[at+1:], tokens[at:])
-	tokens[at] = token
-	return tokens
-}
-
 // countCommon counts the tokens that two ascending lists share.
 func countCommon(a, b []uint32) (common int) {
 	for len(a) > 0 && len(b) > 0 {

@@ -63,3 +63,6 @@ func Aligned(data []byte, alignment uintptr) bool {
 
 // LittleEndian reports whether words in memory have the byte order of the stored formats.
 func LittleEndian() bool { return binary.NativeEndian.Uint16([]byte{1, 0}) == 1 }
+
+// Address is where data starts.
+func Address(data []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(data)))) }

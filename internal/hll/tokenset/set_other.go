@@ -1,0 +1,8 @@
+//go:build !amd64
+
+package tokenset
+
+const hasKernels = false
+
+func insert(*Set, []uint32) int       { return 0 }
+func countMissing(*Set, []uint32) int { return 0 }
