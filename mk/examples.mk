@@ -40,3 +40,4 @@ run-shards:
 
 check-examples: $(EXAMPLES)
 	@$(SCRIPT_ENV) tests/examples.sh
+	@$(SCRIPT_ENV) tests/documented.sh

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The programs in examples/, the README and the manual.
+# The programs in examples/.
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
@@ -21,14 +21,6 @@ keeps_pear_fig_and_a_blank() {
 # numbers LINES DISTINCT
 numbers() {
 	awk "BEGIN { for (i = 0; i < $1; i++) print i % $2 }"
-}
-
-run_each_program() {
-	for source in program*.c; do
-		# shellcheck disable=SC2086 # CC may hold arguments
-		compile $CC -o program "$source"
-		./program <"$ROOT/LICENSE"
-	done
 }
 
 test_dedup_keeps_first_appearances() {
@@ -87,20 +79,6 @@ test_merge_names_a_bad_file() {
 	echo line | "$programs/sketch" good.hll
 	fails_with 'missing.hll: .* does not exist' "$programs/merge" out.hll good.hll missing.hll
 	[ ! -e out.hll ]
-}
-
-test_readme_programs_run() {
-	awk '/^```/ { file = $0 == "```c" ? "program" NR ".c" : ""; next }
-		file { print >file }' "$ROOT/README.md"
-	run_each_program
-}
-
-test_manual_programs_run() {
-	sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$ROOT/man/xtc_prob.3" | sed 's/\\&//g; s/\\-/-/g; s/\\e/\\/g' |
-		awk '/^\./ { file = "" }
-			/^#include/ && !file { file = "program" NR ".c" }
-			file { print >file }'
-	run_each_program
 }
 
 run_tests
