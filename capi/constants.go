@@ -38,6 +38,7 @@ func _() {
 
 	_ = equal[bloom.Concurrent-C.XTC_PROB_CONCURRENT]
 	_ = equal[bloom.Blocked-C.XTC_BLOOM_BLOCKED]
+	_ = equal[bloom.Grow-C.XTC_BLOOM_GROW]
 	_ = equal[hll.Concurrent-C.XTC_PROB_CONCURRENT]
 	_ = equal[hll.Sparse-C.XTC_HLL_SPARSE]
 }

@@ -1,9 +1,13 @@
-// Package bloom is the Bloom filter, in a classic and a blocked layout. Which bits a key sets is
-// part of the stored format: see docs/format.md.
+// Package bloom is the Bloom filter, in a classic and a blocked layout, fixed or growing. Which bits
+// a key sets is part of the stored format: see docs/format.md.
+//
+// A filter's state is only its words, which hold no pointer and may lie anywhere. All that says how
+// to reach them is in the handle, so no change to the words can lead a probe out of bounds.
 package bloom
 
 import (
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
@@ -14,9 +18,11 @@ type Flags uint32
 const (
 	Concurrent Flags = 1
 	Blocked    Flags = 2
+	Grow       Flags = 8
 )
 
-// Options say what a filter is for: to err at Rate once it holds Capacity keys.
+// Options say what a filter is for: to have a false-positive rate of Rate once it holds Capacity
+// keys, or, if it grows, at any size.
 type Options struct {
 	Capacity uint64
 	Rate     float64
@@ -28,59 +34,114 @@ type Options struct {
 }
 
 func (o *Options) valid() bool {
-	return o.Rate > 0 && o.Rate < 1 && o.Hash.Valid() && o.Flags&^(Concurrent|Blocked) == 0
+	mode := o.Flags &^ Blocked
+	return o.Capacity > 0 && o.Rate > 0 && o.Rate < 1 && o.Hash.Valid() &&
+		(mode == 0 || mode == Concurrent || mode == Grow)
 }
 
-// A Filter lives outside the Go heap, from New until Free.
+// complete fills in the defaults, and reports whether the options are then valid.
+func (o *Options) complete() bool {
+	o.Capacity = max(o.Capacity, 1)
+	if o.Hash == hashing.Default {
+		o.Hash = defaultHash(o.keysToPlanFor(), o.Rate)
+	}
+	return o.valid()
+}
+
+// A Filter is a handle. It lives outside the Go heap, from New until Free.
 type Filter struct {
-	table
+	stage                        // the newest, and the only one unless the filter grows
 	inline   hashing.InlineLimit // the keys that one kernel both hashes and probes
 	flags    Flags
 	hasher   hashing.Hasher
 	capacity uint64
 	rate     float64
-	block    mem.Block
+	growth
+	mapping file.Mapping // the file that the words lie in, if any
+}
+
+// A plan is all there is to a filter but its words.
+type plan struct {
+	Options
+	count  int
+	stages [maxStages]geometry // the oldest first
+	added  uint64              // see growth
 }
 
 // New makes an empty filter.
 func New(o Options) (*Filter, errs.Code) {
-	o.Capacity = max(o.Capacity, 1)
-	if o.Hash == hashing.Default {
-		o.Hash = defaultHash(o.Capacity, o.Rate)
-	}
-	if !o.valid() {
+	if !o.complete() {
 		return nil, errs.Invalid
 	}
-	g, ok := geometryFor(&o)
+	g, ok := o.stageGeometry(0)
 	if !ok {
 		return nil, errs.NoMemory
 	}
-	return allocate(&o, g)
+	return build(&plan{Options: o, count: 1, stages: [maxStages]geometry{g}}, nil)
 }
 
-func allocate(o *Options, g geometry) (*Filter, errs.Code) {
-	f, tail, block := mem.New[Filter](o.Allocator, g.bytes())
+// build makes a filter whose stages lie back to back in state, or, if that is nil, in new memory.
+func build(p *plan, state []byte) (*Filter, errs.Code) {
+	f, words, block := allocateWith[Filter](p.Allocator, p.stages[0], &state)
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.table, f.block = newTable(mem.View[uint64](tail), g, o.Flags), block
+	f.start(&p.Options, p.stages[0], words)
+	f.block = block
+	for _, g := range p.stages[1:p.count] {
+		if !f.pushStage(g, &state) {
+			f.Free()
+			return nil, errs.NoMemory
+		}
+	}
+	f.resumeGrowth(p.added)
+	return f, errs.OK
+}
+
+// allocateWith allocates a T, and words for g in the same block, unless it can take them from state.
+func allocateWith[T any](allocator mem.Allocator, g geometry, state *[]byte) (head *T, words []byte, block mem.Block) {
+	if *state == nil {
+		return mem.New[T](allocator, g.bytes())
+	}
+	head, _, block = mem.New[T](allocator, 0)
+	words, *state = (*state)[:g.bytes()], (*state)[g.bytes():]
+	return head, words, block
+}
+
+// start makes a zeroed handle a filter of one stage.
+func (f *Filter) start(o *Options, g geometry, words []byte) {
+	f.table = newTable(mem.View[uint64](words), g, o.Flags)
 	f.flags, f.hasher = o.Flags, hashing.New(o.Hash, o.Seed)
 	f.capacity, f.rate = o.Capacity, o.Rate
-	if f.path == byKernels {
+	if f.path == byKernels && !f.grows() {
 		f.inline = f.hasher.InlineLimit()
 	}
-	return f, errs.OK
 }
 
 func (f *Filter) options() Options {
 	return Options{f.capacity, f.rate, f.hasher.Kind, f.hasher.Seed, f.flags, f.Allocator()}
 }
 
+func (f *Filter) describe(p *plan) {
+	p.Options, p.count, p.added = f.options(), f.stageCount(), f.added
+	for i := range p.count {
+		p.stages[i] = f.stageAt(i).geometry
+	}
+}
+
 // Allocator is where the filter gets its memory.
 func (f *Filter) Allocator() mem.Allocator { return f.block.Allocator() }
 
-// Free releases the filter.
-func (f *Filter) Free() { f.block.Free() }
+// Free releases the filter, and none of the caller's memory.
+func (f *Filter) Free() {
+	f.dropLaterStages()
+	f.mapping.Unmap()
+	f.block.Free()
+}
 
-// Clear removes every key.
-func (f *Filter) Clear() { clear(f.words) }
+// Clear makes the filter as new.
+func (f *Filter) Clear() {
+	f.dropLaterStages()
+	clear(f.words)
+	f.resumeGrowth(0)
+}

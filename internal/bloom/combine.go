@@ -8,10 +8,13 @@ import (
 
 // Copy makes an independent filter with the same options and keys.
 func (f *Filter) Copy() (*Filter, errs.Code) {
-	options := f.options()
-	twin, code := allocate(&options, f.geometry)
+	var p plan
+	f.describe(&p)
+	twin, code := build(&p, nil)
 	if code == errs.OK {
-		twin.combine(f, unite)
+		for i := range p.count {
+			twin.stageAt(i).apply(unite, &f.stageAt(i).table)
+		}
 	}
 	return twin, code
 }
@@ -36,17 +39,22 @@ const (
 	intersect
 )
 
+// combine refuses a growing filter, whose rate would not survive a union with other keys.
 func (f *Filter) combine(src *Filter, op operation) errs.Code {
-	if f.geometry != src.geometry || f.hasher != src.hasher || (f.flags^src.flags)&Blocked != 0 {
+	if f.grows() || src.grows() || f.geometry != src.geometry || f.hasher != src.hasher || f.blocked != src.blocked {
 		return errs.Invalid
 	}
+	f.apply(op, &src.table)
+	return errs.OK
+}
+
+func (t *table) apply(op operation, src *table) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(f.words); {
-		words := src.read(at, len(f.words), &buffer)
-		op.apply(f.words[at:][:len(words)], words)
+	for at := 0; at < len(t.words); {
+		words := src.read(at, len(t.words), &buffer)
+		op.apply(t.words[at:][:len(words)], words)
 		at += len(words)
 	}
-	return errs.OK
 }
 
 func (op operation) apply(dst, src []uint64) {

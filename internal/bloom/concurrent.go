@@ -4,7 +4,6 @@ import (
 	"sync/atomic"
 
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/mem"
 )
 
 // A concurrent filter needs no lock because its bits only ever go from 0 to 1.
@@ -46,9 +45,4 @@ func (t *table) hasBlockedAtomic(sum hashing.Sum) bool {
 		missing |= laneBit(choice, lane) &^ atomic.LoadUint64(&block[lane])
 	}
 	return missing == 0
-}
-
-// read returns some of words[from:to] that are safe to read plainly: see mem.Stable.
-func (f *Filter) read(from, to int, buffer *mem.Snapshot) []uint64 {
-	return mem.Stable(f.words[from:to], f.flags&Concurrent != 0, buffer)
 }

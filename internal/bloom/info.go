@@ -14,34 +14,56 @@ type Info struct {
 	Options
 	Bits, BitsSet uint64
 	Probes        uint32
-	Keys          uint64 // an estimate; MaxUint64 once every bit is set
+	Keys          uint64 // an estimate; MaxUint64 once every bit of a stage is set
 	RateNow       float64
 	Bytes         uint64
 }
 
-// Info reads the whole filter.
+// Info reads the whole filter. Its Probes are the newest stage's.
 func (f *Filter) Info() Info {
-	info := Info{Options: f.options(), Bits: f.bits, Probes: f.probes, Bytes: f.block.Size()}
-	m := float64(f.bits)
-	// How fast keys use up clear bits: the logarithm of the share that one key leaves clear.
-	decay := -float64(f.probes) / m
-	if f.flags&Blocked != 0 {
-		info.BitsSet, info.RateNow = f.surveyBlocks()
-	} else {
-		info.BitsSet = f.countBits()
-		info.RateNow = power(float64(info.BitsSet)/m, f.probes)
+	info := Info{Options: f.options(), Probes: f.probes, Bytes: uint64(len(f.mapping))}
+	keys, saturated := 0.0, false
+	for i := range f.stageCount() {
+		s := f.stageAt(i)
+		set, rate := s.survey()
+		// A key that an older stage seemed to hold never reached this one.
+		reached := 1 - info.RateNow
+		if saturated = saturated || set == s.bits || reached <= 0; !saturated {
+			keys += s.keysFor(set) / reached
+		}
+		info.Bits += s.bits
+		info.BitsSet += set
+		info.RateNow += float64(rate * reached)
+		info.Bytes += s.block.Size()
 	}
 	info.Keys = math.MaxUint64
-	if info.BitsSet < f.bits {
-		info.Keys = fmath.RoundToCount(fmath.Log1p(-float64(info.BitsSet)/m) / decay)
+	if !saturated {
+		info.Keys = fmath.RoundToCount(keys)
 	}
 	return info
 }
 
-func (f *Filter) countBits() (set uint64) {
+// keysFor is the number of keys that would be expected to set that many bits, which are not all.
+func (g geometry) keysFor(set uint64) float64 {
+	m := float64(g.bits)
+	// How fast keys use up clear bits: the logarithm of the share that one key leaves clear.
+	decay := -float64(g.probes) / m
+	return fmath.Log1p(-float64(set)/m) / decay
+}
+
+// survey counts the set bits, and finds the false-positive rate that they give.
+func (t *table) survey() (set uint64, rate float64) {
+	if t.blocked {
+		return t.surveyBlocks()
+	}
+	set = t.countBits()
+	return set, power(float64(set)/float64(t.bits), t.probes)
+}
+
+func (t *table) countBits() (set uint64) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(f.words); {
-		words := f.read(at, len(f.words), &buffer)
+	for at := 0; at < len(t.words); {
+		words := t.read(at, len(t.words), &buffer)
 		set += bitset.Count(words)
 		at += len(words)
 	}
@@ -50,16 +72,16 @@ func (f *Filter) countBits() (set uint64) {
 
 // surveyBlocks averages the rate block by block. The overall fill would understate it, because
 // crowded blocks cause most false positives.
-func (f *Filter) surveyBlocks() (set uint64, rate float64) {
+func (t *table) surveyBlocks() (set uint64, rate float64) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(f.words); at += lanes {
+	for at := 0; at < len(t.words); at += lanes {
 		matches := uint64(1) // of the 64^lanes choices of bits
-		for _, lane := range f.read(at, at+lanes, &buffer) {
+		for _, lane := range t.read(at, at+lanes, &buffer) {
 			count := uint64(bits.OnesCount64(lane))
 			set += count
 			matches *= count
 		}
 		rate += float64(matches)
 	}
-	return set, rate / (1 << (6 * lanes)) / float64(f.bits/blockBits)
+	return set, rate / (1 << (6 * lanes)) / float64(t.bits/blockBits)
 }

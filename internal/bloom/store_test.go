@@ -30,5 +30,6 @@ func FuzzRestore(f *testing.F) {
 	testkit.FuzzRestore(f, Restore, func(filter *Filter) { filter.Info(); filter.MayContain("key") },
 		filled(f, Options{Capacity: 100, Rate: 0.01}, 0, 100),
 		filled(f, Options{Capacity: 60, Rate: 0.01, Flags: Blocked | Concurrent}, 0, 60),
+		filled(f, Options{Capacity: 5, Rate: 0.01, Flags: Grow}, 0, 50),
 		filled(f, Options{Capacity: 1, Rate: 1e-30, Hash: hashing.Murmur3, Seed: 9}, 0, 1))
 }

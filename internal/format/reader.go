@@ -1,8 +1,6 @@
 package format
 
 import (
-	"encoding/binary"
-
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
@@ -88,6 +86,9 @@ func (r *Reader) Refuse(fault Fault) errs.Code {
 			return code
 		}
 	}
+	if r.code != errs.OK {
+		return r.code // The fault may only be the result of a failed read.
+	}
 	return fault.Code()
 }
 
@@ -143,11 +144,6 @@ func (r *Reader) Close() {
 	r.block.Free()
 }
 
-// LastWord looks ahead at the last eight bytes of a buffer's payload, so that they can be checked
-// before anything is allocated. It reports false for a file.
-func (r *Reader) LastWord() (uint64, bool) {
-	if len(r.data) < 8 {
-		return 0, false
-	}
-	return binary.LittleEndian.Uint64(r.data[len(r.data)-8:]), true
-}
+// Payload looks ahead at what Next has yet to return, so that it can be checked before anything is
+// allocated. It reports false for a file that is read in chunks.
+func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }

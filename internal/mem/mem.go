@@ -4,6 +4,7 @@ package mem
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
 	"unsafe"
 )
 
@@ -66,3 +67,16 @@ func LittleEndian() bool { return binary.NativeEndian.Uint16([]byte{1, 0}) == 1 
 
 // Address is where data starts.
 func Address(data []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(data)))) }
+
+// ReadableAsWords reports whether this CPU can read data in place as little-endian words.
+func ReadableAsWords(data []byte) bool {
+	const anyAlignment = runtime.GOARCH == "amd64" || runtime.GOARCH == "386" || runtime.GOARCH == "arm64"
+	return LittleEndian() && (anyAlignment || Aligned(data, 8))
+}
+
+// Place returns a zero T at the start of storage, in which it must fit. The storage is cleared as
+// integers, since it may hold garbage that a write barrier must not read.
+func Place[T any](storage []uint64) *T {
+	clear(storage[:(SizeOf[T]()+7)/8])
+	return (*T)(unsafe.Pointer(&storage[0]))
+}

@@ -1,0 +1,80 @@
+package main
+
+// #include "capi.h"
+import "C"
+
+import (
+	"math"
+	"unsafe"
+
+	"xtcprob/internal/bloom"
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+)
+
+// Filters on memory that the library does not own.
+
+// A view's handle must fit in the storage that released programs give it.
+const (
+	_ = unsafe.Sizeof(C.xtc_bloom_view_t{}) - unsafe.Sizeof(bloom.ViewStorage{})
+	_ = unsafe.Sizeof(bloom.ViewStorage{}) - unsafe.Sizeof(bloom.Filter{})
+)
+
+//export xtc_bloom_view
+func xtc_bloom_view(buf *C.const_void, length C.size_t, flags C.uint, storage *C.xtc_bloom_view_t, out **C.const_bloom) C.int {
+	data, ok := asBytes(buf, length)
+	if !ok || flags&^C.XTC_PROB_TRUSTED != 0 || storage == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	f, code := bloom.View(data, flags != 0, (*bloom.ViewStorage)(unsafe.Pointer(storage)))
+	return deliverFilter(out, f, code)
+}
+
+//export xtc_bloom_map
+func xtc_bloom_map(path *C.const_char, flags C.uint, out **C.xtc_bloom_t) C.int {
+	if path == nil || flags&^C.XTC_PROB_TRUSTED != 0 || out == nil {
+		return C.XTC_E_INVAL
+	}
+	mapping, code, errno := format.Map(asPath(path))
+	if code != errs.OK {
+		return C.int(withErrno(code, errno))
+	}
+	f, code := bloom.FromMapping(mapping, flags != 0)
+	if code != errs.OK {
+		mapping.Unmap()
+	}
+	return deliverFilter(out, f, code)
+}
+
+//export xtc_bloom_footprint
+func xtc_bloom_footprint(opts *C.const_bloom_opts) C.size_t {
+	options, code := readFilterOptions(opts)
+	if size := bloom.Footprint(options); code == errs.OK && size <= math.MaxInt {
+		return C.size_t(size)
+	}
+	return 0
+}
+
+//export xtc_bloom_create_in
+func xtc_bloom_create_in(opts *C.const_bloom_opts, memory *C.void, length C.size_t, out **C.xtc_bloom_t) C.int {
+	options, code := readFilterOptions(opts)
+	if code != errs.OK {
+		return C.int(code)
+	}
+	space, ok := asSpace(memory, length)
+	if !ok || memory == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	f, code := bloom.NewIn(options, space)
+	return deliverFilter(out, f, code)
+}
+
+//export xtc_bloom_attach
+func xtc_bloom_attach(memory *C.void, length C.size_t, out **C.xtc_bloom_t) C.int {
+	space, ok := asSpace(memory, length)
+	if !ok || out == nil {
+		return C.XTC_E_INVAL
+	}
+	f, code := bloom.Attach(space)
+	return deliverFilter(out, f, code)
+}

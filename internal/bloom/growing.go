@@ -1,0 +1,109 @@
+package bloom
+
+import (
+	"math"
+
+	"xtcprob/internal/hashing"
+)
+
+// A growing filter is the scalable Bloom filter of Almeida and others (2007). A key goes into the
+// newest stage, unless some stage has it. When that stage is full, a larger and stricter one follows.
+
+const (
+	// growthFactor trades the memory that a new stage leaves unused against the stages that a lookup
+	// visits.
+	growthFactor = 3
+	// The stages' rates are a geometric series, which sums to 0.9 of the rate asked for. The rest
+	// covers whole numbers of probes, and collisions of the hash.
+	firstShare, tightening = 0.18, 0.8
+	// strictestRate is the smallest normal float64, which no floating-point mode reads as zero.
+	strictestRate = 0x1p-1022
+	// maxStages is more than fit in maxBits.
+	maxStages = 40
+	// plannedKeys is the size that the default hash must suit, since the hash cannot change later.
+	plannedKeys = 1 << 36
+	// retriesPerStage spaces the attempts to grow after one has failed, which would slow every add.
+	retriesPerStage = 16
+)
+
+// growth says when the next stage is due.
+type growth struct {
+	added uint64 // keys in the newest stage
+	limit uint64 // of added
+}
+
+func (f *Filter) grows() bool { return f.flags&Grow != 0 }
+
+func (o *Options) keysToPlanFor() uint64 {
+	if o.Flags&Grow != 0 {
+		return max(o.Capacity, plannedKeys)
+	}
+	return o.Capacity
+}
+
+// stageOptions describes the ordinary filter that a stage is sized as.
+func (o Options) stageOptions(index int) Options {
+	if o.Flags&Grow == 0 {
+		return o
+	}
+	o.Rate *= firstShare
+	for range index {
+		o.Capacity = min(o.Capacity, math.MaxUint64/growthFactor) * growthFactor
+		o.Rate *= tightening
+	}
+	o.Rate = max(o.Rate, strictestRate)
+	return o
+}
+
+// stageGeometry reports false if the stage would be too large to exist.
+func (o *Options) stageGeometry(index int) (geometry, bool) {
+	sized := o.stageOptions(index)
+	return geometryFor(&sized)
+}
+
+func (f *Filter) newestCapacity() uint64 {
+	return f.options().stageOptions(f.stageCount() - 1).Capacity
+}
+
+func (f *Filter) resumeGrowth(added uint64) { f.growth = growth{added, f.newestCapacity()} }
+
+// room is how many new keys can be added before a stage is due.
+func (g *growth) room() uint64 { return g.limit - min(g.added, g.limit) }
+
+// grow adds a stage. If it cannot, it lets the newest one take more keys than it was sized for.
+//
+//go:noinline
+func (f *Filter) grow() {
+	var noState []byte
+	options := f.options()
+	if g, ok := options.stageGeometry(f.stageCount()); ok && f.pushStage(g, &noState) {
+		f.resumeGrowth(0)
+	} else {
+		f.limit = f.added + f.newestCapacity()/retriesPerStage + 1
+	}
+}
+
+// anyStageHas starts with the newest stage, since it has room for most of the keys.
+//
+//go:noinline
+func (f *Filter) anyStageHas(sum hashing.Sum) bool {
+	for s := &f.stage; s != nil; s = s.older {
+		if s.has(sum) {
+			return true
+		}
+	}
+	return false
+}
+
+//go:noinline
+func (f *Filter) testAndGrow(sum hashing.Sum) bool {
+	if f.anyStageHas(sum) {
+		return true
+	}
+	if f.room() == 0 {
+		f.grow()
+	}
+	f.table.add(sum)
+	f.added++
+	return false
+}
