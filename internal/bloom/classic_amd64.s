@@ -6,9 +6,9 @@
 
 #define START_CLASSIC START; MOVL $6, R9; MOVL $1, R12
 
-// PREFETCH loads the line of the next probe if the key has not missed, and else the first line.
-#define PREFETCH \
-	CMPB prefetch+32(FP), $0; JEQ cached; \
+// This loads the line of the next probe if the key has not missed, and else the first line.
+#define PREFETCH_UNLESS_ZERO \
+	JEQ cached; \
 	MULXQ BX, AX, AX; SHRXQ R9, AX, AX; IMULQ R12, AX; PREFETCHT0 (DI)(AX*8); \
 cached:
 
@@ -104,31 +104,33 @@ key:
 	MOVQ (R13), BX
 	SET(BX)
 	MOVQ BX, (R13)
-	PREFETCH
+	CMPB prefetch+32(FP), $0
+	PREFETCH_UNLESS_ZERO
 	ADDQ $8, R13
 	DECQ R15
 	JNZ  key
 	RET
 
-TEXT ·testRound(SB), NOSPLIT, $0-56
+TEXT ·testRound(SB), NOSPLIT, $0-48
 	START_CLASSIC
-	MOVQ hashes_base+8(FP), R13
-	MOVQ owners+40(FP), R14
-	XORL R8, R8                    // keys seen
-	XORL R15, R15                  // keys kept
+	MOVQ from+8(FP), R13
+	MOVQ keys+24(FP), R15          // those still to probe
+	XORL R14, R14                  // those that have hit
 	PCALIGN $32
 
 key:
-	MOVQ    (R13)(R8*8), BX
-	MOVL    $1, R12
-	TEST(BX)
-	PREFETCH
-	MOVBLZX (R14)(R8*1), AX
-	MOVB    AX, (R14)(R15*1)
-	MOVQ    BX, (R13)(R15*8)
-	ADDQ    R12, R15
-	INCQ    R8
-	CMPQ    R8, hashes_len+16(FP)
-	JB      key
-	MOVQ    R15, kept+48(FP)
+	TZCNTQ R15, R8
+	MOVQ   (R13)(R8*8), BX
+	MOVL   probes+32(FP), CX
+	MOVL   $1, R12
+	REPEAT(TEST)
+	MOVQ   to+16(FP), AX
+	MOVQ   BX, (AX)(R8*8)
+	CMPB   prefetch+36(FP), $0
+	PREFETCH_UNLESS_ZERO
+	SHLXQ  R8, R12, R12
+	ORQ    R12, R14
+	BLSRQ  R15, R15
+	JNZ    key
+	MOVQ   R14, hit+40(FP)
 	RET

@@ -1,6 +1,8 @@
 package bloom
 
 import (
+	"math/bits"
+
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
 )
@@ -74,37 +76,48 @@ func (t *table) addRound(hashes []uint64, prefetch bool) {
 	}
 }
 
-// testInRounds drops the keys that miss from each round, without a branch to mispredict.
+type chunkWords = [hashing.ChunkSize]uint64
+
+// testInRounds drops the keys that miss from each round, without a branch to mispredict. In a
+// cached table the rounds get longer, since few keys are left and each round has a fixed cost.
 func (t *table) testInRounds(s *step) (hits int) {
-	scratch := s.chunk.Words
-	hashes := scratch[:s.chunk.Len]
-	var owners [hashing.ChunkSize]byte
-	for i := range hashes {
-		owners[i] = byte(i)
-	}
-	for left := t.probes; left > 0 && len(hashes) > 0; left-- {
-		hashes = hashes[:t.testRound(hashes, left > 1 && t.outgrowsCache(), &owners)]
+	var scratch chunkWords
+	from, keys := &s.chunk.Words, ^uint64(0)>>(64-uint(s.chunk.Len))
+	for done := uint32(0); done < t.probes && keys != 0; from = &scratch {
+		probes := uint32(1)
+		if !t.outgrowsCache() {
+			probes = min(max(2, done), t.probes-done)
+		}
+		done += probes
+		keys = t.testRound(from, &scratch, keys, probes, done < t.probes && t.outgrowsCache())
 	}
 	t.prefetch(s.ahead.Firsts())
 	clear(s.found)
-	for _, owner := range owners[:len(hashes)] {
-		s.found[owner] = 1
+	for ; keys != 0; keys &= keys - 1 {
+		s.found[bits.TrailingZeros64(keys)] = 1
+		hits++
 	}
-	return len(hashes)
+	return hits
 }
 
-// testRound moves the hashes that hit, and their owners, to the front, and counts them.
-func (t *table) testRound(hashes []uint64, prefetch bool, owners *[hashing.ChunkSize]byte) int {
+// testRound makes the next probes of the keys in a bit mask, and returns those that only hit. It
+// takes each key's hash from `from`, and leaves it in `to`, ready for the probe after those.
+func (t *table) testRound(from, to *chunkWords, keys uint64, probes uint32, prefetch bool) (hit uint64) {
 	if t.path != byGo {
-		return testRound(t, hashes, prefetch, &owners[0])
+		return testRound(t, from, to, keys, probes, prefetch)
 	}
-	words, size, kept := t.words, t.bits, uint64(0)
-	for i, h := range hashes {
-		hashes[kept], owners[kept] = remix(h, hashing.Golden), owners[i]
-		kept += peek(words, size, h) & 1
+	words, size := t.words, t.bits
+	for ; keys != 0; keys &= keys - 1 {
+		i := bits.TrailingZeros64(keys)
+		h, all := from[i], uint64(1)
+		for range probes {
+			all &= peek(words, size, h)
+			h = remix(h, hashing.Golden)
+		}
+		to[i], hit = h, hit|all<<i
 	}
-	if prefetch {
-		t.prefetch(hashes[:kept])
+	for keys = hit; prefetch && keys != 0; keys &= keys - 1 {
+		t.prefetch(to[bits.TrailingZeros64(keys):][:1])
 	}
-	return int(kept)
+	return hit
 }

@@ -43,7 +43,7 @@ func testAndAddProbes(t *table, hashes []uint64, found *byte) (hits int)
 func addRound(t *table, hashes []uint64, prefetch bool)
 
 //go:noescape
-func testRound(t *table, hashes []uint64, prefetch bool, owners *byte) (kept int)
+func testRound(t *table, from, to *chunkWords, keys uint64, probes uint32, prefetch bool) (hit uint64)
 
 // For a blocked table. They prefetch the block of ahead[i] as they handle hashes[i].
 

@@ -8,16 +8,16 @@ import "xtcprob/internal/hashing"
 
 const hasKernels = false
 
-func addSum(*table, hashing.Sum)                            {}
-func hasSum(*table, hashing.Sum) bool                       { return false }
-func addKey(*table, string)                                 {}
-func hasKey(*table, string) bool                            { return false }
-func addProbes(*table, []uint64)                            {}
-func testProbes(*table, []uint64, *byte) int                { return 0 }
-func gatherProbes(*table, []uint64, *byte) int              { return 0 }
-func testAndAddProbes(*table, []uint64, *byte) int          { return 0 }
-func addRound(*table, []uint64, bool)                       {}
-func testRound(*table, []uint64, bool, *byte) int           { return 0 }
-func addBlocks(*table, []uint64, *uint64)                   {}
-func testBlocks(*table, []uint64, *uint64, *byte) int       { return 0 }
-func testAndAddBlocks(*table, []uint64, *uint64, *byte) int { return 0 }
+func addSum(*table, hashing.Sum)                                              {}
+func hasSum(*table, hashing.Sum) bool                                         { return false }
+func addKey(*table, string)                                                   {}
+func hasKey(*table, string) bool                                              { return false }
+func addProbes(*table, []uint64)                                              {}
+func testProbes(*table, []uint64, *byte) int                                  { return 0 }
+func gatherProbes(*table, []uint64, *byte) int                                { return 0 }
+func testAndAddProbes(*table, []uint64, *byte) int                            { return 0 }
+func addRound(*table, []uint64, bool)                                         {}
+func testRound(*table, *chunkWords, *chunkWords, uint64, uint32, bool) uint64 { return 0 }
+func addBlocks(*table, []uint64, *uint64)                                     {}
+func testBlocks(*table, []uint64, *uint64, *byte) int                         { return 0 }
+func testAndAddBlocks(*table, []uint64, *uint64, *byte) int                   { return 0 }

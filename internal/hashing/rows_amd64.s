@@ -12,8 +12,13 @@
 	MOVQ secret+0(FP), R8; MOVQ hashes+8(FP), DI; MOVQ rows+16(FP), R10; \
 	MOVQ data+24(FP), R12
 
+// These start to load the keys of a later chunk, if they follow this one's in memory. The CPU's own
+// prefetcher loses track of rows that are read out of order.
+#define ONE_LINE PREFETCHT0 8192(SI)
+#define TWO_LINES ONE_LINE; PREFETCHT0 (8192+64)(SI)
+
 // CLASS hashes the rows that are left and are no longer than `longest`.
-#define CLASS(longest, KEY, HASH, loop, done) \
+#define CLASS(longest, KEY, AHEAD, HASH, loop, done) \
 	SPLAT8(longest, X2, Y2); \
 	VPMINUB Y0, Y2, Y3; VPCMPEQB Y0, Y3, Y3; VPMOVMSKB Y3, R11; \
 	VPMINUB Y1, Y2, Y3; VPCMPEQB Y1, Y3, Y3; VPMOVMSKB Y3, AX; \
@@ -21,20 +26,20 @@
 	XORQ R11, R10; \
 	PCALIGN $32; \
 loop: \
-	TZCNTQ R11, R9; KEY; HASH; MOVQ BX, (DI)(R9*8); \
+	TZCNTQ R11, R9; KEY; AHEAD; HASH; MOVQ BX, (DI)(R9*8); \
 	BLSRQ R11, R11; JNZ loop; \
 	TESTQ R10, R10; JZ finished; \
 done:
 
 #define EACH_CLASS(KEY, left) \
-	CLASS(0, KEY, HASH_EMPTY, loop0, done0); \
-	CLASS(3, KEY, HASH_UP_TO_3, loop3, done3); \
-	CLASS(8, KEY, HASH_UP_TO_8, loop8, done8); \
-	CLASS(16, KEY, HASH_UP_TO_16, loop16, done16); \
-	CLASS(32, KEY, HASH_UP_TO_32, loop32, done32); \
-	CLASS(64, KEY, HASH_UP_TO_64, loop64, done64); \
-	CLASS(96, KEY, HASH_UP_TO_96, loop96, done96); \
-	CLASS(128, KEY, HASH_UP_TO_128, loop128, done128); \
+	CLASS(0, KEY, ONE_LINE, HASH_EMPTY, loop0, done0); \
+	CLASS(3, KEY, ONE_LINE, HASH_UP_TO_3, loop3, done3); \
+	CLASS(8, KEY, ONE_LINE, HASH_UP_TO_8, loop8, done8); \
+	CLASS(16, KEY, ONE_LINE, HASH_UP_TO_16, loop16, done16); \
+	CLASS(32, KEY, ONE_LINE, HASH_UP_TO_32, loop32, done32); \
+	CLASS(64, KEY, ONE_LINE, HASH_UP_TO_64, loop64, done64); \
+	CLASS(96, KEY, TWO_LINES, HASH_UP_TO_96, loop96, done96); \
+	CLASS(128, KEY, TWO_LINES, HASH_UP_TO_128, loop128, done128); \
 finished: \
 	MOVQ R10, left; VZEROUPPER; RET
 
@@ -47,37 +52,56 @@ measure: \
 	INCQ R9; CMPQ R9, R11; JB measure; \
 	VMOVDQU (SP), Y0; VMOVDQU 32(SP), Y1
 
-// AHEAD starts to load the keys of a later chunk, if they follow these in memory. The CPU's own
-// prefetcher loses track of rows that are read out of order.
-#define AHEAD PREFETCHT0 4096(SI)
-
 #define SPAN LEAQ (R12)(R9*8), CX; MOVQ (CX)(R9*8), SI; MOVQ 8(CX)(R9*8), CX
-#define SPAN_LENGTH SPAN; AHEAD; TESTQ SI, SI; CMOVQEQ DX, CX
+#define SPAN_LENGTH SPAN; TESTQ SI, SI; CMOVQEQ DX, CX
+
+// MEASURE_32 is MEASURE(SPAN_LENGTH) for 32 spans. It halves their lengths' width three times, with
+// saturation, and then interleaves the even rows, in the low lane, with the odd ones.
+#define MEASURE_4(at, Y) \
+	PREFETCHT0 (at+2048)(R12); \
+	VMOVDQU (at)(R12), Y2; VPUNPCKHQDQ (at+32)(R12), Y2, Y; VPUNPCKLQDQ (at+32)(R12), Y2, Y2; \
+	VPCMPEQQ Y12, Y2, Y2; VPOR Y2, Y, Y; VPMINUD Y13, Y, Y
+#define MEASURE_8(at, Y) MEASURE_4(at, Y); MEASURE_4(at+64, Y3); VPACKUSDW Y3, Y, Y
+#define MEASURE_16(at, Y) MEASURE_8(at, Y); MEASURE_8(at+128, Y4); VPACKUSWB Y4, Y, Y; VPMINUW Y14, Y, Y
+#define MEASURE_32(at, X, Y) \
+	MEASURE_16(at, Y); MEASURE_16(at+256, Y5); VPACKUSWB Y5, Y, Y; \
+	VEXTRACTI128 $1, Y, X2; VPUNPCKHBW X2, X, X3; VPUNPCKLBW X2, X, X; VINSERTI128 $1, X3, Y, Y
 
 TEXT ·hashSpans(SB), NOSPLIT, $64-40
 	START
+	TESTQ    R10, R10
+	JPL      partial
+	VPXOR    Y12, Y12, Y12
+	VPCMPEQB Y14, Y14, Y14
+	VPSRLD   $24, Y14, Y13
+	VPSRLW   $8, Y14, Y14
+	MEASURE_32(0, X0, Y0)
+	MEASURE_32(512, X1, Y1)
+	JMP      measured
+
+partial:
 	MEASURE(SPAN_LENGTH)
+
+measured:
 	EACH_CLASS(SPAN, left+32(FP))
 
 #define OFFSET32 MOVL (R13)(R9*4), SI; MOVL 4(R13)(R9*4), CX; SUBL SI, CX; ADDQ R12, SI
-#define OFFSET32_LENGTH OFFSET32; AHEAD
 
 TEXT ·hashOffsets32(SB), NOSPLIT, $64-48
 	START
 	MOVQ offsets+32(FP), R13
-	MEASURE(OFFSET32_LENGTH)
+	MEASURE(OFFSET32)
 	EACH_CLASS(OFFSET32, left+40(FP))
 
 #define OFFSET64 MOVQ (R13)(R9*8), SI; MOVQ 8(R13)(R9*8), CX; SUBQ SI, CX; ADDQ R12, SI
-#define OFFSET64_LENGTH OFFSET64; AHEAD
 
 TEXT ·hashOffsets64(SB), NOSPLIT, $64-48
 	START
 	MOVQ offsets+32(FP), R13
-	MEASURE(OFFSET64_LENGTH)
+	MEASURE(OFFSET64)
 	EACH_CLASS(OFFSET64, left+40(FP))
 
-#define FIXED MOVQ R9, SI; IMULQ CX, SI; ADDQ R12, SI; AHEAD
+#define FIXED MOVQ R9, SI; IMULQ CX, SI; ADDQ R12, SI
 
 TEXT ·hashFixed(SB), NOSPLIT, $0-48
 	START

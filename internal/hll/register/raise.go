@@ -1,8 +1,9 @@
 package register
 
 import (
+	"math/bits"
+
 	"xtcprob/internal/cpu"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -33,9 +34,11 @@ func RaiseAll(registers []byte, hashes []uint64) {
 // RaiseAllAtomic is RaiseAll for registers that other threads are using. Most hashes change nothing,
 // and the CPU cannot guess which, so a kernel first drops those without a branch.
 func RaiseAllAtomic(registers []byte, hashes []uint64) {
-	var selected [hashing.ChunkSize]uint64
-	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= len(selected) && cpu.HasKernels() {
-		hashes = selected[:selectRaising(registers, hashes, &selected[0])]
+	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= 64 && cpu.HasKernels() {
+		for raising := findRaising(registers, hashes); raising != 0; raising &= raising - 1 {
+			RaiseAtomic(registers, hashes[bits.TrailingZeros64(raising)])
+		}
+		return
 	}
 	for _, hash := range hashes {
 		RaiseAtomic(registers, hash)

@@ -7,10 +7,10 @@ const hasRaiseKernels = true
 //go:noescape
 func raiseAll(registers []byte, hashes []uint64)
 
-// selectRaising copies to selected those of at least one hash that would change their register.
+// findRaising takes 1 to 64 hashes, and returns a bit for each that would change its register.
 //
 //go:noescape
-func selectRaising(registers []byte, hashes []uint64, selected *uint64) (n int)
+func findRaising(registers []byte, hashes []uint64) (raising uint64)
 
 //go:noescape
 func raiseKey(registers []byte, key string)

@@ -15,11 +15,12 @@
 	MOVBLZX (DI)(BX*1), R10; MOVL R10, R11; SUBL AX, R11; CMOVLCC R10, AX; \
 	ANDL $511, R11; ORB (R8)(R11*1), AX
 
-#define FIRST_HASH MOVQ hashes_base+24(FP), SI; MOVQ hashes_len+32(FP), CX; LEAQ (SI)(CX*8), SI; NEGQ CX
-
 TEXT ·raiseAll(SB), NOSPLIT, $0-48
 	START
-	FIRST_HASH
+	MOVQ hashes_base+24(FP), SI
+	MOVQ hashes_len+32(FP), CX
+	LEAQ (SI)(CX*8), SI
+	NEGQ CX
 	PCALIGN $32
 
 loop:
@@ -30,22 +31,21 @@ loop:
 	JNZ  loop
 	RET
 
-TEXT ·selectRaising(SB), NOSPLIT, $0-64
+TEXT ·findRaising(SB), NOSPLIT, $0-56
 	START
-	FIRST_HASH
-	MOVQ selected+48(FP), R12
-	XORL R13, R13
+	MOVQ hashes_base+24(FP), SI
+	MOVQ hashes_len+32(FP), CX
+	XORL R12, R12
 	PCALIGN $32
 
 loop:
-	MOVQ (SI)(CX*8), BX
-	MOVQ BX, (R12)(R13*8)
+	MOVQ -8(SI)(CX*8), BX
 	RAISED
 	CMPL R10, AX
-	ADCQ $0, R13
-	INCQ CX
+	ADCQ R12, R12
+	DECQ CX
 	JNZ  loop
-	MOVQ R13, n+56(FP)
+	MOVQ R12, raising+48(FP)
 	RET
 
 TEXT ·raiseKey(SB), NOSPLIT, $0-40
