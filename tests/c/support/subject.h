@@ -9,7 +9,9 @@ enum kind {
 	FILTER = 1,
 	SKETCH = 2,
 	BOTH = FILTER | SKETCH,
-	ONE_HASH = 4 /* with the others in EACH_VARIANT: only the flags vary */
+	/* With the others, in EACH_VARIANT: */
+	ONE_HASH = 4, /* only the flags vary */
+	GROWING = 8   /* filters that grow come too, though they do not merge */
 };
 
 struct variant {

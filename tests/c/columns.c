@@ -1,0 +1,245 @@
+/* A column of any shape equals single calls in row order, in its answers and in what it leaves. */
+#include "support/column.h"
+#include "support/guard.h"
+
+enum nulls {
+	NO_NULLS,
+	SOME_NULLS,
+	RUNS_OF_NULLS,
+	ALL_NULL
+};
+
+enum {
+	RAGGED = LONGEST_KEY + 1 /* as a width: keys of many lengths */
+};
+
+static struct row rows[MOST_ROWS];
+
+/* A third of the rows repeat an earlier one: the last, a near one or a far one. */
+static void make_rows(size_t n, size_t width, enum nulls nulls)
+{
+	static uint8_t text[MOST_ROWS + LONGEST_KEY];
+	const size_t distances[] = {1, 2, 7, 16, 64, 300};
+
+	fill_random(text, sizeof(text), n);
+	for (size_t i = 0; i < n; i++) {
+		const size_t back = distances[i / 3 % LENGTH(distances)];
+		const size_t len = width == RAGGED ? (i + n) * 37 % (i % 4 ? 40 : RAGGED) : width;
+		rows[i].key =
+		    i % 3 == 2 && back <= i ? rows[i - back].key : (xtc_prob_key_t){text + i, len};
+		rows[i].is_null = nulls == ALL_NULL || (nulls == SOME_NULLS && text[i] % 4 == 0) ||
+		                  (nulls == RUNS_OF_NULLS && i / 140 % 2 == 0);
+	}
+}
+
+/* Ends at a guard page. */
+static uint8_t *room_for_answers(size_t n)
+{
+	static struct guarded pages;
+
+	if (!pages.start)
+		pages = guarded_map(MOST_ROWS);
+	return memset(pages.end - n, 0x5a, n);
+}
+
+static void check_lookup(const xtc_bloom_t *b, const xtc_prob_column_t *column)
+{
+	uint8_t *answers = room_for_answers(column->n);
+	size_t hits = SIZE_MAX, single_hits = 0;
+
+	CHECK_OK(xtc_bloom_maybe_contains_column(b, column, answers, NULL));
+	for (size_t i = 0; i < column->n; i++) {
+		CHECK_EQ(answers[i], has_row(b, column->shape, rows[i]));
+		single_hits += answers[i];
+	}
+	CHECK_OK(xtc_bloom_maybe_contains_column(b, column, NULL, &hits));
+	CHECK_EQ(hits, single_hits);
+}
+
+/* Holds every fifth row, null or not, so that lookups both hit and miss. */
+static struct subject primed(struct variant v, const xtc_prob_column_t *column)
+{
+	struct subject s = empty(v);
+
+	for (size_t i = 0; i < column->n; i += 5)
+		add_row(s, column->shape, (struct row){rows[i].key, false});
+	return s;
+}
+
+static void check_test_and_add(struct variant v, const xtc_prob_column_t *column)
+{
+	struct subject batched = primed(v, column), unasked = primed(v, column),
+	               singly = primed(v, column);
+	uint8_t *answers = room_for_answers(column->n);
+	size_t hits = SIZE_MAX, single_hits = 0;
+
+	CHECK_OK(xtc_bloom_test_and_add_column(batched.filter, column, answers, &hits));
+	CHECK_OK(xtc_bloom_test_and_add_column(unasked.filter, column, NULL, NULL));
+	for (size_t i = 0; i < column->n; i++) {
+		CHECK_EQ(answers[i], has_row(singly.filter, column->shape, rows[i]));
+		add_row(singly, column->shape, rows[i]);
+		single_hits += answers[i];
+	}
+	CHECK_EQ(hits, single_hits);
+	CHECK(same(batched, singly) && same(unasked, singly));
+	destroy(batched);
+	destroy(unasked);
+	destroy(singly);
+}
+
+static void check_column(struct variant v, const xtc_prob_column_t *column)
+{
+	struct subject batched = primed(v, column), singly = primed(v, column);
+
+	if (v.kind == FILTER) {
+		check_lookup(batched.filter, column);
+		check_test_and_add(v, column);
+	}
+	CHECK_OK(add_column(batched, column));
+	for (size_t i = 0; i < column->n; i++)
+		add_row(singly, column->shape, rows[i]);
+	CHECK(same(batched, singly));
+	destroy(batched);
+	destroy(singly);
+}
+
+/* Checks each shape that can hold such rows, on each variant. */
+static void check_rows(unsigned kinds, size_t n, size_t first, size_t width, enum nulls nulls)
+{
+	make_rows(n, width, nulls);
+	EACH (shape, shapes) {
+		if ((*shape == XTC_PROB_FIXED && width == RAGGED) ||
+		    (*shape == XTC_PROB_IDS && width != sizeof(uint64_t)))
+			continue;
+		const xtc_prob_column_t column = column_of(*shape, rows, n, first);
+		note("shape %d, %zu rows from %zu, width %zu, nulls %d", *shape, n, first, width,
+		     nulls);
+		EACH_VARIANT (v, kinds | GROWING) {
+			/* So that one batch overfills a filter, or turns a sketch dense. */
+			v.capacity = 100;
+			v.precision = 9;
+			check_column(v, &column);
+		}
+	}
+}
+
+TEST(column_around_chunk_borders_with_every_hash, ANYWHERE)
+{
+	const size_t lengths[] = {0, 1, 7, 8, 9, 31, 32, 33, 63, 64, 65, 128, 129, 256, 257, 1030};
+
+	EACH (n, lengths) {
+		const size_t turn = (size_t)(n - lengths);
+		check_rows(BOTH, *n, turn % 3, RAGGED, turn % 2 ? SOME_NULLS : NO_NULLS);
+		check_rows(BOTH, *n, turn % 3, 8, turn % 2 ? NO_NULLS : SOME_NULLS);
+	}
+}
+
+TEST(column_with_nulls_from_any_first_row, ANYWHERE)
+{
+	const size_t firsts[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 63, 64, 65, 333};
+
+	EACH (first, firsts) {
+		for (enum nulls nulls = NO_NULLS; nulls <= ALL_NULL; nulls++) {
+			check_rows(BOTH | ONE_HASH, 300 + *first % 2, *first, RAGGED, nulls);
+			check_rows(BOTH | ONE_HASH, 3 + *first, *first, 8, nulls);
+		}
+	}
+}
+
+TEST(column_of_every_length_to_200, HEAVY)
+{
+	for (size_t n = 0; n <= 200; n++) {
+		check_rows(BOTH | ONE_HASH, n, n % 11, RAGGED, n % 3 ? NO_NULLS : SOME_NULLS);
+		check_rows(BOTH | ONE_HASH, n, n % 11, 8, n % 3 ? SOME_NULLS : NO_NULLS);
+	}
+}
+
+TEST(column_with_keys_of_every_length_to_300, ANYWHERE)
+{
+	for (size_t width = 0; width <= LONGEST_KEY; width++)
+		check_rows(BOTH | ONE_HASH, 17 + width % 4, 0, width, NO_NULLS);
+}
+
+TEST(column_with_keys_of_every_length_to_300_and_every_hash, HEAVY)
+{
+	for (size_t width = 0; width <= LONGEST_KEY; width++)
+		check_rows(BOTH, 10, 1, width, NO_NULLS);
+}
+
+/* The other tests put a guard page after the keys. A hash may also read a key backward. */
+TEST(column_reads_nothing_before_a_key, ANYWHERE)
+{
+	const struct guarded pages = guarded_map(LONGEST_KEY);
+	xtc_prob_key_t spans[LONGEST_KEY + 1];
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+
+	fill_random(pages.start, LONGEST_KEY, 1);
+	for (size_t len = 0; len < LENGTH(spans); len++)
+		rows[len].key = spans[len] = (xtc_prob_key_t){pages.start, len};
+	column.data = spans;
+	column.n = LENGTH(spans);
+	EACH_VARIANT (v, BOTH | GROWING)
+		check_column(v, &column);
+	guarded_unmap(pages);
+}
+
+TEST(column_of_one_key_is_new_only_once, ANYWHERE)
+{
+	const size_t n = 500;
+	size_t hits;
+
+	for (size_t i = 0; i < n; i++)
+		rows[i] = (struct row){{"the same", 8}, i == 0};
+	EACH (shape, shapes) {
+		const xtc_prob_column_t column = column_of(*shape, rows, n, 0);
+		EACH_VARIANT (v, FILTER | GROWING) {
+			struct subject s = empty(v);
+			uint8_t *answers = room_for_answers(n);
+			CHECK_OK(xtc_bloom_test_and_add_column(s.filter, &column, answers, &hits));
+			CHECK(answers[0] == 0 && answers[1] == 0 && hits == n - 2);
+			destroy(s);
+		}
+	}
+}
+
+TEST(column_without_data_may_hold_empty_keys, ANYWHERE)
+{
+	make_rows(40, 0, SOME_NULLS);
+	EACH (shape, shapes) {
+		if (*shape == XTC_PROB_SPANS || *shape == XTC_PROB_IDS)
+			continue;
+		xtc_prob_column_t column = column_of(*shape, rows, 40, 0);
+		column.data = NULL;
+		note("shape %d", *shape);
+		EACH_VARIANT (v, BOTH | GROWING)
+			check_column(v, &column);
+	}
+}
+
+TEST(column_without_rows_needs_no_arrays, ANYWHERE)
+{
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+
+	EACH (shape, shapes) {
+		column.shape = *shape;
+		EACH_VARIANT (v, BOTH | GROWING | ONE_HASH)
+			check_column(v, &column);
+	}
+}
+
+TEST(column_span_without_a_pointer_is_empty_or_no_key, ANYWHERE)
+{
+	xtc_prob_key_t spans[70];
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+
+	make_rows(LENGTH(spans), RAGGED, NO_NULLS);
+	for (size_t i = 0; i < LENGTH(spans); i++) {
+		if (i % 4 == 1)
+			rows[i].key = (xtc_prob_key_t){NULL, i % 3};
+		spans[i] = rows[i].key;
+	}
+	column.data = spans;
+	column.n = LENGTH(spans);
+	EACH_VARIANT (v, BOTH | GROWING)
+		check_column(v, &column);
+}
