@@ -2,9 +2,22 @@
 #include "kernels_amd64.h"
 #include "textflag.h"
 
-// addProbes and testProbes take four keys at a time, whose remixes do not wait for each other.
-
 #define START_CLASSIC START; MOVL $6, R9; MOVL $1, R12
+#define PROBE(H) PLACE(H); REMIX(H)
+#define SET(H) PROBE(H); SET_PLACE
+#define TEST(H) PROBE(H); TEST_PLACE
+
+// REPEAT does STEP as many times as CX says, which is at least once.
+#define REPEAT(STEP) \
+more: \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JZ done; \
+	STEP(BX); DECL CX; JNZ more; \
+done:
 
 // This loads the line of the next probe if the key has not missed, and else the first line.
 #define PREFETCH_UNLESS_ZERO \
@@ -12,6 +25,7 @@
 	MULXQ BX, AX, AX; SHRXQ R9, AX, AX; IMULQ R12, AX; PREFETCHT0 (DI)(AX*8); \
 cached:
 
+// This and testProbes take four keys at a time, whose remixes do not wait for each other.
 TEXT ·addProbes(SB), NOSPLIT, $8-32
 	START_CLASSIC
 	MOVL PROBES, AX

@@ -3,12 +3,10 @@
 // size, and R10 and R11 are the multiplier and the increment of the remix.
 // MULX never gets a memory operand: that made it four times slower on Zen 4.
 
-#define START \
-	MOVQ t+0(FP), R8; \
-	MOVQ table_words(R8), DI; \
-	MOVQ (table_geometry+geometry_bits)(R8), DX; \
-	MOVQ $const_remixMultiplier, R10; \
-	MOVQ $const_golden, R11
+#define START_TABLE \
+	MOVQ t+0(FP), R8; MOVQ table_words(R8), DI; MOVQ (table_geometry+geometry_bits)(R8), DX
+#define START_REMIX MOVQ $const_remixMultiplier, R10; MOVQ $const_golden, R11
+#define START START_TABLE; START_REMIX
 
 #define PROBES (table_geometry+geometry_probes)(R8)
 #define REMIX(H) IMULQ R10, H; ADDQ R11, H
@@ -16,22 +14,9 @@
 // The classic layout is scalar, but BMI2's multiply and shifts, which Go may not assume, halve the
 // work. R9 is 6. R12 starts as 1, and stays so until a probe misses.
 
-#define PROBE(H) MULXQ H, AX, AX; SHRXQ R9, AX, SI; REMIX(H)
-#define SET(H) PROBE(H); SHLXQ AX, R12, AX; ORQ AX, (DI)(SI*8)
-#define TEST_INTO(H, ALL) PROBE(H); SHRXQ AX, (DI)(SI*8), AX; ANDL AX, ALL
-#define TEST(H) TEST_INTO(H, R12)
-
-// REPEAT does STEP as many times as CX says, which is at least once.
-#define REPEAT(STEP) \
-more: \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JZ done; \
-	STEP(BX); DECL CX; JNZ more; \
-done:
+#define PLACE(H) MULXQ H, AX, AX; SHRXQ R9, AX, SI
+#define SET_PLACE SHLXQ AX, R12, AX; ORQ AX, (DI)(SI*8)
+#define TEST_PLACE SHRXQ AX, (DI)(SI*8), AX; ANDL AX, R12
 
 // The blocked layout. START_BLOCKS turns DX into the size in words.
 #define START_BLOCKS \

@@ -2,14 +2,12 @@
 
 package bloom
 
-import "xtcprob/internal/hashing"
-
 // No table takes a path that calls these.
 
 const hasKernels = false
 
-func addSum(*table, hashing.Sum)                                              {}
-func hasSum(*table, hashing.Sum) bool                                         { return false }
+func addHash(*table, uint64)                                                  {}
+func hasHash(*table, uint64) bool                                             { return false }
 func addKey(*table, string)                                                   {}
 func hasKey(*table, string) bool                                              { return false }
 func addProbes(*table, []uint64)                                              {}

@@ -1,5 +1,7 @@
 package bloom
 
+import "xtcprob/internal/hashing"
+
 // The calls for one key. Add and MayContain are small enough to inline into their C wrappers.
 
 // Add inserts key.
@@ -19,11 +21,24 @@ func (f *Filter) MayContain(key string) bool {
 	return f.hashAndTest(key)
 }
 
-//go:noinline
-func (f *Filter) hashAndAdd(key string) { f.add(f.hasher.Key(key)) }
+// These two leave out the choices that a long key needs no more than a short one.
 
 //go:noinline
-func (f *Filter) hashAndTest(key string) bool { return f.has(f.hasher.Key(key)) }
+func (f *Filter) hashAndAdd(key string) {
+	if f.inline != 0 {
+		addHash(&f.table, hashing.Plain(key))
+	} else {
+		f.add(f.hasher.Key(key))
+	}
+}
+
+//go:noinline
+func (f *Filter) hashAndTest(key string) bool {
+	if f.inline != 0 {
+		return hasHash(&f.table, hashing.Plain(key))
+	}
+	return f.has(f.hasher.Key(key))
+}
 
 // TestAndAdd inserts key, and returns what MayContain would have before.
 func (f *Filter) TestAndAdd(key string) bool { return f.testAndAdd(f.hasher.Key(key)) }

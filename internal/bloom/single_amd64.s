@@ -3,44 +3,60 @@
 #include "kernels_amd64.h"
 #include "textflag.h"
 
-// One key, in either layout.
+// One key, in either layout. A lone call is as slow as its longest chain of dependent instructions,
+// so here no probe waits for the remix of the one before: LEAP makes i remixes at once.
 
-#define START_CLASSIC \
+#define LEAP(i, H) MOVQ (16*i-16)(R10), H; IMULQ BX, H; ADDQ (16*i-8)(R10), H
+#define SET_AT(H) PLACE(H); SET_PLACE
+#define TEST_AT(H) PLACE(H); TEST_PLACE
+
+// EACH_PROBE makes as many as CX says, which is at least one.
+#define EACH_PROBE(AT, AFTER_FOUR) \
+more: \
+	AT(BX); DECL CX; JZ done; \
+	LEAP(1, AX); AT(AX); DECL CX; JZ done; \
+	LEAP(2, AX); AT(AX); DECL CX; JZ done; \
+	LEAP(3, AX); AT(AX); AFTER_FOUR; DECL CX; JZ done; \
+	LEAP(4, AX); AT(AX); DECL CX; JZ done; \
+	LEAP(5, AX); AT(AX); DECL CX; JZ done; \
+	LEAP(6, AX); AT(AX); DECL CX; JZ done; \
+	LEAP(7, AX); MOVQ AX, BX; JMP more; \
+done:
+
+#define START_ONE \
+	START_TABLE; \
 	CMPB table_blocked(R8), $0; JNE blocked; \
-	MOVL PROBES, CX; MOVL $6, R9; MOVL $1, R12
+	MOVL PROBES, CX; MOVL $6, R9; MOVL $1, R12; LEAQ ·leaps(SB), R10
 
+#define GO_ON
 #define ADD_ONE \
-	START_CLASSIC; REPEAT(SET); RET; \
+	START_ONE; EACH_PROBE(SET_AT, GO_ON); RET; \
 blocked: \
-	START_BLOCKS; LOCATE; SET_BLOCK; VZEROUPPER; RET
+	START_REMIX; START_BLOCKS; LOCATE; SET_BLOCK; VZEROUPPER; RET
 
-// TEST_ONE branches after four probes, for the reason that hasClassic gives.
+// A lookup branches after four probes, for the reason that hasClassic gives.
+#define STOP_ON_MISS JZ done
 #define TEST_ONE(result) \
-	START_CLASSIC; \
-	CMPL CX, $4; JBE more; \
-	TEST(BX); TEST(BX); TEST(BX); TEST(BX); JZ done; \
-	SUBL $4, CX; \
-	REPEAT(TEST); MOVB R12, result; RET; \
+	START_ONE; EACH_PROBE(TEST_AT, STOP_ON_MISS); MOVB R12, result; RET; \
 blocked: \
-	START_BLOCKS; LOCATE; TEST_BLOCK; SETEQ result; VZEROUPPER; RET
+	START_REMIX; START_BLOCKS; LOCATE; TEST_BLOCK; SETEQ result; VZEROUPPER; RET
 
-#define START_WITH_SUM START; MOVQ sum_First+8(FP), BX; MOVQ sum_Second+16(FP), R11
-#define START_WITH_KEY MOVQ key_base+8(FP), SI; MOVQ key_len+16(FP), CX; HASH_UNSEEDED; START
+#define HASH_KEY MOVQ key_base+8(FP), SI; MOVQ key_len+16(FP), CX; HASH_UNSEEDED
 
-TEXT ·addSum(SB), NOSPLIT, $0-24
-	START_WITH_SUM
+TEXT ·addHash(SB), NOSPLIT, $0-16
+	MOVQ hash+8(FP), BX
 	ADD_ONE
 
-TEXT ·hasSum(SB), NOSPLIT, $0-25
-	START_WITH_SUM
-	TEST_ONE(ret+24(FP))
+TEXT ·hasHash(SB), NOSPLIT, $0-17
+	MOVQ hash+8(FP), BX
+	TEST_ONE(ret+16(FP))
 
 TEXT ·addKey(SB), NOSPLIT, $0-24
-	START_WITH_KEY
+	HASH_KEY
 	ADD_ONE
 	HASH_OTHER_LENGTHS
 
 TEXT ·hasKey(SB), NOSPLIT, $0-25
-	START_WITH_KEY
+	HASH_KEY
 	TEST_ONE(ret+24(FP))
 	HASH_OTHER_LENGTHS

@@ -37,33 +37,37 @@ func newTable(words []uint64, g geometry, flags Flags) table {
 	return t
 }
 
+func (t *table) atomic() bool { return t.path == byGoAtomically || t.path == byKernelsAndAtomicAdds }
+
+// Kernels take only 64-bit hashes, whose Second word is Golden.
+
 func (t *table) add(sum hashing.Sum) {
 	switch {
-	case t.path == byKernels:
-		addSum(t, sum)
-	case t.path == byGo && t.blocked:
-		t.addBlocked(sum)
-	case t.path == byGo:
-		t.addClassic(sum)
-	case t.blocked:
+	case t.path == byKernels && sum.Second == hashing.Golden:
+		addHash(t, sum.First)
+	case t.atomic() && t.blocked:
 		t.addBlockedAtomic(sum)
-	default:
+	case t.atomic():
 		t.addClassicAtomic(sum)
+	case t.blocked:
+		t.addBlocked(sum)
+	default:
+		t.addClassic(sum)
 	}
 }
 
 func (t *table) has(sum hashing.Sum) bool {
 	switch {
-	case t.path >= byKernels:
-		return hasSum(t, sum)
-	case t.path == byGo && t.blocked:
-		return t.hasBlocked(sum)
-	case t.path == byGo:
-		return t.hasClassic(sum)
-	case t.blocked:
+	case t.path >= byKernels && sum.Second == hashing.Golden:
+		return hasHash(t, sum.First)
+	case t.atomic() && t.blocked:
 		return t.hasBlockedAtomic(sum)
-	default:
+	case t.atomic():
 		return t.hasClassicAtomic(sum)
+	case t.blocked:
+		return t.hasBlocked(sum)
+	default:
+		return t.hasClassic(sum)
 	}
 }
 

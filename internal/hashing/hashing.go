@@ -44,6 +44,9 @@ func New(kind Kind, seed uint64) Hasher {
 // Plain reports whether h is XXH3 with no seed, which is the default.
 func (h Hasher) Plain() bool { return h == Hasher{XXH3, 0} }
 
+// Plain is the First word of a key under the plain Hasher.
+func Plain(key string) uint64 { return xxh3.HashString(key) }
+
 // Key hashes a byte key.
 func (h Hasher) Key(key string) Sum {
 	switch h.Kind {
@@ -57,7 +60,7 @@ func (h Hasher) Key(key string) Sum {
 		return Sum{mix(fnv1a(key, h.Seed)), Golden}
 	}
 	if h.Seed == 0 {
-		return Sum{xxh3.HashString(key), Golden}
+		return Sum{Plain(key), Golden}
 	}
 	return Sum{xxh3.HashStringSeed(key, h.Seed), Golden}
 }

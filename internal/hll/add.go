@@ -18,6 +18,11 @@ func (s *Sketch) Add(key string) {
 
 //go:noinline
 func (s *Sketch) hashAndAdd(key string) {
+	if s.inline != 0 { // only the key's length stood in the way
+		s.additions++
+		register.Raise(s.registers, hashing.Plain(key))
+		return
+	}
 	s.countAdditions(1)
 	s.record(s.hasher.Key(key).First)
 }

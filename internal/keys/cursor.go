@@ -67,6 +67,8 @@ func (c *Cursor) hashKeys(chunk *hashing.Chunk, rows uint64) uint64 {
 			rows &^= 1 << i
 		case hashing.IsIntegerSized(span.Key()) && c.hasher.Plain():
 			chunk.Words[i] = hashing.IntegerSized(hashing.Word(span.Key()), span.Length)
+		case c.hasher.Plain():
+			chunk.Words[i] = hashing.Plain(span.Key())
 		default:
 			chunk.Set(i, c.hasher.Key(span.Key()))
 		}
