@@ -7,11 +7,11 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// carried[(old-new)%512] is what the larger of a register and a lone new rank learns from the other.
-var carried = [512]byte{4: 2, 2, 2, 2, 1, 1, 1, 1, 512 - 8: 1, 1, 1, 1, 2, 2, 3, 3}
+// carried[256+old-new] is what the larger of a register and a lone new rank learns from the other.
+var carried = [512]byte{256 - 8: 1, 1, 1, 1, 2, 2, 3, 3, 256 + 4: 2, 2, 2, 2, 1, 1, 1, 1}
 
 // raised is Merged for a new register with no spare bits set, in fewer steps.
-func raised(old, new uint) byte { return byte(max(old, new)) | carried[(old-new)%512] }
+func raised(old, new uint) byte { return byte(max(old, new)) | carried[(256+old-new)%512] }
 
 // Raise records a hash. It is at the limit of what the compiler inlines.
 func Raise(registers []byte, hash uint64) {

@@ -6,14 +6,14 @@
 // R9 is the bit that ends a run of zeros.
 #define START \
 	MOVQ registers_base+0(FP), DI; MOVQ registers_len+8(FP), DX; \
-	LEAQ ·carried(SB), R8; RORXQ $1, DX, R9
+	LEAQ ·carried+256(SB), R8; RORXQ $1, DX, R9
 
 // RAISED takes a hash in BX. It leaves the register's index there, and its value in R10 and,
 // raised, in AX.
 #define RAISED \
 	MULXQ BX, AX, BX; ORQ R9, AX; LZCNTQ AX, AX; LEAQ 12(AX*4), AX; \
-	MOVBLZX (DI)(BX*1), R10; MOVL R10, R11; SUBL AX, R11; CMOVLCC R10, AX; \
-	ANDL $511, R11; ORB (R8)(R11*1), AX
+	MOVBLZX (DI)(BX*1), R10; MOVL R10, R11; SUBQ AX, R11; CMOVLCC R10, AX; \
+	ORB (R8)(R11*1), AX
 
 TEXT ·raiseAll(SB), NOSPLIT, $0-48
 	START
