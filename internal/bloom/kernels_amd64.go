@@ -11,14 +11,11 @@ const (
 var laneConstants = [...]uint64{58, 52, 46, 40, 34, 28, 22, 16, 63, 1}
 
 // leaps[i-1] is the multiplier and the increment that make i remixes of a 64-bit hash at once.
-var leaps = [7][2]uint64{
+var leaps = [4][2]uint64{
 	{0xd1342543de82ef95, 0x9e3779b97f4a7c15},
 	{0xb1b9d47c9f8b8cb9, 0x996c3e7358264f4e},
 	{0x739d9fcd088b9ead, 0x1ade85cb7b3c767b},
 	{0x49136017ec40ddb1, 0xe0c61dd9808e46ac},
-	{0xe7fc1700229b4705, 0x29b6ece3316c3231},
-	{0x2d320d22823800e9, 0xc29899644101719a},
-	{0x35f577dd97c40e9d, 0x33999a50ea6460b7},
 }
 
 // For one 64-bit hash, in either layout. addKey and hasKey take a key within a hashing.InlineLimit.

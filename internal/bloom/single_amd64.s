@@ -12,15 +12,15 @@
 
 // EACH_PROBE makes as many as CX says, which is at least one.
 #define EACH_PROBE(AT, AFTER_FOUR) \
-more: \
+	CMPL CX, $4; JB few; \
+four: \
+	AT(BX); LEAP(1, AX); AT(AX); LEAP(2, AX); AT(AX); LEAP(3, AX); AT(AX); AFTER_FOUR; \
+	SUBL $4, CX; JZ done; \
+	LEAP(4, AX); MOVQ AX, BX; CMPL CX, $4; JAE four; \
+few: \
 	AT(BX); DECL CX; JZ done; \
 	LEAP(1, AX); AT(AX); DECL CX; JZ done; \
-	LEAP(2, AX); AT(AX); DECL CX; JZ done; \
-	LEAP(3, AX); AT(AX); AFTER_FOUR; DECL CX; JZ done; \
-	LEAP(4, AX); AT(AX); DECL CX; JZ done; \
-	LEAP(5, AX); AT(AX); DECL CX; JZ done; \
-	LEAP(6, AX); AT(AX); DECL CX; JZ done; \
-	LEAP(7, AX); MOVQ AX, BX; JMP more; \
+	LEAP(2, AX); AT(AX); \
 done:
 
 #define START_ONE \

@@ -56,21 +56,21 @@
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET.
 #define HASH_UNSEEDED \
 	LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; \
-	CMPQ CX, $16; JA above16; \
-	CMPQ CX, $8; JA above8; \
-	CMPQ CX, $4; JB below4; \
+	LEAQ -4(CX), AX; CMPQ AX, $4; JA other; \
 	HASH_UP_TO_8; \
 hashed:
 
 #define HASH_OTHER_LENGTHS \
-above16: \
+other: \
+	CMPQ CX, $16; JBE upTo16; \
 	FIRST_ROUND; CMPQ CX, $32; JBE mixed; \
 	ROUND(1); CMPQ CX, $64; JBE mixed; \
 	ROUND(2); CMPQ CX, $96; JBE mixed; \
 	ROUND(3); \
 mixed: \
 	AVALANCHE; JMP hashed; \
-above8: \
+upTo16: \
+	CMPQ CX, $4; JB below4; \
 	HASH_UP_TO_16; JMP hashed; \
 below4: \
 	TESTQ CX, CX; JZ empty; \
