@@ -55,6 +55,7 @@ static const struct section {
     {"large", large},
     {"hll", hll},
     {"whole", bench_whole_sketches},
+    {"stored", bench_stored_sketches},
     {"sparse", bench_sparse},
     {"fibers", bench_fibers},
     {"threads", bench_threads},

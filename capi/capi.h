@@ -19,6 +19,16 @@ typedef const xtc_hll_opts_t const_hll_opts;
 typedef const xtc_prob_key_t const_key;
 typedef const xtc_prob_column_t const_column;
 
+/* What xtc_prob_diagnose finds in stored bytes. */
+enum xtc_fault {
+	XTC_FAULT_NONE,
+	XTC_FAULT_FOREIGN,
+	XTC_FAULT_CUT_SHORT,
+	XTC_FAULT_TRAILING,
+	XTC_FAULT_DAMAGED,
+	XTC_FAULT_NEWER
+};
+
 /* Bounds the array of workers on the caller's stack. */
 #define XTC_PROB_MAX_THREADS 32
 

@@ -76,6 +76,36 @@ func xtc_hll_export(h *C.const_hll, buf *C.void, capacity C.size_t, written *C.s
 	return exported(&w, asSketch(h).Store(&w), written)
 }
 
+//export xtc_hll_pack_size
+func xtc_hll_pack_size(h *C.const_hll) C.size_t {
+	if h == nil {
+		return 0
+	}
+	return C.size_t(asSketch(h).PackSize())
+}
+
+//export xtc_hll_pack
+func xtc_hll_pack(h *C.const_hll, buf *C.void, capacity C.size_t, written *C.size_t) C.int {
+	space, ok := asSpace(buf, capacity)
+	if h == nil || !ok || written == nil {
+		return C.XTC_E_INVAL
+	}
+	size, code := asSketch(h).Pack(space)
+	if code == errs.OK {
+		*written = C.size_t(size)
+	}
+	return C.int(code)
+}
+
+//export xtc_hll_merge_bytes
+func xtc_hll_merge_bytes(dst *C.xtc_hll_t, buf *C.const_void, length C.size_t) C.int {
+	data, ok := asBytes(buf, length)
+	if dst == nil || !ok {
+		return C.XTC_E_INVAL
+	}
+	return C.int(asSketch(dst).MergeBytes(data))
+}
+
 //export xtc_bloom_import
 func xtc_bloom_import(buf *C.const_void, length C.size_t, out **C.xtc_bloom_t) C.int {
 	data, ok := asBytes(buf, length)

@@ -37,7 +37,7 @@ type Header struct {
 	Flags       uint32
 	PayloadSize uint64
 	Parameters  [4]uint64 // the kind's own
-	// Packed selects the short envelope, which holds a sketch with no flags and two parameters.
+	// Packed means that it was read from the short envelope, which has no flags and two parameters.
 	Packed bool
 
 	storedVersion uint16
@@ -46,7 +46,10 @@ type Header struct {
 
 // version is the lowest that can hold the data, so that older releases read all that they can.
 func (h *Header) version() uint16 {
-	if h.Packed || h.Kind == GrowingBloom {
+	switch {
+	case h.Packed:
+		return packedVersion
+	case h.Kind == GrowingBloom:
 		return 2
 	}
 	return 1
@@ -55,16 +58,16 @@ func (h *Header) version() uint16 {
 // decode reads the fields from the start of data, without judging them.
 func (h *Header) decode(data []byte) Fault {
 	switch {
-	case startsLike(data, exportMagic):
+	case StartsLike(data, exportMagic):
 		return h.decodeExport(data)
-	case startsLike(data, packedMagic):
+	case StartsLike(data, packedMagic):
 		return h.decodePacked(data)
 	}
 	return Foreign
 }
 
-// startsLike reports whether data and magic agree as far as both go.
-func startsLike(data []byte, magic string) bool {
+// StartsLike reports whether data and magic agree as far as both go.
+func StartsLike(data []byte, magic string) bool {
 	n := min(len(data), len(magic))
 	return string(data[:n]) == magic[:n]
 }

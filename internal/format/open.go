@@ -56,7 +56,7 @@ func (h *Header) locate(data []byte) ([]byte, Fault) {
 }
 
 func intact(data []byte) bool {
-	if startsLike(data, packedMagic) {
+	if StartsLike(data, packedMagic) {
 		return packedIntact(data)
 	}
 	return exportIntact(data)

@@ -11,44 +11,39 @@ import (
 
 const (
 	packedMagic        = "\x8aH"
+	packedVersion      = 2
 	packedFixedSize    = 4
 	packedChecksumSize = 4
 	seedSize           = 8
 
 	lowestPrecision = 4
 	seededBit       = 0x80
-
-	// PackedOverhead is the most that a packed sketch's size can exceed its payload.
-	PackedOverhead = packedFixedSize + MaxVarintSize + seedSize + packedChecksumSize
 )
 
-// PackedSize is the size of the packed sketch that h describes.
-func (h *Header) PackedSize() int {
-	rest := packedFixedSize + int(h.PayloadSize) + packedChecksumSize
-	if h.Hasher.Seed != 0 {
+// PackedSize is the size of a packed sketch with such a payload and seed.
+func PackedSize(payloadSize int, seed uint64) int {
+	rest := packedFixedSize + payloadSize + packedChecksumSize
+	if seed != 0 {
 		rest += seedSize
 	}
 	return rest + VarintSize(rest+VarintSize(rest)) // The size counts its own bytes.
 }
 
-// BeginPacked writes the header into out, which has PackedSize bytes, and returns the space for the
-// payload. Fill that, then call FinishPacked.
-func (h *Header) BeginPacked(out []byte) []byte {
+// WrapPacked puts the envelope around a payload that lies at the start of space, and returns the
+// PackedSize. The payload comes first because the header's length depends on it.
+func WrapPacked(space []byte, payloadSize int, hasher hashing.Hasher, precision int, encoding byte) int {
+	out := space[:PackedSize(payloadSize, hasher.Seed)]
+	end := len(out) - packedChecksumSize
+	copy(out[end-payloadSize:], out[:payloadSize])
 	copy(out, packedMagic)
-	out[2] = byte(h.version()<<4) | byte(h.Parameters[1])
-	out[3] = byte(h.Hasher.Kind<<4) | byte(h.Parameters[0]-lowestPrecision)
-	rest := PutVarint(out[packedFixedSize:], len(out))
-	if h.Hasher.Seed != 0 {
+	out[2] = packedVersion<<4 | encoding
+	out[3] = byte(hasher.Kind<<4) | byte(precision-lowestPrecision)
+	if rest := PutVarint(out[packedFixedSize:], len(out)); hasher.Seed != 0 {
 		out[3] |= seededBit
-		binary.LittleEndian.PutUint64(rest, h.Hasher.Seed)
-		rest = rest[seedSize:]
+		binary.LittleEndian.PutUint64(rest, hasher.Seed)
 	}
-	return rest[:h.PayloadSize]
-}
-
-// FinishPacked writes the checksum.
-func FinishPacked(out []byte) {
-	binary.LittleEndian.PutUint32(out[len(out)-packedChecksumSize:], packedChecksum(out))
+	binary.LittleEndian.PutUint32(out[end:], packedChecksum(out))
+	return len(out)
 }
 
 func (h *Header) decodePacked(in []byte) Fault {
@@ -75,7 +70,7 @@ func (h *Header) decodePacked(in []byte) Fault {
 		}
 	}
 	h.PayloadSize = uint64(size - overhead)
-	return DamagedUnless(size >= overhead && h.PackedSize() == size)
+	return DamagedUnless(size >= overhead && PackedSize(size-overhead, h.Hasher.Seed) == size)
 }
 
 // packedChecksum leaves out the size, which must equal the length anyway. So a sketch in which only

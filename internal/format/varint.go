@@ -4,8 +4,8 @@ import "math/bits"
 
 // A varint holds seven bits per byte, the lowest first. The top bit says that another byte follows.
 
-// MaxVarintSize allows numbers below 2^21.
-const MaxVarintSize = 3
+// maxVarintSize allows numbers below 2^21.
+const maxVarintSize = 3
 
 // VarintSize is the number of bytes that PutVarint writes.
 func VarintSize(value int) int { return (bits.Len(uint(value)|1) + 6) / 7 }
@@ -21,7 +21,7 @@ func PutVarint(out []byte, value int) []byte {
 
 // Varint reads a number in its shortest spelling, and returns the bytes after it.
 func Varint(in []byte) (value int, rest []byte, fault Fault) {
-	for i := range MaxVarintSize {
+	for i := range maxVarintSize {
 		if i == len(in) {
 			return 0, nil, CutShort
 		}

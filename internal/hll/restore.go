@@ -1,110 +1,98 @@
 package hll
 
 import (
-	"encoding/binary"
-
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hll/register"
+	"xtcprob/internal/hll/codec"
 )
 
-// Restore makes the sketch that r holds. It accepts only what Store could have written.
+// stored is an exported or packed sketch whose header has been checked.
+type stored struct {
+	options   Options
+	additions uint64
+	payload   codec.Payload
+}
+
+// decodeHeader fills in all but the payload's bytes.
+func (st *stored) decodeHeader(h *format.Header) format.Fault {
+	precision, encoding, last := h.Parameters[0], h.Parameters[1], codec.Registers
+	if h.Packed {
+		last = codec.CompressedRegisters
+	}
+	if encoding > uint64(last) {
+		return format.Newer
+	}
+	o, p := &st.options, &st.payload
+	o.Precision, o.Hash, o.Seed, o.Flags = int(min(precision, 64)), h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
+	p.Encoding, p.Precision, p.Packed = codec.Encoding(encoding), o.Precision, h.Packed
+	if h.Packed && p.Encoding.Plain() == codec.Tokens {
+		o.Flags = Sparse
+	}
+	if !o.valid() || encoding == 0 || h.Parameters[3] != 0 || h.PayloadSize > format.ChunkSize {
+		return format.Damaged
+	}
+	p.MaxTokens, st.additions = o.tokenLimit(), h.Parameters[2]
+	return format.Sound
+}
+
+// StoredOptions returns the options that Restore would give the sketch, from its header alone.
+func StoredOptions(h *format.Header) (Options, format.Fault) {
+	var st stored
+	fault := st.decodeHeader(h)
+	return st.options, fault
+}
+
+// Check judges a header and its payload as Restore would, but allocates nothing.
+func Check(h *format.Header, payload []byte) format.Fault {
+	var st stored
+	if fault := st.decodeHeader(h); fault != format.Sound {
+		return fault
+	}
+	st.payload.Bytes = payload
+	return format.DamagedUnless(st.payload.Valid())
+}
+
+// Restore makes the sketch that r holds. It accepts only what Store or Pack could have written.
 func Restore(r *format.Reader) (*Sketch, errs.Code) {
-	var header format.Header
-	if code := r.Begin(format.HLL, &header); code != errs.OK {
+	var st stored
+	if code := st.read(r); code != errs.OK {
 		return nil, code
 	}
-	p := &header.Parameters
-	o := Options{Precision: int(min(p[0], 64)), Hash: header.Hasher.Kind, Seed: header.Hasher.Seed, Flags: Flags(header.Flags)}
-	if !o.valid() || p[3] != 0 || header.PayloadSize > format.ChunkSize {
-		return nil, errs.Invalid
-	}
-	if encoding(p[1]) > asRegisters || header.Packed {
-		return nil, r.Refuse(format.Newer)
-	}
-	form, payload := encoding(p[1]), r.Next()
-	if code := r.Verify(); code != errs.OK {
-		return nil, code
-	}
-	if !validPayload(&o, form, payload) {
-		return nil, errs.Invalid
-	}
-	s, code := New(o)
+	s, code := New(st.options)
 	if code != errs.OK {
 		return nil, code
 	}
-	if !s.decode(form, payload) {
+	if code := s.absorbPayload(&st.payload); code != errs.OK {
 		s.Free()
-		return nil, errs.NoMemory
+		return nil, code
 	}
-	s.countAdditions(p[2])
+	s.countAdditions(st.additions)
 	return s, errs.OK
 }
 
-func wordAt(payload []byte, i int) uint32 { return binary.LittleEndian.Uint32(payload[4*i:]) }
-
-func validPayload(o *Options, form encoding, payload []byte) bool {
-	words, used := len(payload)/4, 0
-	switch form {
-	case asTokens:
-		return len(payload)%4 == 0 && words <= o.tokenLimit() && validTokens(payload)
-	case asEntries:
-		if words == 0 || !validEntries(payload, o.Precision) {
-			return false
-		}
-		used = words
-	case asRegisters:
-		for _, value := range payload {
-			if !register.Possible(value, o.Precision) {
-				return false
-			}
-		}
-		used = countUsed(payload)
+//go:noinline // to keep the header out of its caller's frame
+func (st *stored) read(r *format.Reader) errs.Code {
+	var header format.Header
+	if code := r.Begin(format.HLL, &header); code != errs.OK {
+		return code
 	}
-	proper, size := registerEncoding(used, 1<<o.Precision)
-	return form == proper && len(payload) == size
+	if fault := st.decodeHeader(&header); fault != format.Sound {
+		return r.Refuse(fault)
+	}
+	st.payload.Bytes = r.Next()
+	if code := r.Verify(); code != errs.OK {
+		return code
+	}
+	return format.DamagedUnless(st.payload.Valid()).Code()
 }
 
-func validTokens(payload []byte) bool {
-	for i := range len(payload) / 4 {
-		if token := wordAt(payload, i); !possibleToken(token) || i > 0 && token <= wordAt(payload, i-1) {
-			return false
-		}
+//go:noinline // to keep the header out of its caller's frame
+func (st *stored) open(data []byte) format.Fault {
+	var header format.Header
+	payload, fault := format.Open(data, format.HLL, &header)
+	if fault != format.Sound {
+		return fault
 	}
-	return true
-}
-
-func validEntries(payload []byte, precision int) bool {
-	next := uint32(0)
-	for i := range len(payload) / 4 {
-		index, value := wordAt(payload, i)>>8, byte(wordAt(payload, i))
-		if index < next || index >= 1<<precision || value == 0 || !register.Possible(value, precision) {
-			return false
-		}
-		next = index + 1
-	}
-	return true
-}
-
-// decode fills a new sketch. It reports false if a sparse one runs out of memory.
-func (s *Sketch) decode(form encoding, payload []byte) bool {
-	if form == asTokens {
-		for i := 0; i < len(payload)/4 && !s.lost; i++ {
-			s.record(hashOf(wordAt(payload, i)))
-		}
-		return !s.lost
-	}
-	if !s.makeDense() {
-		return false
-	}
-	if form == asRegisters {
-		copy(s.registers, payload)
-	} else {
-		for i := range len(payload) / 4 {
-			entry := wordAt(payload, i)
-			s.registers[entry>>8] = byte(entry)
-		}
-	}
-	s.forgetTokens()
-	return true
+	st.payload.Bytes = payload
+	return st.decodeHeader(&header)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	magic   = 0x0a4d454d43545889 // "\x89XTCMEM\n"
+	magic   = "\x89XTCMEM\n"
 	version = 1
 
 	// HeaderSize is the footprint less the state. It leaves the state on a cache line.
@@ -74,8 +74,8 @@ func Open(memory []byte, kind format.Kind, header *Header) (rest []byte, code er
 	for i := range words {
 		words[i] = atomic.LoadUint64(&mem.View[uint64](memory)[i])
 	}
-	if code := header.decode(mem.View[byte](words[:])); code != errs.OK {
-		return nil, code
+	if fault := header.decode(mem.View[byte](words[:])); fault != format.Sound {
+		return nil, fault.Code()
 	}
 	if header.Kind != kind {
 		return nil, errs.Invalid
@@ -83,8 +83,19 @@ func Open(memory []byte, kind format.Kind, header *Header) (rest []byte, code er
 	return memory[HeaderSize:], errs.OK
 }
 
+// Diagnose reads the header of memory at any alignment, and says why Open would refuse it.
+func Diagnose(memory []byte, header *Header) format.Fault {
+	switch {
+	case !format.StartsLike(memory, magic):
+		return format.Foreign
+	case len(memory) < HeaderSize:
+		return format.CutShort
+	}
+	return header.decode(memory)
+}
+
 func (h *Header) encode(out []byte) {
-	binary.LittleEndian.PutUint64(out, magic)
+	copy(out, magic)
 	binary.LittleEndian.PutUint16(out[8:], version)
 	out[10], out[11] = byte(h.Kind), byte(h.Hasher.Kind)
 	binary.LittleEndian.PutUint32(out[12:], h.Flags)
@@ -95,15 +106,15 @@ func (h *Header) encode(out []byte) {
 	binary.LittleEndian.PutUint64(out[checksumAt:], xxh3.Hash(out[:checksumAt]))
 }
 
-func (h *Header) decode(in []byte) errs.Code {
+func (h *Header) decode(in []byte) format.Fault {
 	stored, hash := binary.LittleEndian.Uint16(in[8:]), hashing.Kind(in[11])
 	switch {
-	case binary.LittleEndian.Uint64(in) != magic || stored == 0:
-		return errs.Invalid
+	case !format.StartsLike(in, magic):
+		return format.Foreign
 	case stored > version:
-		return errs.Version
-	case binary.LittleEndian.Uint64(in[checksumAt:]) != xxh3.Hash(in[:checksumAt]) || !hash.Valid():
-		return errs.Invalid
+		return format.Newer
+	case binary.LittleEndian.Uint64(in[checksumAt:]) != xxh3.Hash(in[:checksumAt]) || stored == 0 || !hash.Valid():
+		return format.Damaged
 	}
 	h.Kind = format.Kind(in[10])
 	h.Hasher = hashing.New(hash, binary.LittleEndian.Uint64(in[16:]))
@@ -111,5 +122,5 @@ func (h *Header) decode(in []byte) errs.Code {
 	for i := range h.Parameters {
 		h.Parameters[i] = binary.LittleEndian.Uint64(in[24+8*i:])
 	}
-	return errs.OK
+	return format.Sound
 }

@@ -55,10 +55,11 @@ func mergeWordAtomic(word *uint64, src []byte) {
 // MergeAtomic merges into a private copy, and publishes the words that changed. A stretch in which
 // another thread got there first is done again.
 func MergeAtomic(dst, src []byte) {
-	var beforeBuffer, afterBuffer mem.Snapshot
+	var buffer mem.Snapshot
+	const half = len(buffer) / 2
 	for words := mem.View[uint64](dst); len(src) > 0; {
-		before := mem.Stable(words[:len(src)/8], true, &beforeBuffer)
-		after := afterBuffer[:copy(afterBuffer[:], before)]
+		before := mem.Stable(words[:min(len(src)/8, half)], true, &buffer)
+		after := buffer[half:][:copy(buffer[half:], before)]
 		Merge(mem.View[byte](after), src[:8*len(after)])
 		done := 0
 		for done < len(after) && (after[done] == before[done] ||

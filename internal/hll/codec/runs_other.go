@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package codec
+
+func (r *RegisterReader) decodeRun(out []byte) int { return r.decodeRunPortable(out) }
+
+func (w *registerWriter) encodeRun(registers []byte) int { return w.encodeRunPortable(registers) }

@@ -1,0 +1,126 @@
+package hll
+
+import (
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hll/codec"
+	"xtcprob/internal/hll/register"
+	"xtcprob/internal/mem"
+)
+
+// A payload is read twice, to check it and then to merge it. So a merge is all or nothing, and yet
+// only a sparse sketch ever allocates. The functions that hold buffers are not inlined, or their
+// frames would add up to more stack than a call may take.
+
+// MergeBytes adds the keys of an exported or packed sketch.
+func (s *Sketch) MergeBytes(data []byte) errs.Code {
+	var st stored
+	if fault := st.open(data); fault != format.Sound {
+		return fault.Code()
+	}
+	hasTokens := st.payload.Encoding.Plain() == codec.Tokens
+	if st.options.Hash != s.hasher.Kind || st.options.Seed != s.hasher.Seed ||
+		st.options.Precision < s.precision && !hasTokens {
+		return errs.Invalid
+	}
+	code := s.absorbPayload(&st.payload)
+	if code == errs.OK && st.additions > 0 {
+		s.countAdditions(st.additions)
+	}
+	return code
+}
+
+// absorbPayload checks the payload, unless that has been done, and adds it.
+func (s *Sketch) absorbPayload(p *codec.Payload) errs.Code {
+	switch {
+	case p.Encoding.Plain() != codec.Registers:
+		return s.absorbList(p)
+	case !p.Valid():
+		return errs.Invalid
+	case !s.makeDense():
+		return errs.NoMemory
+	case p.Encoding == codec.Registers:
+		s.mergeRegisters(0, p.Bytes, p.Precision)
+	default:
+		s.mergeCompressedRegisters(p)
+	}
+	s.forgetTokens()
+	return errs.OK
+}
+
+//go:noinline
+func (s *Sketch) mergeCompressedRegisters(p *codec.Payload) {
+	var reader codec.RegisterReader
+	var buffer [256]byte
+	reader.Open(p)
+	for at := 0; at < 1<<p.Precision; at += len(buffer) {
+		s.mergeRegisters(at, reader.Next(buffer[:]), p.Precision)
+	}
+}
+
+//go:noinline
+func (s *Sketch) absorbList(p *codec.Payload) errs.Code {
+	var list codec.ListReader
+	if !list.OpenValid(p) {
+		return errs.Invalid
+	}
+	ok := true
+	switch {
+	case p.Encoding.Plain() == codec.Entries:
+		ok = s.absorbEntries(&list, p.Precision)
+	case s.form == tokensOnly && list.Len > len(codec.ListBuffer{}):
+		ok = s.absorbTokensAtOnce(&list)
+	default:
+		for tokens := list.Next(); len(tokens) > 0; tokens = list.Next() {
+			ok = s.absorbTokens(tokens)
+		}
+	}
+	if !ok {
+		return errs.NoMemory
+	}
+	return errs.OK
+}
+
+// absorbTokensAtOnce gathers a long list, since a sparse sketch could fail to grow half way through.
+func (s *Sketch) absorbTokensAtOnce(list *codec.ListReader) bool {
+	block, ok := s.allocate(list.Len * mem.SizeOf[uint32]())
+	if !ok {
+		return false
+	}
+	all, n := mem.View[uint32](block.Bytes()), 0
+	for tokens := list.Next(); len(tokens) > 0; tokens = list.Next() {
+		n += copy(all[n:], tokens)
+	}
+	ok = s.absorbTokens(all[:n])
+	block.Free()
+	return ok
+}
+
+func (s *Sketch) absorbEntries(list *codec.ListReader, precision int) bool {
+	if !s.makeDense() {
+		return false
+	}
+	for entries := list.Next(); len(entries) > 0; entries = list.Next() {
+		s.mergeEntries(entries, precision-s.precision)
+	}
+	s.forgetTokens()
+	return true
+}
+
+func (s *Sketch) mergeEntries(entries []uint32, drop int) {
+	registers := s.registers
+	if drop == 0 && s.form != concurrent {
+		for _, entry := range entries {
+			index, value := codec.SplitEntry(entry)
+			registers[index] = register.Merged(registers[index], value)
+		}
+		return
+	}
+	for _, entry := range entries {
+		if index, value := codec.SplitEntry(entry); s.form == concurrent {
+			register.FoldAtomic(registers, []byte{value}, index, drop)
+		} else {
+			register.Fold(registers, []byte{value}, index, drop)
+		}
+	}
+}
