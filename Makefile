@@ -1,11 +1,14 @@
-# make               build/libxtc_prob.so, with direct calls where the CPU allows
-# make RUNTIME=go    build/go/libxtc_prob.so, with the ordinary Go runtime
+# make               build/libxtc_prob.{so,a}, with direct calls where the CPU allows
+# make RUNTIME=go    the same in build/go, with the ordinary Go runtime
 # The other targets are in mk/. To cross-compile, set GOARCH, CC and BUILD.
 
 GO ?= go
 CFLAGS ?= -O2 -g
 GOARCH := $(or $(GOARCH),$(shell $(GO) env GOARCH))
-RUNTIME ?= $(if $(filter amd64 arm64,$(GOARCH)),direct,go)
+# Without Go, as under sudo, GOARCH is empty. That must not select another build to install.
+RUNTIME ?= $(if $(filter-out amd64 arm64,$(GOARCH)),go,direct)
+# A Go workspace around these sources does not list them.
+export GOWORK := off
 
 ifeq ($(RUNTIME),direct)
 BUILD ?= build
@@ -18,6 +21,7 @@ endif
 VERSION := $(shell sed -n 's/.*define XTC_PROB_VERSION "\(.*\)"/\1/p' include/xtc_prob.h)
 SONAME := libxtc_prob.so.1
 LIB := $(BUILD)/libxtc_prob.so
+STATIC_LIB := $(BUILD)/libxtc_prob.a
 HEADERS := $(wildcard include/*.h)
 
 # For the C programs of this repository, which find the library where it was built.
@@ -28,7 +32,7 @@ PROGRAM_LIBS = $(LDFLAGS) -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lxtc_prob -
 .PHONY: all clean
 .DELETE_ON_ERROR:
 
-all: $(LIB)
+all: $(LIB) $(STATIC_LIB)
 
 clean:
 	rm -rf $(BUILD)

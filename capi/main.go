@@ -1,4 +1,4 @@
-// Package capi, built with -buildmode=c-shared, is libxtc_prob.so. Each export checks its
+// Package capi, built with -buildmode=c-archive, is the library. Each export checks its
 // arguments, turns pointers into Go values and calls a core. include/xtc_prob.h documents them.
 package main
 
@@ -6,4 +6,4 @@ package main
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 import "C"
 
-func main() {}
+func main() { keepPerKeyCalls() }

@@ -6,7 +6,6 @@ INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 INSTALL ?= install
 
-FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' capi/exports.map)
 INSTALLED_LIB = $(DESTDIR)$(LIBDIR)/libxtc_prob.so
 INSTALLED_HEADERS = $(DESTDIR)$(INCLUDEDIR)/xtc_prob
 INSTALLED_CMAKE = $(DESTDIR)$(LIBDIR)/cmake/xtc_prob

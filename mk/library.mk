@@ -1,40 +1,103 @@
-# The shared library.
+# The shared and the static library, which are made from one object. See docs/direct-calls.md.
 
-LIBRARY_SOURCES := go.mod go.sum mk/library.mk $(HEADERS) \
-	$(shell find capi internal -type f ! -name '*_test.go' ! -path '*/testdata/*')
+# The checker's tests build another package in the same way.
+PACKAGE := capi
+EXPORTS := capi/exports.map
+
+OBJECTS := $(BUILD)/objects
+OBJECT := $(OBJECTS)/xtc_prob.o
 UNSTRIPPED := $(BUILD)/unstripped/libxtc_prob.so
-STRIP ?= $(shell $(CC) -print-prog-name=strip)
-OBJDUMP ?= $(shell $(CC) -print-prog-name=objdump)
 
-# Binding at load keeps the dynamic linker's large frames off a fiber's stack.
-LINK := -fuse-ld=bfd -Wl,-soname,$(SONAME),-z,now,--version-script=$(CURDIR)/capi/exports.map
-# Go's build ID depends on the paths above. The linker's depends only on the contents.
-LINK += -Wl,--build-id=sha1
-LINK_direct := $(addprefix -T,$(abspath internal/gate/direct.ld $(wildcard internal/gate/direct_$(GOARCH).ld)))
-LINK_go := -Wl,--wrap=x_cgo_getstackbound
+binutil = $(shell $(CC) -print-prog-name=$1)
+NM ?= $(call binutil,nm)
+OBJCOPY ?= $(call binutil,objcopy)
+OBJDUMP ?= $(call binutil,objdump)
+STRIP ?= $(call binutil,strip)
+
+# objcopy cannot rename symbols in code that is left for the link to compile.
+LIBRARY_CFLAGS = $(CPPFLAGS) $(CFLAGS) -fno-lto
+COMBINE = $(CC) -fuse-ld=bfd -r -nostdlib -T internal/gate/text.ld -Wl,-d,--whole-archive,--build-id=none
+
+# 1. Go's archive.
+
+GO_SOURCES := go.mod go.sum $(HEADERS) $(shell find $(PACKAGE) internal -type f ! -name '*_test.go')
 TAGS_direct := direct
 # Lets a small function that makes calls be inlined, which saves two frames in each per-key call.
 INLINE := -gcflags 'xtcprob/...=-l=4'
-
 # Go's cache does not see a header outside the package's own folder, but it does see the flags.
-HEADER_SUM = -DXTC_HEADER_SUM=$(firstword $(shell cat $(sort $(HEADERS)) internal/gate/gate.h | cksum))
+sum_of = $(firstword $(shell cat $(sort $1) | cksum))
+C_HEADER_SUM = $(call sum_of,$(filter-out %_amd64.h %_arm64.h,$(filter %.h,$(GO_SOURCES))))
+ASM_HEADER_SUM = $(call sum_of,$(filter %_amd64.h %_arm64.h,$(GO_SOURCES)))
 
-$(UNSTRIPPED): $(LIBRARY_SOURCES)
+$(OBJECTS)/go.a: $(GO_SOURCES) mk/library.mk
 	@rm -f $@
-	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_LDFLAGS='$(LDFLAGS)' \
-	CGO_CFLAGS='$(CPPFLAGS) $(CFLAGS) $(HEADER_SUM)' \
-	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
-		-ldflags '-buildid= -extldflags "$(LINK) $(LINK_$(RUNTIME))"' -o $@ ./capi
+	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
+	$(GO) build -buildmode=c-archive -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
+		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' -ldflags -buildid= -o $@ ./$(PACKAGE)
 
-# The checker runs on this machine, whichever CPU the library is for.
-CHECK_direct = CGO_ENABLED=0 GOARCH=$(shell $(GO) env GOHOSTARCH) $(GO) run ./tools/gatecheck \
-	-objdump '$(OBJDUMP)' $(UNSTRIPPED)
+# 2. The archive as one object, with the gate in a direct build.
 
-$(LIB).$(VERSION): $(UNSTRIPPED) $(filter-out %_test.go,$(wildcard tools/gatecheck/*.go))
-	@rm -f $@
-	$(CHECK_$(RUNTIME))
-	$(STRIP) --strip-unneeded -o $@ $<
+ifeq ($(RUNTIME),direct)
+
+GATE := internal/gate/direct
+PER_KEY_CALLS = $(shell sed -n 's/^\t\t\([a-z_]*\),$$/\1/p' $(PACKAGE)/per_key.go)
+
+$(OBJECTS)/gate.o: $(wildcard $(GATE)/*) $(PACKAGE)/per_key.go mk/library.mk
+	@mkdir -p $(@D)
+	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
+		-DPER_KEY_CALLS='$(PER_KEY_CALLS)' -o $@ $(filter %.c %.S,$^)
+
+# The gate may use any of Go's symbols once it is global, and replace it once it is weak.
+$(OBJECTS)/whole.o: $(OBJECTS)/go.a $(OBJECTS)/gate.o
+	$(NM) --extern-only $(OBJECTS)/gate.o | sed 's/.* //' >$(OBJECTS)/gate.symbols
+	$(OBJCOPY) --globalize-symbols=$(OBJECTS)/gate.symbols $< $(OBJECTS)/open.a
+	$(OBJCOPY) --weaken-symbols=$(OBJECTS)/gate.symbols $(OBJECTS)/open.a
+	$(COMBINE) -T $(GATE)/no_runtime.ld -o $@ $(OBJECTS)/open.a $(OBJECTS)/gate.o
+
+# The checker runs on this machine, whichever CPU and flags the library is built for.
+CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARCH) \
+	$(GO) run ./tools/gatecheck -objdump '$(OBJDUMP)'
+
+else
+
+$(OBJECTS)/whole.o: $(OBJECTS)/go.a
+	$(COMBINE) -Wl,--wrap=x_cgo_getstackbound -o $@ $<
+
+CHECK = @:
+
+endif
+
+# 3. That object with only the interface left global.
+
+FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' $(EXPORTS))
+
+$(OBJECT): $(OBJECTS)/whole.o $(EXPORTS)
+	@printf '%s\n' $(FUNCTIONS) >$(OBJECTS)/interface.symbols
+	$(OBJCOPY) --keep-global-symbols=$(OBJECTS)/interface.symbols $< $@
+
+# 4. The libraries, neither of which is made unless the checker passes the linked code.
+
+# Binding at load keeps the dynamic linker's large frames off a fiber's stack.
+$(UNSTRIPPED): $(OBJECT)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -shared -o $@ $< -pthread -Wl,--version-script=$(EXPORTS) \
+		-Wl,-soname,$(SONAME),-Bsymbolic,-z,now,-z,relro,-z,nodelete,--build-id=sha1
+
+$(OBJECTS)/checked: $(UNSTRIPPED) $(filter-out %_test.go,$(wildcard tools/gatecheck/*.go))
+	@rm -f $@ $(LIB).$(VERSION) $(STATIC_LIB)
+	$(CHECK) $<
+	@touch $@
+
+# A debugger needs this section to get from Go's frames to the caller's.
+KEEP_UNWIND_TABLE := --keep-section=.debug_frame
+
+$(LIB).$(VERSION): $(OBJECTS)/checked
+	$(STRIP) --strip-unneeded $(KEEP_UNWIND_TABLE) -o $@ $(UNSTRIPPED)
 
 $(LIB): $(LIB).$(VERSION)
 	ln -sf $(<F) $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
+
+$(STATIC_LIB): $(OBJECTS)/checked
+	$(AR) rcsD $@ $(OBJECT)
+	$(STRIP) --strip-debug $(KEEP_UNWIND_TABLE) --enable-deterministic-archives $@

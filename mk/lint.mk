@@ -23,12 +23,12 @@ CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
 	memleak:tests/c/support/guard.c
 
 # The library's C files get WARNINGS here, and the others where they are built.
-lint-c: $(UNSTRIPPED)
+lint-c: $(LIB)
 	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
 		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \
 		$(call sources,*.c *.cc *.cpp)
-	@cp $(UNSTRIPPED:.so=.h) $(BUILD)/_cgo_export.h
+	@cp $(OBJECTS)/go.h $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
 		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done
@@ -39,4 +39,4 @@ lint-scripts:
 	mypy --strict --cache-dir=$(BUILD)/mypy $(call sources,*.py)
 
 lint-man:
-	mandoc -Tlint man/xtc_prob.3
+	mandoc -Tlint $(call sources,man/*.[137])

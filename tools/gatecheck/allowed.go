@@ -5,6 +5,9 @@ import "strings"
 // stackLimit is a quarter of xtc's smallest fiber. The rest is for the caller, libc and signals.
 const stackLimit = 4096
 
+// gate calls the wrapper that cgo's stub gives it.
+const gate = "xtc_gate_enter"
+
 // trampoline calls the C function that it is given, and aligns the stack for it within its frame.
 const trampoline = "/internal/gate/trampoline.Call"
 
@@ -39,10 +42,11 @@ var safeVariables = nameList{
 	"runtime.writeBarrier",
 	// Only its address matters: that of every empty value.
 	"runtime.zerobase",
-	// CPU flags. They stay false, which selects code for any CPU.
-	"internal/cpu.X86", "internal/cpu.ARM64", "runtime.x86HasPOPCNT", "runtime.x86HasSSE41",
-	"runtime.memmoveBits", "runtime.arm64HasATOMICS", "runtime.arm64UseAlignedLoads",
+	// CPU flags that stay false, which selects code for any CPU.
+	"internal/cpu.X86", "internal/cpu.ARM64", "runtime.arm64UseAlignedLoads",
 	"github.com/zeebo/xxh3.hasAVX512",
+	// CPU flags that the gate's constructor sets.
+	"runtime.x86HasPOPCNT", "runtime.x86HasSSE41", "runtime.memmoveBits", "runtime.arm64HasATOMICS",
 	// CPU flags that the library sets itself when it makes its first handle.
 	"github.com/zeebo/xxh3.hasAVX2", "github.com/zeebo/xxh3.hasSSE2",
 }

@@ -10,6 +10,8 @@ var (
 	amd64Prefixes  = regexp.MustCompile(`^((lock|rep[nez]*|notrack|bnd|addr32|data16|[c-gs]s|rex\S*) +)+`)
 	amd64Fused     = regexp.MustCompile(`^vfn?m(add|sub)`)
 	amd64TableJump = regexp.MustCompile(`^\*(0x0)?\(%\w+,%\w+,8\)$`)
+	// In a program at a fixed address, the linker turns a load from the GOT into this.
+	amd64Constant = regexp.MustCompile(`^mov +\$0x(\w+),%r([a-z]+|\d+)$`)
 )
 
 // decodeAMD64 reads AT&T syntax, in which the destination comes last.
@@ -24,6 +26,10 @@ func decodeAMD64(p *program, function span) summary {
 		if address, ok := parseAddress(comment); ok {
 			mayWrite := op == "lea" || !compares && strings.HasSuffix(operands, "(%rip)")
 			s.references = append(s.references, reference{address, !mayWrite})
+		}
+		if constant := amd64Constant.FindStringSubmatch(text); constant != nil && p.fixedAddress {
+			address, _ := parseAddress(constant[1])
+			s.references = append(s.references, reference{address: address})
 		}
 		switch {
 		case strings.HasPrefix(op, "call"), strings.HasPrefix(op, "j"):

@@ -75,7 +75,7 @@ func disassemble(lib *library, path, objdump string) (*program, error) {
 		}
 	}
 	// A listing in another form would read as code that breaks no rule.
-	if len(p.summarise(p.at(lib.byName["runtime.main"].Value)).targets) == 0 {
+	if len(p.summarise(p.named("runtime.main")).targets) == 0 {
 		return nil, fmt.Errorf("cannot read the listing from %s, which must be GNU objdump", objdump)
 	}
 	return p, nil

@@ -25,14 +25,19 @@ type symbol struct {
 
 // A library is what the ELF file says, apart from its instructions.
 type library struct {
-	machine  elf.Machine
-	module   string
-	symbols  []*symbol // by address
-	byName   map[string]elf.Symbol
-	pointers map[uint64]uint64 // what the loader stores at an address, if it points into the library
-	goText   span
-	got      span
-	ctors    span
+	machine      elf.Machine
+	fixedAddress bool // not position-independent
+	module       string
+	symbols      []*symbol // by address
+	byName       map[string]elf.Symbol
+	pointers     map[uint64]uint64    // what the loader stores at an address, if it points into the library
+	methods      []*symbol            // those that an interface or reflection can find
+	signatures   map[string]signature // of package main's functions, if the file has debug information
+	text         span                 // the library's own code, in a program that holds more
+	goParts      []span               // Go's code and variables
+	got          span
+	ctors        span
+	tls          span // the initial values of thread-local variables
 }
 
 func openLibrary(path string) (*library, error) {
@@ -46,21 +51,39 @@ func openLibrary(path string) (*library, error) {
 		return nil, err
 	}
 	lib := &library{
-		machine: file.Machine,
-		module:  info.Main.Path,
-		got:     sectionSpan(file, ".got"),
-		ctors:   sectionSpan(file, ".init_array"),
+		machine:      file.Machine,
+		fixedAddress: file.Type == elf.ET_EXEC,
+		module:       info.Main.Path,
+		got:          sectionSpan(file, ".got"),
+		ctors:        sectionSpan(file, ".init_array"),
+		tls:          sectionSpan(file, ".tdata"),
 	}
 	if err := lib.readSymbols(file); err != nil {
 		return nil, err
 	}
-	lib.goText = span{lib.byName["runtime.text"].Value, lib.byName["runtime.etext"].Value}
-	if exports := lib.exports(); len(exports) == 0 || !lib.isGo(exports[0].body) {
+	lib.text = lib.between("xtc_gate_text", "xtc_gate_etext")
+	for _, part := range []string{"text", "data", "noptrdata", "bss", "noptrbss"} {
+		lib.goParts = append(lib.goParts, lib.between("runtime."+part, "runtime.e"+part))
+	}
+	if exports := lib.exports(); len(exports) == 0 || !lib.text.contains(exports[0].body.start) {
 		return nil, errors.New("found no exported Go function")
+	}
+	if lib.methods, err = lib.readMethods(file); err != nil {
+		return nil, err
+	}
+	if lib.signatures, err = readSignatures(file); err != nil {
+		return nil, err
 	}
 	lib.pointers, err = readPointers(file)
 	return lib, err
 }
+
+func (lib *library) between(start, end string) span {
+	return span{lib.byName[start].Value, lib.byName[end].Value}
+}
+
+// named returns the symbol of that name, or nil.
+func (lib *library) named(name string) *symbol { return lib.at(lib.byName[name].Value) }
 
 func sectionSpan(file *elf.File, name string) span {
 	if s := file.Section(name); s != nil {
@@ -99,6 +122,14 @@ func (lib *library) at(address uint64) *symbol {
 	return nil
 }
 
+// functionAt returns the function that starts at the address, or nil.
+func (lib *library) functionAt(address uint64) *symbol {
+	if s := lib.at(address); s != nil && s.function && s.start == address {
+		return s
+	}
+	return nil
+}
+
 // pointees returns the symbols to which the words of s point when the library is loaded.
 func (lib *library) pointees(s span) (found []*symbol) {
 	for address := s.start; address < s.end; address += wordSize {
@@ -109,7 +140,9 @@ func (lib *library) pointees(s span) (found []*symbol) {
 	return found
 }
 
-func (lib *library) isGo(function *symbol) bool { return lib.goText.contains(function.start) }
+func (lib *library) isGo(s *symbol) bool {
+	return slices.ContainsFunc(lib.goParts, func(part span) bool { return part.contains(s.start) })
+}
 
 // isStandard reports whether s belongs to the runtime or the standard library, whose import paths
 // have no dot in their first element. Labels of assembly and the compiler's helpers have no path.
@@ -119,21 +152,21 @@ func (lib *library) isStandard(s *symbol) bool {
 	if !hasSlash {
 		root, _, _ = strings.Cut(name, ".")
 	}
-	return root != name && root != "main" && root != lib.module && !strings.ContainsAny(root, ".:")
+	return lib.isGo(s) && root != name && root != "main" && root != lib.module && !strings.ContainsAny(root, ".:")
 }
 
 // An export is a Go function that C can call.
 type export struct {
 	name string
-	stub *symbol // nil if link-time optimisation has inlined it
-	body *symbol
+	stub *symbol // what C calls
+	body *symbol // cgo's wrapper, which takes the arguments in a frame
 }
 
 func (lib *library) exports() (found []export) {
 	for _, s := range lib.symbols {
 		if rest, ok := strings.CutPrefix(s.name, "_cgoexp_"); ok && s.function {
 			_, name, _ := strings.Cut(rest, "_")
-			found = append(found, export{name, lib.at(lib.byName[name].Value), s})
+			found = append(found, export{name, lib.named(name), s})
 		}
 	}
 	slices.SortFunc(found, func(a, b export) int { return cmp.Compare(a.name, b.name) })

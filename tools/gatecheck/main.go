@@ -1,5 +1,6 @@
-// Gatecheck reads an unstripped direct build of the library, and fails unless every export can run
-// without the Go runtime. docs/direct-calls.md gives the rules, and allowed.go the exceptions.
+// Gatecheck reads an unstripped direct build of the library, or a program linked with the static
+// one, and fails unless every export can run without the Go runtime. docs/direct-calls.md gives the
+// rules, and allowed.go the exceptions.
 //
 //	gatecheck [-v] [-objdump program] library
 package main

@@ -26,6 +26,19 @@ var faultOf = map[string]string{
 	"reads_filled":         "uses main.filled, which the initialiser main.init.0 may set",
 	"reads_behind_pointer": "which the initialiser main.init.0 may set",
 	"reads_from_closure":   "uses main.inClosure",
+	"reads_from_value":     "uses main.byValue",
+	"reads_from_table":     "uses main.byTable",
+	"reads_from_library":   "uses main.byLibrary",
+	"reads_from_interface": "uses main.byInterface",
+	"reads_from_assertion": "uses main.byAssertion",
+	"reads_from_literal":   "uses main.byLiteral",
+	"reads_from_wide_load": "uses main.byWideLoad",
+	"reads_from_export":    "uses main.byExport",
+	"sets_for_others":      "uses main.byExport",
+	"reads_from_c":         "uses set_by_c",
+	"allocates_per_key":    "calls runtime.",
+	"takes_a_float":        "passes registers to main.takes_a_float",
+	"takes_four":           "passes registers to main.takes_four",
 	"reads_standard":       "uses os.Args",
 	"fuses":                "a fused multiply-add",
 	"recurses":             "recursion into main.fibonacci",
@@ -51,30 +64,35 @@ func forEachTarget(t *testing.T, test func(*testing.T, target)) {
 	}
 }
 
-// scripts returns the flags that link with the gate's scripts of these names, where they exist.
-func scripts(names ...string) (flags []string) {
-	for _, name := range names {
-		path, _ := filepath.Abs("../../internal/gate/" + name + ".ld")
-		if _, err := os.Stat(path); err == nil {
-			flags = append(flags, "-T"+path)
-		}
+// build makes testdata/faulty as the library is made, in a new folder, and returns that folder.
+func (to target) build(t *testing.T, variables ...string) string {
+	t.Helper()
+	folder := t.TempDir()
+	exports := filepath.Join(folder, "exports.map")
+	if err := os.WriteFile(exports, []byte("{\nglobal:\n\txtc_none;\nlocal: *; };"), 0o644); err != nil {
+		t.Fatal(err)
 	}
-	return flags
+	execute(t, "make", append(variables, "-C", "../..", "PACKAGE=tools/gatecheck/testdata/faulty", "EXPORTS="+exports,
+		"BUILD="+folder, "GOARCH="+to.arch, "CC="+to.tools+"gcc", filepath.Join(folder, unstripped))...)
+	return folder
 }
 
-// check builds testdata/faulty and returns its faults and the report of its stacks.
-func (to target) check(t *testing.T, tags string, linkFlags []string) (found faults, stacks string) {
+const unstripped = "unstripped/libxtc_prob.so"
+
+func execute(t *testing.T, program string, arguments ...string) {
 	t.Helper()
-	library := filepath.Join(t.TempDir(), "faulty.so")
-	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-tags="+tags,
-		fmt.Sprintf("-ldflags=-w -extldflags '-fuse-ld=bfd -Wl,-Bsymbolic %s'", strings.Join(linkFlags, " ")),
-		"-o", library, "./testdata/faulty")
-	build.Env = append(os.Environ(), "CGO_ENABLED=1", "GOARCH="+to.arch, "CC="+to.tools+"gcc")
-	if output, err := build.CombinedOutput(); err != nil {
+	command := exec.Command(program, arguments...)
+	command.Env = append(os.Environ(), "MAKEFLAGS=")
+	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+}
+
+// check returns a file's faults and the report of its stacks.
+func (to target) check(t *testing.T, folder, file string) (found faults, stacks string) {
+	t.Helper()
 	var report strings.Builder
-	if err := run(library, to.tools+"objdump", &report); !errors.As(err, &found) {
+	if err := run(filepath.Join(folder, file), to.tools+"objdump", &report); !errors.As(err, &found) {
 		t.Fatalf("got %v, want faults", err)
 	}
 	return found, report.String()
@@ -110,7 +128,7 @@ func wantOnlyPlantedFaults(t *testing.T, found faults) {
 
 func TestFaultyExports(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
-		found, stacks := to.check(t, "direct", scripts("direct", "direct_"+to.arch))
+		found, stacks := to.check(t, to.build(t, "RUNTIME=direct"), unstripped)
 		wantOnlyPlantedFaults(t, found)
 
 		if path := "asm.JumpToGo\n      -> xtcprob/tools/gatecheck/testdata/faulty/asm.spawn"; !strings.Contains(found.Error(), path) {
@@ -128,27 +146,28 @@ func TestFaultyExports(t *testing.T) {
 // A linker that cannot pack relocations ignores the flag.
 func TestPackedRelocations(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
-		flags := append(scripts("direct", "direct_"+to.arch), "-Wl,-z,pack-relative-relocs")
-		found, _ := to.check(t, "direct", flags)
+		found, _ := to.check(t, to.build(t, "RUNTIME=direct", "LDFLAGS=-Wl,-z,pack-relative-relocs"), unstripped)
+		wantOnlyPlantedFaults(t, found)
+	})
+}
+
+func TestStaticProgram(t *testing.T) {
+	forEachTarget(t, func(t *testing.T, to target) {
+		folder := to.build(t, "RUNTIME=direct")
+		execute(t, to.tools+"gcc", "-static", "-pthread", "-o", folder+"/program", "testdata/program.c", folder+"/objects/xtc_prob.o")
+		found, _ := to.check(t, folder, "program")
 		wantOnlyPlantedFaults(t, found)
 	})
 }
 
 func TestOrdinaryBuild(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
-		found, _ := to.check(t, "", nil)
+		found, _ := to.check(t, to.build(t, "RUNTIME=go"), unstripped)
 		wantFault(t, found, "", "would start the runtime")
 		wantFault(t, found, "good_switch", "through crosscall2")
-	})
-}
-
-func TestSlotElsewhere(t *testing.T) {
-	forEachTarget(t, func(t *testing.T, to target) {
-		if to.arch != "amd64" {
-			t.Skip("only amd64 reloads the goroutine from TLS")
+		if to.arch == "amd64" {
+			wantFault(t, found, "", "runtime.tlsg does not start as")
 		}
-		found, _ := to.check(t, "direct", scripts("direct"))
-		wantFault(t, found, "", "runtime.tlsg does not lie on")
 	})
 }
 

@@ -10,10 +10,10 @@ func (w *walker) checkInstructions(function *symbol, code summary) {
 	}
 	reject(code.unreadable, "objdump cannot read an instruction")
 	reject(code.fused, "a fused multiply-add rounds differently from other CPUs")
+	reject(code.stackMoves, "moves the stack pointer by an unknown distance")
 	if function.name == w.module+trampoline {
 		return
 	}
-	reject(code.stackMoves, "moves the stack pointer by an unknown distance")
 	reject(code.indirect, "an indirect call or jump hides its target")
 	isOwnTable := func(r reference) bool {
 		firstCase := w.pointers[r.address]
@@ -35,8 +35,8 @@ func (w *walker) checkVariables(code summary) {
 		seen[s] = true
 		if w.isStandard(s) {
 			w.fail("uses %s, which the runtime's start-up may set", s.name)
-		} else if initialiser := w.initialisedBy[s]; initialiser != nil {
-			w.fail("uses %s, which the initialiser %s may set", s.name, initialiser.name)
+		} else if setter := w.initialisedBy[s]; setter != "" {
+			w.fail("uses %s, which %s may set", s.name, setter)
 		} else {
 			for _, pointee := range w.pointees(s.span) {
 				check(pointee)
@@ -45,6 +45,16 @@ func (w *walker) checkVariables(code summary) {
 	}
 	for _, r := range code.references {
 		check(w.at(r.address))
+	}
+}
+
+// checkRegisterCall checks a call from C straight to a Go function, which only an export's entry
+// in the gate may make.
+func (w *walker) checkRegisterCall(from export, callee *symbol) {
+	if callee.name != "main."+from.name {
+		w.fail("calls the Go function %s, not through the gate", callee.name)
+	} else if w.signatures != nil && !w.signatures[callee.name].fitsRegisters() {
+		w.fail("passes registers to %s, which needs more than three integers and one result", callee.name)
 	}
 }
 

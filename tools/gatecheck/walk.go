@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -8,8 +9,9 @@ import (
 // A walker visits once each function that an export can reach, and applies the rules to it.
 type walker struct {
 	*program
-	initialisedBy   map[*symbol]*symbol
-	bodyOf          map[*symbol]*symbol // by stub
+	initialisedBy   map[*symbol]string
+	exportOf        map[*symbol]export // by stub
+	gateFrame       int
 	trampolineFrame int
 	deepest         map[*symbol]chain
 	path            []string
@@ -26,25 +28,27 @@ func newWalker(p *program) *walker {
 	w := &walker{
 		program:       p,
 		initialisedBy: initialisedVariables(p),
-		bodyOf:        map[*symbol]*symbol{},
+		exportOf:      map[*symbol]export{},
 		deepest:       map[*symbol]chain{},
 	}
 	for _, e := range p.exports() {
-		w.bodyOf[e.stub] = e.body
+		w.exportOf[e.stub] = e
 	}
-	if s := p.at(p.byName[p.module+trampoline+".abi0"].Value); s != nil {
-		w.trampolineFrame = p.summarise(s).frame
-	}
+	w.gateFrame = p.frameOf(gate)
+	w.trampolineFrame = p.frameOf(p.module + trampoline + ".abi0")
 	return w
+}
+
+func (p *program) frameOf(function string) int {
+	if s := p.named(function); s != nil {
+		return p.summarise(s).frame
+	}
+	return 0
 }
 
 // checkExport returns the export's worst-case stack in bytes, without what libc takes.
 func (w *walker) checkExport(e export) int {
-	root := e.stub
-	if root == nil {
-		root = e.body
-	}
-	worst := w.visit(root)
+	worst := w.visit(cmp.Or(e.stub, e.body))
 	if worst.bytes > stackLimit {
 		problem := fmt.Sprintf("takes %d bytes of stack, above the limit of %d", worst.bytes, stackLimit)
 		w.faults = append(w.faults, fault{problem, worst.calls})
@@ -63,10 +67,10 @@ func (w *walker) visit(function *symbol) chain {
 	w.deepest[function] = chain{}
 	w.path = append(w.path, function.name)
 	code := w.summarise(function)
+	w.checkVariables(code)
 	var callees []*symbol
 	if w.isGo(function) {
 		w.checkInstructions(function, code)
-		w.checkVariables(code)
 		callees = w.calleesOfGo(code)
 	} else {
 		callees = w.calleesOfC(function, code)
@@ -76,6 +80,8 @@ func (w *walker) visit(function *symbol) chain {
 		below := w.visit(callee)
 		if w.isGo(function) && !w.isGo(callee) {
 			below.bytes += w.trampolineFrame
+		} else if callee == w.exportOf[function].body {
+			below.bytes += w.gateFrame
 		}
 		if below.bytes > worst.bytes {
 			worst = below
@@ -101,26 +107,33 @@ func (w *walker) calleesOfGo(code summary) (callees []*symbol) {
 	}
 	// Go holds the address of a C function only to hand it to the trampoline.
 	for _, r := range code.references {
-		if callee := w.at(w.pointers[r.address]); callee != nil && callee.function && !w.isGo(callee) {
+		if callee := w.at(w.pointers[r.address]); callee != nil && callee.function && w.isOurC(callee) {
 			callees = append(callees, callee)
 		}
 	}
 	return callees
 }
 
-// calleesOfC follows C for its frames only, as far as the edge of the library.
+func (lib *library) isOurC(function *symbol) bool {
+	return lib.text.contains(function.start) && !lib.isGo(function)
+}
+
+// calleesOfC follows C as far as the edge of the library.
 func (w *walker) calleesOfC(function *symbol, code summary) (callees []*symbol) {
-	if body := w.bodyOf[function]; body != nil {
-		callees = append(callees, body)
-	}
 	for _, r := range code.references {
 		w.checkCrossing(w.at(r.address))
 	}
 	for _, target := range code.targets {
 		callee := w.at(target)
 		w.checkCrossing(callee)
-		// A jump into the middle of a function is the way back from its cold part.
-		if callee != nil && !w.isGo(callee) && target == callee.start {
+		switch {
+		case callee == nil || target != callee.start: // libc, or the way back from a function's cold part
+		case callee.name == gate && w.exportOf[function].body != nil:
+			callees = append(callees, w.exportOf[function].body)
+		case w.isGo(callee):
+			w.checkRegisterCall(w.exportOf[function], callee)
+			callees = append(callees, callee)
+		case w.isOurC(callee):
 			callees = append(callees, callee)
 		}
 	}

@@ -1,13 +1,8 @@
 // A library in which each export breaks one rule of direct calls, unless its name starts with "good".
 package main
 
-/*
-#cgo direct CFLAGS: -DXTC_GATE_DIRECT
-#include "../../../../internal/gate/gate.h"
-
-void *small_frame(void *, size_t, size_t);
-void *large_frame(void *, size_t, size_t);
-*/
+// #cgo direct CFLAGS: -DXTC_GATE_DIRECT
+// #include "faulty.h"
 import "C"
 
 import (
@@ -21,27 +16,13 @@ import (
 	"xtcprob/tools/gatecheck/testdata/faulty/asm"
 )
 
-func main() {}
-
 var (
-	zeroed    atomic.Int64
-	laidOut   = []int{2, 3, 5, 7}
-	computed  = os.Getpid()
-	filled    [4]int
-	behind    = []int{0, 0}
-	inClosure int
-	escaped   *int
-	hook      = func(n int) int { return n }
-	lock      sync.Mutex
+	zeroed  atomic.Int64
+	laidOut = []int{2, 3, 5, 7}
+	escaped *int
+	hook    = func(n int) int { return n }
+	lock    sync.Mutex
 )
-
-func init() {
-	for i := range filled {
-		filled[i] = i
-	}
-	behind[1] = 1
-	new(sync.Once).Do(func() { inClosure = 1 })
-}
 
 //export good_variables
 func good_variables(n int) int {
@@ -99,18 +80,6 @@ func jumps_to_register(to uintptr) { asm.JumpTo(to) }
 
 //export switches_stack
 func switches_stack(to uintptr) { asm.SetStack(to) }
-
-//export reads_computed
-func reads_computed() int { return computed }
-
-//export reads_filled
-func reads_filled(n int) int { return filled[n] }
-
-//export reads_behind_pointer
-func reads_behind_pointer(n int) int { return behind[n] }
-
-//export reads_from_closure
-func reads_from_closure() int { return inClosure }
 
 //export reads_standard
 func reads_standard() int { return len(os.Args) }

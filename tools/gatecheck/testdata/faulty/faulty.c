@@ -1,4 +1,11 @@
-#include <stddef.h>
+#include "faulty.h"
+
+int set_by_c;
+
+void set_in_c(void)
+{
+	set_by_c = 1;
+}
 
 void *small_frame(void *ptr, size_t a, size_t b)
 {
@@ -7,7 +14,7 @@ void *small_frame(void *ptr, size_t a, size_t b)
 
 void *large_frame(void *ptr, size_t a, size_t b)
 {
-	void *volatile frame[500] = {0};
+	void *volatile frame[510] = {0};
 
 	frame[a] = ptr;
 	return frame[b];

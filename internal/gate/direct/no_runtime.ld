@@ -1,4 +1,4 @@
 /* Drops the constructor that would start the Go runtime. */
 SECTIONS {
 	/DISCARD/ : { *go.o(.init_array) }
-} INSERT AFTER .text;
+} INSERT AFTER .data;

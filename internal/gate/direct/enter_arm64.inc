@@ -1,0 +1,57 @@
+/* Go may spill its register arguments into the lowest 32 bytes. Ten pairs of registers follow. */
+#define FRAME 192
+
+.macro SAVE first, second, offset
+	stp	\first, \second, [sp, #\offset]
+	.cfi_rel_offset \first, \offset
+	.cfi_rel_offset \second, \offset + 8
+.endm
+
+.macro RESTORE first, second, offset
+	ldp	\first, \second, [sp, #\offset]
+	.cfi_restore \first
+	.cfi_restore \second
+.endm
+
+.macro EACH_PAIR action
+	\action	x29, x30, 32
+	\action	x19, x20, 48
+	\action	x21, x22, 64
+	\action	x23, x24, 80
+	\action	x25, x26, 96
+	\action	x27, x28, 112
+	\action	d8, d9, 128
+	\action	d10, d11, 144
+	\action	d12, d13, 160
+	\action	d14, d15, 176
+.endm
+
+.macro LEAVE_C
+	sub	sp, sp, #FRAME
+	.cfi_adjust_cfa_offset FRAME
+	EACH_PAIR SAVE
+	add	x29, sp, #32
+	adrp	x28, xtc_gate_g
+	add	x28, x28, :lo12:xtc_gate_g
+.endm
+
+.macro RETURN_TO_C
+	EACH_PAIR RESTORE
+	add	sp, sp, #FRAME
+	.cfi_adjust_cfa_offset -FRAME
+	ret
+.endm
+
+.macro CALL_WRAPPER
+	LEAVE_C
+	mov	x2, x0
+	mov	x0, x1
+	blr	x2
+	RETURN_TO_C
+.endm
+
+.macro CALL_FUNCTION function
+	LEAVE_C
+	bl	\function
+	RETURN_TO_C
+.endm

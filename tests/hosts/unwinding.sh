@@ -1,0 +1,56 @@
+#!/bin/sh
+# Profilers and debuggers that walk the stack in the middle of a call.
+# shellcheck source=tests/harness.sh
+. "$ROOT/tests/harness.sh"
+
+FRAME_POINTERS='-fomit-frame-pointer -fno-omit-frame-pointer'
+ARM64_LIBC=/usr/aarch64-linux-gnu
+
+# finds_the_callers COMPILER DEBUGGER FLAG: the trace of each crash has the lines of both callers.
+finds_the_callers() {
+	compile "$1" -g "$3" -o crash "$hosts/crash.c"
+	for way in single batch callback; do
+		"$2" $way | tee trace
+		for marker in $way main; do
+			line=$(grep -nF "/* $marker */" "$hosts/crash.c" | cut -d: -f1)
+			grep "^#.*crash.c:$line\$" trace
+		done
+	done
+}
+
+debug() {
+	gdb -batch -nx -ex run -ex backtrace --args ./crash "$1"
+}
+
+debug_on_arm64() {
+	rm -f socket
+	qemu-aarch64 -L $ARM64_LIBC -g socket ./crash "$1" &
+	while [ ! -S socket ] && kill -0 $!; do
+		sleep 0.05
+	done
+	gdb-multiarch -batch -nx -ex "set solib-search-path $LIB_DIR:$ARM64_LIBC/lib" \
+		-ex "set sysroot $ARM64_LIBC" -ex 'target remote socket' -ex continue -ex backtrace -ex kill crash
+	wait
+}
+
+test_x86_64() {
+	for flag in $FRAME_POINTERS; do
+		build_library clean
+		build_library CFLAGS="-O2 $flag"
+		compile gcc "$flag" -o profiled "$hosts/profiled.c"
+		./profiled
+		finds_the_callers gcc debug "$flag"
+	done
+}
+
+test_arm64() {
+	for flag in $FRAME_POINTERS; do
+		build_library clean
+		build_library CFLAGS="-O2 $flag" GOARCH=arm64 CC=aarch64-linux-gnu-gcc
+		compile aarch64-linux-gnu-gcc "$flag" -o profiled "$hosts/profiled.c"
+		qemu-aarch64 -L $ARM64_LIBC ./profiled
+		finds_the_callers aarch64-linux-gnu-gcc debug_on_arm64 "$flag"
+	done
+}
+
+run_tests
