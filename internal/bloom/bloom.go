@@ -35,9 +35,10 @@ type Options struct {
 
 func (o *Options) valid() bool {
 	mode := o.Flags &^ Blocked
-	return o.Capacity > 0 && o.Rate > 0 && o.Rate < 1 && o.Hash.Valid() &&
-		(mode == 0 || mode == Concurrent || mode == Grow)
+	return validGoal(o.Capacity, o.Rate) && o.Hash.Valid() && (mode == 0 || mode == Concurrent || mode == Grow)
 }
+
+func validGoal(capacity uint64, rate float64) bool { return capacity > 0 && rate > 0 && rate < 1 }
 
 // complete fills in the defaults, and reports whether the options are then valid.
 func (o *Options) complete() bool {
@@ -86,8 +87,8 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.start(&p.Options, p.stages[0], words)
-	f.block = block
+	f.start(mem.View[uint64](words), p.stages[0], p.Flags, hashing.New(p.Hash, p.Seed))
+	f.capacity, f.rate, f.block = p.Capacity, p.Rate, block
 	for _, g := range p.stages[1:p.count] {
 		if !f.pushStage(g, &state) {
 			f.Free()
@@ -108,12 +109,10 @@ func allocateWith[T any](allocator mem.Allocator, g geometry, state *[]byte) (he
 	return head, words, block
 }
 
-// start makes a zeroed handle a filter of one stage.
-func (f *Filter) start(o *Options, g geometry, words []byte) {
-	f.table = newTable(mem.View[uint64](words), g, o.Flags)
-	f.flags, f.hasher = o.Flags, hashing.New(o.Hash, o.Seed)
-	f.capacity, f.rate = o.Capacity, o.Rate
-	if f.path == byKernels && !f.grows() {
+// start lets a zeroed handle probe one stage.
+func (f *Filter) start(words []uint64, g geometry, flags Flags, hasher hashing.Hasher) {
+	f.words, f.geometry, f.blocked, f.flags, f.hasher = words, g, flags&Blocked != 0, flags, hasher
+	if f.path = pathFor(f.flags); f.path == byKernels && !f.grows() {
 		f.inline = f.hasher.InlineLimit()
 	}
 }

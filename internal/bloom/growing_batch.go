@@ -2,75 +2,80 @@ package bloom
 
 import "xtcprob/internal/hashing"
 
-// takeGrowing passes one chunk of hashes to each stage. Unlike a table, it uses up the chunk.
+// A sieve passes a chunk from stage to stage, and drops from it the keys that a stage has.
+type sieve struct {
+	dropped int
+	// These describe the keys that are left. Owners are their first places, once any are dropped.
+	answers, owners [hashing.ChunkSize]byte
+}
+
+// takeGrowing is take for a growing filter. Unlike a table, it uses up the chunk.
 //
 //go:noinline
 func (f *Filter) takeGrowing(s *step) (hits int) {
+	var left sieve
 	switch {
 	case s.action == Test:
-		return testStages(&f.stage, s)
-	case f.room() < uint64(s.chunk.Len):
-		hits = f.addAcrossGrowth(s)
+		left.sift(&f.stage, s)
+		clear(left.answers[:])
+	case f.room() >= uint64(s.chunk.Len):
+		left.sift(f.older, s)
+		hits = left.pass(&f.table, TestAndAdd, s)
+		f.added += uint64(s.chunk.Len - hits)
 	default:
-		hits = f.addToNewest(s, testStages(f.older, s))
-		f.added += uint64(len(s.found) - hits)
+		// A stage may be due at any new key.
+		left.sift(&f.stage, s)
+		for i := range s.chunk.Len {
+			left.answers[i] = asByte(f.testAndGrow(s.chunk.Sum(i)))
+			hits += int(left.answers[i])
+		}
 	}
 	if s.action == Add {
 		return 0
 	}
-	return hits
+	left.answer(s.found)
+	return hits + left.dropped
 }
 
-// testStages looks the chunk up in the stages from newest on, of which there may be none.
-func testStages(newest *stage, s *step) (hits int) {
-	var answers [hashing.ChunkSize]byte
-	each := step{action: Test, chunk: s.chunk, ahead: s.ahead, found: answers[:len(s.found)]}
-	clear(s.found)
-	for ; newest != nil && hits < len(s.found); newest = newest.older {
-		if newest.take(&each) > 0 {
-			hits = uniteAnswers(s.found, each.found)
+func (v *sieve) pass(t *table, action Action, s *step) (hits int) {
+	return t.take(&step{action: action, chunk: s.chunk, ahead: s.ahead, found: v.answers[:s.chunk.Len]})
+}
+
+// sift looks the keys up in the stages from newest on, of which there may be none.
+func (v *sieve) sift(newest *stage, s *step) {
+	for ; newest != nil && s.chunk.Len > 0; newest = newest.older {
+		if v.pass(&newest.table, Test, s) > 0 {
+			v.dropFound(s.chunk)
 		}
 	}
-	return hits
 }
 
-func uniteAnswers(found, more []byte) (hits int) {
-	for i, answer := range more[:len(found)] {
-		found[i] |= answer
-		hits += int(found[i])
+func (v *sieve) dropFound(chunk *hashing.Chunk) {
+	if v.dropped == 0 {
+		for i := range v.owners {
+			v.owners[i] = byte(i)
+		}
 	}
-	return hits
-}
-
-// addToNewest tests and adds the keys that the older stages did not find, and returns all the hits.
-func (f *Filter) addToNewest(s *step, olderHits int) (hits int) {
-	rest := step{action: TestAndAdd, chunk: s.chunk, ahead: s.ahead, found: s.found}
-	if olderHits == 0 {
-		return f.table.take(&rest)
-	}
-	var owners, answers [hashing.ChunkSize]byte
 	kept := 0
-	for i, found := range s.found {
-		s.chunk.Set(kept, s.chunk.Sum(i))
-		owners[kept] = byte(i)
+	for i, found := range v.answers[:chunk.Len] {
+		chunk.Set(kept, chunk.Sum(i))
+		v.owners[kept] = v.owners[i]
 		kept += int(found ^ 1)
 	}
-	s.chunk.Len, rest.found = kept, answers[:kept]
-	hits = olderHits + f.table.take(&rest)
-	for i, answer := range rest.found {
-		s.found[owners[i]] = answer
-	}
-	return hits
+	v.dropped += chunk.Len - kept
+	chunk.Len = kept
 }
 
-// addAcrossGrowth adds the new keys one by one, since a stage may be due at any of them.
-func (f *Filter) addAcrossGrowth(s *step) (hits int) {
-	hits = testStages(&f.stage, s)
-	for i, found := range s.found {
-		if found == 0 && f.testAndGrow(s.chunk.Sum(i)) {
-			s.found[i] = 1
-			hits++
-		}
+// answer fills in the whole chunk's answers: 1 for a dropped key, and else its own.
+func (v *sieve) answer(all []byte) {
+	if v.dropped == 0 {
+		copy(all, v.answers[:])
+		return
 	}
-	return hits
+	for i := range all {
+		all[i] = 1
+	}
+	for i, found := range v.answers[:len(all)-v.dropped] {
+		all[v.owners[i]] = found
+	}
 }

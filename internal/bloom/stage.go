@@ -22,7 +22,7 @@ func (f *Filter) pushStage(g geometry, state *[]byte) bool {
 		return false
 	}
 	*older = f.stage
-	f.stage = stage{newTable(mem.View[uint64](words), g, f.flags), older, block}
+	f.words, f.geometry, f.older, f.block = mem.View[uint64](words), g, older, block
 	return true
 }
 

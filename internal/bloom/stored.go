@@ -124,6 +124,24 @@ func (p *plan) endsCleanly(payload []byte) bool {
 	return true
 }
 
+// open reads the plan of an export in place, and returns the words of its stages.
+func (p *plan) open(data []byte, trusted bool) (words []byte, fault format.Fault) {
+	var header format.Header
+	var payload []byte
+	if trusted {
+		payload, fault = format.OpenTrusted(data, format.Bloom, &header)
+	} else {
+		payload, fault = format.Open(data, format.Bloom, &header)
+	}
+	if fault != format.Sound {
+		return nil, fault
+	}
+	if !p.decodeHeader(&header) || !p.decodeDirectory(payload, header.PayloadSize) || !trusted && !p.endsCleanly(payload) {
+		return nil, format.Damaged
+	}
+	return payload[p.directorySize():], format.Sound
+}
+
 // StoredOptions returns the options in the header of a filter of either kind.
 func StoredOptions(h *format.Header) (Options, format.Fault) {
 	var p plan

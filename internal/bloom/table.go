@@ -13,7 +13,7 @@ type table struct {
 	path    path
 }
 
-// A path is the code that probes a table.
+// A path is the code that probes a table. Each atomic path follows its plain one.
 type path uint8
 
 const (
@@ -24,17 +24,12 @@ const (
 	byKernelsAndAtomicAdds
 )
 
-func newTable(words []uint64, g geometry, flags Flags) table {
-	t := table{words: words, geometry: g, blocked: flags&Blocked != 0}
-	switch kernels, concurrent := hasKernels && cpu.HasKernels(), flags&Concurrent != 0; {
-	case kernels && concurrent:
-		t.path = byKernelsAndAtomicAdds
-	case kernels:
-		t.path = byKernels
-	case concurrent:
-		t.path = byGoAtomically
+func pathFor(flags Flags) path {
+	p := byGo
+	if hasKernels && cpu.HasKernels() {
+		p = byKernels
 	}
-	return t
+	return p + path(flags&Concurrent)
 }
 
 func (t *table) atomic() bool { return t.path == byGoAtomically || t.path == byKernelsAndAtomicAdds }

@@ -37,13 +37,13 @@ func (h *Header) decodeExport(in []byte) Fault {
 	if h.storedVersion > latestVersion {
 		return Newer // Its size and checksum may lie elsewhere.
 	}
-	h.Kind = Kind(in[10])
-	h.Hasher = hashing.New(hashing.Kind(in[11]), binary.LittleEndian.Uint64(in[16:]))
-	h.Flags = binary.LittleEndian.Uint32(in[12:])
-	h.PayloadSize = binary.LittleEndian.Uint64(in[payloadSizeOffset:])
+	raw := (*RawHeader)(in)
+	stored := raw.Hasher()
+	h.Kind, h.Hasher = Kind(in[10]), hashing.New(stored.Kind, stored.Seed)
+	h.Flags, h.PayloadSize = raw.Flags(), raw.payloadSize()
 	h.storedSize = min(h.PayloadSize, math.MaxInt64) + Overhead
 	for i := range h.Parameters {
-		h.Parameters[i] = binary.LittleEndian.Uint64(in[32+8*i:])
+		h.Parameters[i] = raw.Parameter(i)
 	}
 	return Sound
 }
