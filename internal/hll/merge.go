@@ -33,20 +33,25 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 
 // absorb adds src, whose precision may be higher. It reports false, having changed nothing, if s is
 // sparse and cannot grow.
-func (s *Sketch) absorb(src *Sketch) bool {
-	var buffer tokenBuffer
-	var ok bool
+func (s *Sketch) absorb(src *Sketch) (ok bool) {
 	if src.form == tokensOnly {
 		ok = s.absorbAll(src.sparse.Tokens())
-	} else if tokens, hasTokens := src.readEarlyTokens(&buffer); hasTokens {
-		ok = s.absorbTokens(tokens)
 	} else {
-		ok = s.absorbRegistersOf(src)
+		ok = s.absorbDense(src)
 	}
 	if ok {
 		s.countAdditions(src.totalAdditions())
 	}
 	return ok
+}
+
+//go:noinline // to keep the buffer out of its callers' frames
+func (s *Sketch) absorbDense(src *Sketch) bool {
+	var buffer tokenBuffer
+	if tokens, ok := src.readEarlyTokens(&buffer); ok {
+		return s.absorbTokens(tokens)
+	}
+	return s.absorbRegistersOf(src)
 }
 
 // absorbTokens adds distinct tokens, which may be in any order. It fails as absorb does.

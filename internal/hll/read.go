@@ -99,7 +99,7 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 }
 
 func (s *Sketch) sortSparseTokens(snap *snapshot) errs.Code {
-	if s.sparse.Len() <= len(snap.shortList) {
+	if s.sparse.Len() <= tokenset.MostFew {
 		snap.shortLen = s.sparse.Len()
 		tokenset.SortFew(s.sparse.List(snap.shortList[:]))
 		return errs.OK

@@ -29,7 +29,14 @@ func (s *Sketch) regrow(block mem.Block) {
 }
 
 func (s *Sketch) recordSparse(hash uint64) {
-	if token := [1]uint32{tokenOf(hash)}; s.sparse.Insert(token[:]) == 0 && !s.absorbTokens(token[:]) {
+	if token := tokenOf(hash); !s.sparse.InsertOne(token) {
+		s.growToRecord(token)
+	}
+}
+
+//go:noinline // to keep its frame out of the common path
+func (s *Sketch) growToRecord(token uint32) {
+	if !s.absorbTokens([]uint32{token}) {
 		s.lost = true
 	}
 }
@@ -44,7 +51,7 @@ func (s *Sketch) recordSparseHashes(hashes []uint64) []uint64 {
 		}
 		done := s.sparse.Insert(tokens)
 		if done < len(tokens) {
-			s.recordSparse(hashes[done])
+			s.growToRecord(tokens[done])
 			done++
 		}
 		hashes = hashes[done:]
@@ -95,9 +102,8 @@ func (s *Sketch) makeRoom(tokens tokenset.Cursor) bool {
 	if !ok {
 		return false
 	}
-	larger := tokenset.New(block.Bytes(), s.tokenLimit())
-	larger.InsertAll(s.sparse.Tokens())
-	s.regrow(block)
-	s.sparse = larger
+	s.sparse.Move(block.Bytes(), s.tokenLimit())
+	s.grown.Free()
+	s.grown = block
 	return true
 }

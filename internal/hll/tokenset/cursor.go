@@ -8,7 +8,7 @@ type Cursor struct {
 }
 
 // A Buffer is stack space for Cursor.Next.
-type Buffer [128]uint32
+type Buffer [kernelStep]uint32
 
 // Tokens returns the set's tokens, in no order. The set must not change while they are read.
 func (s *Set) Tokens() Cursor { return Cursor{s.slots, s.Len()} }
@@ -22,16 +22,16 @@ func (c *Cursor) Len() int { return c.left }
 // More reports whether any tokens are still to come.
 func (c *Cursor) More() bool { return c.left > 0 }
 
-// Next returns some more tokens, which may be in buffer.
+// Next returns at most a buffer's worth of tokens, which may be in buffer.
 func (c *Cursor) Next(buffer *Buffer) []uint32 {
-	if c.left == len(c.slots) {
-		c.left = 0
-		return c.slots
+	some := c.slots[:min(len(c.slots), len(buffer))]
+	hasGaps := c.left < len(c.slots)
+	c.slots = c.slots[len(some):]
+	if hasGaps {
+		some = buffer[:compact(buffer, some)]
 	}
-	step := min(len(c.slots), len(buffer))
-	n := compact(buffer, c.slots[:step])
-	c.slots, c.left = c.slots[step:], c.left-n
-	return buffer[:n]
+	c.left -= len(some)
+	return some
 }
 
 // compact copies the slots that are in use. It has no branch on them, which would be mispredicted.

@@ -1,15 +1,16 @@
 // Package tokenset is the hash table in which a sparse sketch keeps its tokens. A token is any
 // 32-bit value but 0. The package allocates nothing: a set lives in memory that it is given.
 //
-// A token goes in the first free slot from the start of its bucket on. A bucket is 16 slots, which
-// a kernel compares at once. At most four fifths of the slots are used, so most searches end in
-// their first bucket.
+// The table is made of buckets of 16 slots, which a kernel compares at once. A token takes any
+// free slot of its home bucket or, if that is full, of the next one that is not. At most four
+// fifths of the slots are used, so most searches end in their first bucket.
 package tokenset
 
 import (
 	"math/bits"
 
 	"xtcprob/internal/cpu"
+	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -17,38 +18,60 @@ const (
 	bucketSlots = 16
 	bucketBytes = 4 * bucketSlots
 
+	// bucketBits bounds the number of buckets, and so a set holds at most 2^16 tokens.
+	bucketBits = 13
 	// Any odd numbers with well-mixed bits would do.
-	firstMultiplier  = 0x1e3779b97f4a7c15
-	secondMultiplier = 0x3f58476d1ce4e5b9
+	firstMultiplier, secondMultiplier = 0x7f4a7c15, 0x1ce4e5b9
+
+	// alignFrom is the size of table from which it pays to put each bucket in one cache line.
+	alignFrom = 4096
+	// kernelStep is the most tokens that a kernel takes at once.
+	kernelStep = 64
 )
 
 // A Set holds distinct tokens. The zero Set is empty and has no room.
 type Set struct {
 	slots []uint32 // 0 when free
-	// salt comes from the addresses of this process. So no stored sketch, however it was made, can
+	// salt comes from the addresses of this process. So a stored sketch, however it was made, cannot
 	// choose tokens that crowd into a few buckets.
-	salt           uint64
+	salt           uint32
 	size, capacity int32
 }
 
-// Space is the number of bytes for a set of n tokens. It doubles as n grows, and is 5n when n is a
-// power of two from 64 up.
+// Space is the number of bytes for a set of n tokens. It doubles as n grows, and is about 5n when n
+// is a power of two.
 func Space(n int) int {
 	if n <= capacityOf(1) {
 		return bucketBytes
 	}
-	return (5<<bits.Len(uint(n-1)) + bucketBytes - 1) / bucketBytes * bucketBytes
+	size := (5<<bits.Len(uint(n-1)) + bucketBytes - 1) / bucketBytes * bucketBytes
+	if size >= alignFrom {
+		size += mem.CacheLine - 4
+	}
+	return size
 }
 
 func capacityOf(buckets int) int { return buckets * bucketSlots * 4 / 5 }
 
-// New makes an empty set in zeroed memory, whose size is from Space. It takes at most limit tokens.
-func New(memory []byte, limit int) Set {
-	return Set{
-		slots:    mem.View[uint32](memory),
-		salt:     (mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 32)) * secondMultiplier,
-		capacity: int32(min(capacityOf(len(memory)/bucketBytes), limit)),
+func (s *Set) buckets() int { return len(s.slots) / bucketSlots }
+
+// Move puts the set in larger, zeroed memory, whose size is from Space, and spoils the memory that
+// it was in. It then takes as many tokens as fit, but at most limit.
+func (s *Set) Move(memory []byte, limit int) {
+	old, buckets := *s, len(memory)/bucketBytes
+	if len(memory) >= alignFrom {
+		memory = memory[-mem.Address(memory)%mem.CacheLine:]
 	}
+	s.slots = mem.View[uint32](memory)[:buckets*bucketSlots]
+	s.size, s.capacity = 0, int32(min(capacityOf(buckets), limit))
+	if hasKernels && buckets == 2*old.buckets() && cpu.HasKernels() {
+		strays := old.slots[:split(s, old.slots)]
+		s.size = old.size - int32(len(strays))
+		s.Insert(strays)
+		return
+	}
+	s.salt = uint32((mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)) * hashing.Golden >> 32)
+	s.InsertAll(old.Tokens())
 }
 
 // Len is the number of tokens.
@@ -57,43 +80,67 @@ func (s *Set) Len() int { return int(s.size) }
 // Room is the number of new tokens that the set can take.
 func (s *Set) Room() int { return int(s.capacity - s.size) }
 
-// home is the bucket at which the search for a token starts.
+// home is the bucket at which the search for a token starts. When the table doubles, the tokens of
+// bucket b divide between 2b and 2b + 1.
 func (s *Set) home(token uint32) int {
-	mixed := (uint64(token) ^ s.salt) * firstMultiplier
-	bucket, _ := bits.Mul64((mixed^bits.RotateLeft64(mixed, 32))*secondMultiplier, uint64(len(s.slots)/bucketSlots))
-	return int(bucket)
+	mixed := (token ^ s.salt) * firstMultiplier
+	mixed = (mixed ^ mixed>>16) * secondMultiplier
+	return int(mixed >> bucketBits * uint32(s.buckets()) >> (32 - bucketBits))
 }
 
 // find returns the slot that holds the token, or else the free one where it belongs.
 func (s *Set) find(token uint32) *uint32 {
-	for at := s.home(token) * bucketSlots; ; at = 0 {
-		for ; at < len(s.slots); at++ {
-			if slot := &s.slots[at]; *slot == token || *slot == 0 {
-				return slot
+	for at := s.home(token) * bucketSlots; ; at = (at + bucketSlots) % len(s.slots) {
+		bucket, free := (*[bucketSlots]uint32)(s.slots[at:]), -1
+		for i := bucketSlots - 1; i >= 0; i-- {
+			if bucket[i] == token {
+				return &bucket[i]
+			}
+			if bucket[i] == 0 {
+				free = i
 			}
 		}
+		if free >= 0 {
+			return &bucket[free]
+		}
 	}
+}
+
+// InsertOne adds a token. It reports false if the token is new and there is no room for it.
+func (s *Set) InsertOne(token uint32) bool {
+	if s.slots == nil {
+		return false
+	}
+	if hasKernels && cpu.HasKernels() {
+		return insertOne(s, token)
+	}
+	if slot := s.find(token); *slot == 0 {
+		if s.size == s.capacity {
+			return false
+		}
+		*slot = token
+		s.size++
+	}
+	return true
 }
 
 // Insert adds tokens until it meets a new one for which there is no room, and returns how many
 // came before that. They may repeat.
 func (s *Set) Insert(tokens []uint32) (done int) {
-	if len(tokens) == 0 || s.slots == nil {
-		return 0
+	if !hasKernels || s.slots == nil || !cpu.HasKernels() {
+		for done < len(tokens) && s.InsertOne(tokens[done]) {
+			done++
+		}
+		return done
 	}
-	if hasKernels && cpu.HasKernels() {
-		return insert(s, tokens)
-	}
-	for i, token := range tokens {
-		if slot := s.find(token); *slot == 0 {
-			if s.size == s.capacity {
-				return i
-			}
-			*slot = token
-			s.size++
+	for done < len(tokens) {
+		step := min(len(tokens)-done, kernelStep)
+		inserted := insert(s, tokens[done:][:step])
+		if done += inserted; inserted < step {
+			break
 		}
 	}
-	return len(tokens)
+	return done
 }
 
 // InsertAll adds tokens for which the set has room.
@@ -111,18 +158,15 @@ func (s *Set) CountMissing(tokens Cursor) (missing int) {
 	}
 	var buffer Buffer
 	for tokens.More() {
-		missing += s.countMissing(tokens.Next(&buffer))
-	}
-	return missing
-}
-
-func (s *Set) countMissing(tokens []uint32) (missing int) {
-	if hasKernels && len(tokens) > 0 && cpu.HasKernels() {
-		return countMissing(s, tokens)
-	}
-	for _, token := range tokens {
-		if *s.find(token) == 0 {
-			missing++
+		some := tokens.Next(&buffer)
+		if hasKernels && len(some) > 0 && cpu.HasKernels() {
+			missing += countMissing(s, some)
+			continue
+		}
+		for _, token := range some {
+			if *s.find(token) == 0 {
+				missing++
+			}
 		}
 	}
 	return missing

@@ -2,10 +2,20 @@ package tokenset
 
 const hasKernels = true
 
-// Both kernels need at least one token and one bucket.
+// The kernels need a set with at least one bucket, and take from 1 to kernelStep tokens.
+
+//go:noescape
+func insertOne(s *Set, token uint32) (ok bool)
 
 //go:noescape
 func insert(s *Set, tokens []uint32) (done int)
 
 //go:noescape
 func countMissing(s *Set, tokens []uint32) (missing int)
+
+// split fills an empty set from the slots of one that has the same salt and half the buckets. A
+// token that was in its home bucket keeps its place in the bucket, so none is searched for. The
+// others are strays, which it lists at the start of old and leaves out.
+//
+//go:noescape
+func split(s *Set, old []uint32) (strays int)

@@ -1,56 +1,105 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// BEGIN takes the set in AX, and CX tokens at SI. It leaves SI at their end, and CX negated.
+// A byte for each lane: its number, and the lane that undoes the shuffle of SEARCH's packing.
+#define LANE_NUMBERS $0x0706050403020100
+#define UNPACK_ORDER $0x0703060205010400
+
+#define SPLAT32(value, X, Y) MOVL value, BX; VMOVD BX, X; VPBROADCASTD X, Y
+#define LANES(bytes, X, Y) MOVQ bytes, BX; VMOVQ BX, X; VPMOVZXBD X, Y
+
+// BEGIN takes the set in AX. It leaves its slots from DI to R8, zeros in Y7, and in Y8 to Y11 what
+// HOMES needs.
 #define BEGIN \
 	MOVQ Set_slots(AX), DI; MOVQ (Set_slots+8)(AX), DX; LEAQ (DI)(DX*4), R8; SHRQ $4, DX; \
-	MOVQ Set_salt(AX), R9; MOVQ $const_firstMultiplier, R10; MOVQ $const_secondMultiplier, R11; \
-	LEAQ (SI)(CX*4), SI; NEGQ CX; VPXOR Y7, Y7, Y7
+	VPXOR Y7, Y7, Y7; VPBROADCASTD Set_salt(AX), Y8; SPLAT32(DX, X11, Y11); \
+	SPLAT32($const_firstMultiplier, X9, Y9); SPLAT32($const_secondMultiplier, X10, Y10)
 
-// HOME puts the next token in every lane of Y0, and the address of its bucket in BX.
-#define HOME \
-	MOVL (SI)(CX*4), AX; VPBROADCASTD (SI)(CX*4), Y0; \
-	XORQ R9, AX; IMULQ R10, AX; RORXQ $32, AX, BX; XORQ BX, AX; IMULQ R11, AX; \
-	MULXQ AX, AX, BX; SHLQ $6, BX; ADDQ DI, BX
+// HOMES is Set.home for eight tokens. It overwrites Y6.
+#define HOMES(TOKENS, OUT) \
+	VPXOR TOKENS, Y8, OUT; VPMULLD Y9, OUT, OUT; VPSRLD $16, OUT, Y6; VPXOR Y6, OUT, OUT; \
+	VPMULLD Y10, OUT, OUT; VPSRLD $const_bucketBits, OUT, OUT; VPMULLD Y11, OUT, OUT; \
+	VPSRLD $(32-const_bucketBits), OUT, OUT
 
-// HALF sets a bit of R for each of eight slots that is free or holds the token.
-#define HALF(offset, R) \
-	VMOVDQU offset(BX), Y1; VPCMPEQD Y0, Y1, Y2; VPCMPEQD Y7, Y1, Y1; VPOR Y1, Y2, Y1; VMOVMSKPS Y1, R
+// LOCATE lists on the stack the offsets of the home buckets of the DX tokens at SI, and zeroes CX.
+// A pass of its own keeps the slow multiplications out of the way of the searches.
+#define LOCATE \
+	LANES(LANE_NUMBERS, X3, Y3); SPLAT32(DX, X4, Y4); SPLAT32($8, X5, Y5); XORL CX, CX; \
+locate: \
+	VPCMPGTD Y3, Y4, Y0; VPMASKMOVD (SI)(CX*4), Y0, Y0; VPADDD Y5, Y3, Y3; \
+	HOMES(Y0, Y1); VPSLLD $6, Y1, Y1; VMOVDQU Y1, (SP)(CX*4); \
+	ADDQ $8, CX; CMPQ CX, DX; JB locate; \
+	LANES(UNPACK_ORDER, X5, Y5); XORL CX, CX
 
-// SEARCH puts the first such slot of the bucket in AX, or sets the carry flag if there is none.
-#define SEARCH HALF(0, AX); HALF(32, R12); SHLL $8, R12; ORL R12, AX; TZCNTL AX, AX
+// TOKEN puts token CX in every lane of Y0, and the address of its home bucket in BX.
+#define TOKEN VPBROADCASTD (SI)(CX*4), Y0; MOVL (SP)(CX*4), BX; ADDQ DI, BX
+
+// SEARCH puts in AX the slot that holds the token, or else 16 more than the first free one. It sets
+// the carry flag if there is neither.
+#define SEARCH \
+	VPCMPEQD (BX), Y0, Y1; VPCMPEQD 32(BX), Y0, Y2; VPACKSSDW Y2, Y1, Y1; \
+	VPCMPEQD (BX), Y7, Y3; VPCMPEQD 32(BX), Y7, Y2; VPACKSSDW Y2, Y3, Y3; \
+	VPACKSSWB Y3, Y1, Y1; VPERMD Y1, Y5, Y1; VPMOVMSKB Y1, AX; TZCNTL AX, AX
+
+// SLOT_OFFSET turns what SEARCH found into an offset from DI.
+#define SLOT_OFFSET SUBQ DI, BX; ANDL $15, AX; LEAL (BX)(AX*4), AX
 
 #define NEXT_BUCKET ADDQ $const_bucketBytes, BX; CMPQ BX, R8; CMOVQEQ DI, BX
 
-TEXT ·insert(SB), NOSPLIT, $0-40
+// The CPU makes a search wait until it knows where every earlier token was stored. So the search of
+// token CX runs LEAD tokens ahead of the store of token R9, and is done again if its slot was taken.
+#define LEAD 4
+
+TEXT ·insert(SB), NOSPLIT, $256-40
 	MOVQ s+0(FP), AX
-	MOVQ tokens_base+8(FP), SI
-	MOVQ tokens_len+16(FP), CX
 	MOVL Set_capacity(AX), R13
 	SUBL Set_size(AX), R13         // the room that is left
 	BEGIN
+	MOVQ tokens_base+8(FP), SI
+	MOVQ tokens_len+16(FP), DX
+	LOCATE
+	XORL R9, R9
 	PCALIGN $32
 
-token:
-	HOME
+search:
+	TOKEN
 
 bucket:
 	SEARCH
-	JCS   full
-	CMPL  (BX)(AX*4), $1           // carries if the slot is free
-	SBBL  $0, R13
-	JCS   noRoom
-	VMOVD X0, (BX)(AX*4)
-	INCQ  CX
-	JNZ   token
+	JCS  full
+	SLOT_OFFSET
+	MOVL AX, (SP)(CX*4)
+	INCQ CX
+	CMPQ CX, DX
+	JEQ  store
+	CMPQ CX, $LEAD
+	JBE  search
+
+store:
+	MOVL (SI)(R9*4), R10
+	MOVL (SP)(R9*4), AX
+
+found:
+	MOVL    (DI)(AX*1), R11
+	CMPL    R11, $1                // carries if the slot is free
+	CMOVLCS R10, R11
+	SBBL    $0, R13
+	JCS     noRoom
+	CMPL    R11, R10
+	JNE     taken
+	MOVL    R10, (DI)(AX*1)
+	INCQ    R9
+	CMPQ    CX, DX
+	JB      search
+	CMPQ    R9, DX
+	JB      store
 
 finish:
 	MOVQ s+0(FP), AX
 	MOVL Set_capacity(AX), BX
 	SUBL R13, BX
 	MOVL BX, Set_size(AX)
-	ADDQ tokens_len+16(FP), CX
-	MOVQ CX, done+32(FP)
+	MOVQ R9, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -62,24 +111,85 @@ full:
 	NEXT_BUCKET
 	JMP bucket
 
-TEXT ·countMissing(SB), NOSPLIT, $0-40
+taken:
+	VPBROADCASTD (SI)(R9*4), Y0
+	ANDL         $-const_bucketBytes, AX
+	LEAQ         (DI)(AX*1), BX
+
+again:
+	SEARCH
+	JCS fullAgain
+	SLOT_OFFSET
+	JMP found
+
+fullAgain:
+	NEXT_BUCKET
+	JMP again
+
+// One token is hashed sooner by scalar code.
+TEXT ·insertOne(SB), NOSPLIT, $0-17
+	MOVQ         s+0(FP), SI
+	MOVL         token+8(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y7, Y7, Y7
+	LANES(UNPACK_ORDER, X5, Y5)
+	MOVQ         Set_slots(SI), DI
+	MOVQ         (Set_slots+8)(SI), DX
+	LEAQ         (DI)(DX*4), R8
+	SHRL         $4, DX
+	XORL         Set_salt(SI), AX
+	IMULL        $const_firstMultiplier, AX
+	MOVL         AX, BX
+	SHRL         $16, BX
+	XORL         AX, BX
+	IMULL        $const_secondMultiplier, BX
+	SHRL         $const_bucketBits, BX
+	IMULL        DX, BX
+	SHRL         $(32-const_bucketBits), BX
+	SHLL         $6, BX
+	ADDQ         DI, BX
+
+bucket:
+	SEARCH
+	JCS   full
+	MOVL  Set_size(SI), DX
+	BTRL  $4, AX                   // carries if the slot is free
+	ADCL  $0, DX
+	CMPL  DX, Set_capacity(SI)
+	SETLS ok+16(FP)
+	JHI   finish
+	MOVL  DX, Set_size(SI)
+	VMOVD X0, (BX)(AX*4)
+
+finish:
+	VZEROUPPER
+	RET
+
+full:
+	NEXT_BUCKET
+	JMP bucket
+
+TEXT ·countMissing(SB), NOSPLIT, $256-40
 	MOVQ s+0(FP), AX
-	MOVQ tokens_base+8(FP), SI
-	MOVQ tokens_len+16(FP), CX
 	XORL R13, R13
 	BEGIN
+	MOVQ tokens_base+8(FP), SI
+	MOVQ tokens_len+16(FP), DX
+	LOCATE
 	PCALIGN $32
 
 token:
-	HOME
+	TOKEN
 
 bucket:
 	SEARCH
 	JCS  full
-	CMPL (BX)(AX*4), $1
-	ADCQ $0, R13
+	SHRL $4, AX
+	ADDQ AX, R13
 	INCQ CX
-	JNZ  token
+	CMPQ CX, DX
+	JB   token
 	MOVQ R13, missing+32(FP)
 	VZEROUPPER
 	RET
@@ -87,3 +197,48 @@ bucket:
 full:
 	NEXT_BUCKET
 	JMP bucket
+
+// DIVIDE copies the eight slots at this offset into the two buckets at DI, whose numbers are in Y12
+// and Y13. It sets a bit of R for each slot that is free or was copied.
+#define DIVIDE(offset, R) \
+	VMOVDQU offset(SI), Y0; HOMES(Y0, Y1); VPCMPEQD Y1, Y12, Y2; VPCMPEQD Y1, Y13, Y3; \
+	VPAND Y0, Y2, Y2; VMOVDQU Y2, offset(DI); \
+	VPAND Y0, Y3, Y3; VMOVDQU Y3, (const_bucketBytes+offset)(DI); \
+	VPOR Y2, Y3, Y2; VPCMPEQD Y0, Y2, Y2; VMOVMSKPS Y2, R
+
+TEXT ·split(SB), NOSPLIT, $0-40
+	MOVQ  s+0(FP), AX
+	BEGIN
+	MOVQ  old_base+8(FP), SI
+	MOVQ  SI, R9
+	XORL  CX, CX
+	VPXOR Y12, Y12, Y12
+	SPLAT32($1, X13, Y13)
+	SPLAT32($2, X5, Y5)
+
+bucket:
+	DIVIDE(0, AX)
+	DIVIDE(32, BX)
+	SHLL $8, BX
+	ORL  BX, AX
+	XORL $0xffff, AX
+	JZ   next
+
+stray:
+	TZCNTL AX, BX
+	MOVL   (SI)(BX*4), BX
+	MOVL   BX, (R9)(CX*4)
+	INCQ   CX
+	BLSRL  AX, AX
+	JNZ    stray
+
+next:
+	VPADDD Y5, Y12, Y12
+	VPADDD Y5, Y13, Y13
+	ADDQ   $const_bucketBytes, SI
+	ADDQ   $(2*const_bucketBytes), DI
+	CMPQ   DI, R8
+	JB     bucket
+	MOVQ   CX, strays+32(FP)
+	VZEROUPPER
+	RET

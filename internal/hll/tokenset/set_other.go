@@ -6,3 +6,5 @@ const hasKernels = false
 
 func insert(*Set, []uint32) int       { return 0 }
 func countMissing(*Set, []uint32) int { return 0 }
+func split(*Set, []uint32) int        { return 0 }
+func insertOne(*Set, uint32) bool     { return false }

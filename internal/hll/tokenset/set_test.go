@@ -12,15 +12,24 @@ import (
 
 func zeroed(size int) []byte { return mem.View[byte](make([]uint32, size/4)) }
 
+func newSet(limit int) (set Set) {
+	set.Move(zeroed(Space(limit)), limit)
+	return set
+}
+
 func TestSetAgreesWithAMap(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
-		for range 300 {
-			limit := 1 + rng.IntN(1<<rng.IntN(12))
-			set, model := New(zeroed(Space(limit)), limit), map[uint32]bool{}
-			spread := []uint32{2 * uint32(limit), 1<<32 - 1}[rng.IntN(2)] // with and without repeats
-			for range 40 {
-				tokens := make([]uint32, rng.IntN(2+limit/4))
+		for range 100 {
+			limit := 1 + rng.IntN(1<<rng.IntN(8))
+			set, model := newSet(limit), map[uint32]bool{}
+			spread := []uint32{20 * uint32(limit), 1<<32 - 1}[rng.IntN(2)] // with and without repeats
+			for step := range 40 {
+				if step%10 == 9 {
+					limit *= 2 + rng.IntN(2)
+					set.Move(zeroed(Space(limit)), limit)
+				}
+				tokens := make([]uint32, rng.IntN(2+limit/2))
 				for i := range tokens {
 					tokens[i] = 1 + rng.Uint32N(spread)
 				}
@@ -28,6 +37,15 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				missing := slices.DeleteFunc(slices.Clone(distinct), func(token uint32) bool { return model[token] })
 				if got := set.CountMissing(Of(distinct)); got != len(missing) {
 					t.Fatalf("%d missing, not %d", got, len(missing))
+				}
+				if step%2 == 1 && len(tokens) > 0 {
+					fits := model[tokens[0]] || len(model) < limit
+					if set.InsertOne(tokens[0]) != fits {
+						t.Fatalf("InsertOne should report %v", fits)
+					}
+					if fits {
+						model[tokens[0]], tokens = true, tokens[1:]
+					}
 				}
 				done := 0
 				for ; done < len(tokens) && (model[tokens[done]] || len(model) < limit); done++ {
@@ -38,9 +56,10 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				}
 			}
 			want := slices.Sorted(maps.Keys(model))
-			listed := set.List(make([]uint32, set.Len()))
-			SortFew(listed)
-			if !slices.Equal(set.Sorted(zeroed(set.SortedSpace())), want) || !slices.Equal(listed, want) {
+			few := set.List(make([]uint32, set.Len()))[:min(set.Len(), MostFew)]
+			wantFew := slices.Sorted(slices.Values(few))
+			SortFew(few)
+			if !slices.Equal(set.Sorted(zeroed(set.SortedSpace())), want) || !slices.Equal(few, wantFew) {
 				t.Fatalf("the %d tokens differ", len(want))
 			}
 			for _, token := range want {
@@ -75,7 +94,7 @@ func bucketsVisited(s *Set) (visited int) {
 // take hundreds.
 func TestChosenTokensDoNotCrowd(t *testing.T) {
 	const n = 1 << 12
-	other := New(zeroed(Space(n)), n)
+	other := newSet(n)
 	var oneBucket []uint32
 	for token := uint32(1); len(oneBucket) < n; token++ {
 		if other.home(token) == 0 {
@@ -91,7 +110,7 @@ func TestChosenTokensDoNotCrowd(t *testing.T) {
 		lists = append(lists, list)
 	}
 	for i, list := range lists {
-		set := New(zeroed(Space(n)), n)
+		set := newSet(n)
 		if set.Insert(list) != n || bucketsVisited(&set) > 2*n {
 			t.Errorf("list %d: %d tokens take %d visits", i, set.Len(), bucketsVisited(&set))
 		}

@@ -4,13 +4,38 @@ import "xtcprob/internal/mem"
 
 // Package slices sorts by recursion, which direct calls do not allow.
 
-// SortFew is an insertion sort, for a hundred tokens or so.
+// MostFew is the most tokens that SortFew takes.
+const MostFew = 128
+
+// SortFew is an insertion sort, which needs no scratch memory.
 func SortFew(tokens []uint32) {
+	if len(tokens) > 12 {
+		orderRoughly(tokens)
+	}
 	for i, token := range tokens {
 		for ; i > 0 && tokens[i-1] > token; i-- {
 			tokens[i] = tokens[i-1]
 		}
 		tokens[i] = token
+	}
+}
+
+// orderRoughly sorts by the top seven bits, which leaves random tokens near their places.
+//
+//go:noinline // to keep its arrays out of its callers' frames
+func orderRoughly(tokens []uint32) {
+	var next [128]uint8
+	for _, token := range tokens {
+		next[token>>25]++
+	}
+	start := uint8(0)
+	for top, count := range next[:] {
+		next[top], start = start, start+count
+	}
+	var unordered [MostFew]uint32
+	for _, token := range unordered[:copy(unordered[:], tokens)] {
+		tokens[next[token>>25]] = token
+		next[token>>25]++
 	}
 }
 
