@@ -35,12 +35,25 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 // sparse and cannot grow.
 func (s *Sketch) absorb(src *Sketch) (ok bool) {
 	if src.form == tokensOnly {
-		ok = s.absorbAll(src.sparse.Tokens())
+		ok = s.absorbSparse(src)
 	} else {
 		ok = s.absorbDense(src)
 	}
 	if ok {
 		s.countAdditions(src.totalAdditions())
+	}
+	return ok
+}
+
+func (s *Sketch) absorbSparse(src *Sketch) bool {
+	if n := src.sparse.Len(); s.form != tokensOnly || s.sparse.Len() > 0 || n == 0 || n > s.tokenLimit() {
+		return s.absorbAll(src.sparse.Tokens())
+	}
+	// An empty sparse sketch takes the table as it is.
+	block, ok := s.allocate(int(src.grown.Size()))
+	if ok {
+		s.regrow(block)
+		s.sparse = src.sparse.Clone(block.Bytes(), s.tokenLimit())
 	}
 	return ok
 }

@@ -55,23 +55,36 @@ func capacityOf(buckets int) int { return buckets * bucketSlots * 4 / 5 }
 
 func (s *Set) buckets() int { return len(s.slots) / bucketSlots }
 
-// Move puts the set in larger, zeroed memory, whose size is from Space, and spoils the memory that
-// it was in. It then takes as many tokens as fit, but at most limit.
-func (s *Set) Move(memory []byte, limit int) {
-	old, buckets := *s, len(memory)/bucketBytes
+// occupy points the set at memory whose size is from Space. It then takes as many tokens as fit,
+// but at most limit.
+func (s *Set) occupy(memory []byte, limit int) {
+	buckets := len(memory) / bucketBytes
 	if len(memory) >= alignFrom {
 		memory = memory[-mem.Address(memory)%mem.CacheLine:]
 	}
-	s.slots = mem.View[uint32](memory)[:buckets*bucketSlots]
-	s.size, s.capacity = 0, int32(min(capacityOf(buckets), limit))
-	if hasKernels && buckets == 2*old.buckets() && cpu.HasKernels() {
+	s.slots, s.capacity = mem.View[uint32](memory)[:buckets*bucketSlots], int32(min(capacityOf(buckets), limit))
+}
+
+// Move puts the set in larger, zeroed memory, as occupy does, and spoils the memory that it was in.
+func (s *Set) Move(memory []byte, limit int) {
+	old := *s
+	s.occupy(memory, limit)
+	if hasKernels && s.buckets() == 2*old.buckets() && cpu.HasKernels() {
 		strays := old.slots[:split(s, old.slots)]
-		s.size = old.size - int32(len(strays))
+		s.size -= int32(len(strays))
 		s.Insert(strays)
 		return
 	}
-	s.salt = uint32((mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)) * hashing.Golden >> 32)
+	s.size, s.salt = 0, uint32((mem.Address(memory)^bits.RotateLeft64(mem.StackAddress(), 24))*hashing.Golden>>32)
 	s.InsertAll(old.Tokens())
+}
+
+// Clone copies the set into memory of its own size, as occupy takes it.
+func (s *Set) Clone(memory []byte, limit int) Set {
+	clone := *s
+	clone.occupy(memory, limit)
+	copy(clone.slots, s.slots)
+	return clone
 }
 
 // Len is the number of tokens.
