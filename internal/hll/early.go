@@ -1,6 +1,10 @@
 package hll
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"xtcprob/internal/hll/tokenset"
+)
 
 const earlySlots = 128
 
@@ -56,17 +60,17 @@ func (t *earlyTokens) insertAtomic(token uint32) {
 type tokenBuffer [earlySlots]uint32
 
 // collect returns the tokens in no order, or false if there have been too many to keep.
-func (t *earlyTokens) collect(buffer *tokenBuffer) ([]uint32, bool) {
+func (t *earlyTokens) collect(buffer *tokenBuffer, mayChange bool) ([]uint32, bool) {
 	if t.overflowed() {
 		return nil, false
 	}
-	n := uint(0)
-	for i := range t.slots {
-		token := atomic.LoadUint32(&t.slots[i])
-		buffer[n%earlySlots] = token
-		if token != 0 {
-			n++
+	slots := t.slots[:]
+	if mayChange {
+		for i := range t.slots {
+			buffer[i] = atomic.LoadUint32(&t.slots[i])
 		}
+		slots = buffer[:]
 	}
-	return buffer[:n], n <= exactLimit
+	tokens := tokenset.Compact(buffer[:], slots)
+	return tokens, len(tokens) <= exactLimit
 }

@@ -39,7 +39,7 @@ func (s *Sketch) readEarlyTokens(buffer *tokenBuffer) ([]uint32, bool) {
 	if s.form == registersOnly {
 		return nil, false
 	}
-	tokens, ok := s.early.collect(buffer)
+	tokens, ok := s.early.collect(buffer, s.mayChange())
 	if ok && s.placed {
 		tokens = dropDamagedTokens(tokens)
 	}

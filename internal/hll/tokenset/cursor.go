@@ -1,5 +1,7 @@
 package tokenset
 
+import "xtcprob/internal/cpu"
+
 // A Cursor yields distinct tokens, some at a time, from a set or a list. A copy of a Cursor goes
 // on from the same place.
 type Cursor struct {
@@ -28,22 +30,27 @@ func (c *Cursor) Next(buffer *Buffer) []uint32 {
 	hasGaps := c.left < len(c.slots)
 	c.slots = c.slots[len(some):]
 	if hasGaps {
-		some = buffer[:compact(buffer, some)]
+		some = Compact(buffer[:], some)
 	}
 	c.left -= len(some)
 	return some
 }
 
-// compact copies the slots that are in use. It has no branch on them, which would be mispredicted.
-func compact(buffer *Buffer, slots []uint32) int {
-	n := uint(0)
+// Compact copies the slots that are in use to the start of out, and returns that part. The slots
+// are whole buckets. They may be out itself, which is at least as long.
+func Compact(out, slots []uint32) []uint32 {
+	out = out[:len(slots)]
+	if hasKernels && len(slots) > 0 && cpu.HasKernels() {
+		return out[:compact(&out[0], slots)]
+	}
+	n := 0
 	for _, token := range slots {
-		buffer[n%uint(len(buffer))] = token
-		if token != 0 {
+		out[n] = token
+		if token != 0 { // compiles to no branch, which would be mispredicted
 			n++
 		}
 	}
-	return int(n)
+	return out[:n]
 }
 
 // List copies the tokens, in no order, to the start of out, and returns that part.

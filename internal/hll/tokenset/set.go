@@ -38,13 +38,18 @@ type Set struct {
 	size, capacity int32
 }
 
-// Space is the number of bytes for a set of n tokens. It doubles as n grows, and is about 5n when n
-// is a power of two.
+// Space is the number of bytes for a set of n tokens. Tables have 1, 2, 3 or 5 buckets and then
+// double, so that from there on they are full when n is a power of two.
 func Space(n int) int {
-	if n <= capacityOf(1) {
-		return bucketBytes
+	buckets := 1
+	for capacityOf(buckets) < n {
+		if buckets < 5 {
+			buckets += (buckets + 1) / 2
+		} else {
+			buckets *= 2
+		}
 	}
-	size := (5<<bits.Len(uint(n-1)) + bucketBytes - 1) / bucketBytes * bucketBytes
+	size := buckets * bucketBytes
 	if size >= alignFrom {
 		size += mem.CacheLine - 4
 	}

@@ -242,3 +242,29 @@ next:
 	MOVQ   CX, strays+32(FP)
 	VZEROUPPER
 	RET
+
+// KEEP appends those of four slots that are in use to the CX tokens at DI.
+#define KEEP(offset) \
+	VMOVDQU offset(SI), X0; VPCMPEQD X0, X7, X1; VMOVMSKPS X1, AX; XORL $15, AX; \
+	VPBROADCASTB (R8)(AX*1), X1; VPSRLVD X5, X1, X1; VPERMILPS X1, X0, X0; \
+	VMOVDQU X0, (DI)(CX*4); POPCNTL AX, AX; ADDQ AX, CX
+
+TEXT ·compact(SB), NOSPLIT, $0-40
+	MOVQ  out+0(FP), DI
+	MOVQ  slots_base+8(FP), SI
+	MOVQ  slots_len+16(FP), DX
+	LEAQ  ·usedLanes(SB), R8
+	LANES($0x06040200, X5, X5)
+	VPXOR X7, X7, X7
+	XORL  CX, CX
+
+bucket:
+	KEEP(0)
+	KEEP(16)
+	KEEP(32)
+	KEEP(48)
+	ADDQ $const_bucketBytes, SI
+	SUBQ $const_bucketSlots, DX
+	JNZ  bucket
+	MOVQ CX, n+32(FP)
+	RET

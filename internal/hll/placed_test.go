@@ -1,0 +1,195 @@
+package hll
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/estimate"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hll/register"
+	"xtcprob/internal/keys"
+	"xtcprob/internal/mem"
+	"xtcprob/internal/placed"
+	"xtcprob/internal/testkit"
+)
+
+var placedKinds = []Flags{0, Concurrent}
+
+// alignedCopy starts on a cache line, and has no capacity beyond its length.
+func alignedCopy(data []byte) []byte {
+	space := make([]byte, len(data)+mem.CacheLine)
+	space = space[-mem.Address(space)%mem.CacheLine:]
+	return space[:copy(space, data):len(data)]
+}
+
+func filledIn(t testing.TB, o Options, from, to int) (*Sketch, []byte) {
+	memory := alignedCopy(bytes.Repeat([]byte{0xa5}, int(Footprint(o))))
+	s := testkit.Keep(NewIn(o, memory))(t)
+	testkit.AddRange(s, from, to)
+	return s, memory
+}
+
+func TestHandlesOfOneStateActAsOneSketch(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 14))
+	for range 60 {
+		o := Options{Precision: 4 + rng.IntN(7), Flags: placedKinds[rng.IntN(2)], Seed: rng.Uint64N(2)}
+		first, memory := filledIn(t, o, 0, 0)
+		handles, model := []*Sketch{first, testkit.Keep(Attach(memory))(t)}, filled(t, o, 0, 0)
+		for range 20 {
+			action, from := rng.IntN(5), rng.IntN(1000)
+			to := from + rng.IntN([]int{30, 200}[rng.IntN(2)])
+			for _, s := range []*Sketch{handles[rng.IntN(2)], model} {
+				switch action {
+				case 0:
+					s.Clear()
+				case 1:
+					testkit.OK(t, s.Merge(filled(t, o, from, to)))
+				case 2:
+					column := keys.OfStrings(decimals(from, to))
+					s.AddBatch(&column)
+				default:
+					testkit.AddRange(s, from, to)
+				}
+			}
+			for _, s := range handles {
+				sameState(t, "handle", s, model)
+				sameState(t, "copy", testkit.Keep(s.Copy())(t), model)
+				if s.Count() != model.Count() || s.Info().Exact != model.Info().Exact {
+					t.Fatalf("counts %d, not %d", s.Count(), model.Count())
+				}
+			}
+		}
+	}
+}
+
+// An add that is killed between taking a slot and counting it leaves the size too low for ever.
+func TestATokenThatWasNeverCountedHarmsNothing(t *testing.T) {
+	for _, flags := range placedKinds {
+		o := Options{Precision: 10, Flags: flags}
+		for _, uncounted := range []uint32{1, 40} {
+			s, _ := filledIn(t, o, 0, 40)
+			s.early.size -= uncounted
+			for n := 41; n < 150; n++ {
+				testkit.AddRange(s, n-1, n)
+				want := filled(t, o, 0, n)
+				if sameState(t, "survivor", s, want); s.Count() != want.Count() {
+					t.Fatalf("%d keys count as %d", n, s.Count())
+				}
+			}
+		}
+	}
+}
+
+func TestAttachRefusesImpossibleHeaders(t *testing.T) {
+	for name, header := range map[string]placed.Header{
+		"precision 3":         {Parameters: [4]uint64{3}},
+		"precision 19":        {Parameters: [4]uint64{19}},
+		"precision 2^32 + 8":  {Parameters: [4]uint64{1<<32 + 8}},
+		"reserved word":       {Parameters: [4]uint64{8, 0, 0, 1}},
+		"sparse":              {Parameters: [4]uint64{8}, Flags: uint32(Sparse)},
+		"blocked":             {Parameters: [4]uint64{8}, Flags: 2},
+		"larger than the len": {Parameters: [4]uint64{18}, Flags: uint32(Concurrent)},
+	} {
+		s, memory := filledIn(t, Options{Precision: 18}, 0, 0)
+		header.Kind, header.Hasher = format.HLL, s.hasher
+		placed.Create(memory, &header, 0)
+		if _, code := Attach(memory); code != errs.Invalid {
+			t.Errorf("%s: got %d", name, code)
+		}
+	}
+}
+
+// useDamaged makes every call, and checks that no impossible token or register gets out.
+func useDamaged(t *testing.T, s *Sketch) {
+	o := s.options()
+	o.Flags = Sparse
+	others := []*Sketch{s, filled(t, o, 0, 0), filled(t, o, 0, 20), filled(t, s.options(), 0, 300)}
+	s.Count()
+	s.Info()
+	for method := estimate.Best; method.Valid(); method++ {
+		e, code := s.Estimate(method)
+		checkInterval(t, e, code)
+	}
+	for _, other := range others {
+		e, code := s.Intersection(other)
+		checkInterval(t, e, code)
+		e, code = other.Intersection(s)
+		checkInterval(t, e, code)
+	}
+	for _, other := range others {
+		testkit.OK(t, other.Merge(s))
+		checkPossible(t, other)
+		other.Count()
+	}
+	checkPossible(t, testkit.Keep(s.Fold(estimate.MinPrecision))(t))
+
+	var merger Merger
+	testkit.OK(t, merger.Begin(s, others, 1))
+	for share := range merger.Shares {
+		merger.Share(share)
+	}
+	testkit.OK(t, merger.Finish())
+	s.Clear()
+	testkit.AddRange(s, 0, 3)
+	sameState(t, "cleared", s, filled(t, s.options(), 0, 3))
+}
+
+func checkInterval(t *testing.T, e estimate.Interval, code errs.Code) {
+	if code != errs.OK || !(e.Low >= 0 && e.Low <= e.Value && e.Value <= e.High) {
+		t.Fatalf("got %+v and error %d", e, code)
+	}
+}
+
+func checkPossible(t *testing.T, s *Sketch) {
+	var snap snapshot
+	testkit.OK(t, s.snapshot(&snap))
+	defer snap.free()
+	tokens, _ := snap.tokens()
+	for i, token := range tokens {
+		if !possibleToken(token) || i > 0 && token <= tokens[i-1] {
+			t.Fatalf("token %d is %x", i, token)
+		}
+	}
+	if slices.ContainsFunc(snap.registers, func(r byte) bool { return !register.Possible(r, s.precision) }) {
+		t.Fatal("a register is impossible")
+	}
+	testkit.Export(t, s)
+}
+
+// The header has a checksum, which a fuzzer cannot guess. So the data is tried as whole memory, and
+// then as the registers and tokens behind a sound header.
+func FuzzAttach(f *testing.F) {
+	for i, n := range []int{0, 5, 100, 101, 3000} {
+		_, memory := filledIn(f, Options{Precision: 4 + i}, 0, n)
+		f.Add(memory, uint8(i), i%2 == 0)
+		f.Add(memory[placed.HeaderSize+mem.CacheLine:], uint8(i), i%2 == 1)
+	}
+	for _, value := range []byte{1, 13, 0x7f, 0xff} {
+		f.Add(bytes.Repeat([]byte{value}, 1000), uint8(4), false)
+		f.Add(bytes.Repeat([]byte{value}, 16+4*50), uint8(0), true)
+	}
+	f.Add(append(make([]byte, 16+4*earlySlots), 101), uint8(0), false) // no token and no register
+	f.Fuzz(func(t *testing.T, data []byte, precision uint8, concurrent bool) {
+		if s, code := Attach(alignedCopy(data)); code == errs.OK {
+			useDamaged(t, testkit.Keep(s, code)(t))
+		} else if code != errs.Invalid && code != errs.Version {
+			t.Fatalf("got error %d", code)
+		}
+		o := Options{Precision: estimate.MinPrecision + int(precision%7)}
+		if concurrent {
+			o.Flags = Concurrent
+		}
+		s, memory := filledIn(t, o, 0, 0)
+		state := memory[placed.HeaderSize+len(s.counters)*mem.CacheLine:]
+		copy(state, data)
+		column := keys.OfStrings(decimals(0, 70))
+		s.AddBatch(&column)
+		s.Add("one more")
+		clear(state)
+		copy(state, data)
+		useDamaged(t, s)
+	})
+}
