@@ -74,6 +74,31 @@ FUNCTION("XTC_PROB_1.0", xtc_bloom_maybe_contains_many, size_t, const xtc_bloom_
 FUNCTION("XTC_PROB_1.0", xtc_bloom_maybe_contains_fixed, size_t, const xtc_bloom_t *, const void *,
          size_t, size_t, uint8_t *);
 
+FUNCTION("XTC_PROB_1.1", xtc_prob_strerror, const char *, int);
+FUNCTION("XTC_PROB_1.1", xtc_prob_explain, const char *, const void *, size_t);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_add_column, int, xtc_bloom_t *, const xtc_prob_column_t *);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_maybe_contains_column, int, const xtc_bloom_t *,
+         const xtc_prob_column_t *, uint8_t *, size_t *);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_test_and_add_column, int, xtc_bloom_t *,
+         const xtc_prob_column_t *, uint8_t *, size_t *);
+FUNCTION("XTC_PROB_1.1", xtc_hll_add_column, int, xtc_hll_t *, const xtc_prob_column_t *);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_view, int, const void *, size_t, unsigned, xtc_bloom_view_t *,
+         const xtc_bloom_t **);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_map, int, const char *, unsigned, xtc_bloom_t **);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_footprint, size_t, const xtc_bloom_opts_t *);
+FUNCTION("XTC_PROB_1.1", xtc_hll_footprint, size_t, const xtc_hll_opts_t *);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_create_in, int, const xtc_bloom_opts_t *, void *, size_t,
+         xtc_bloom_t **);
+FUNCTION("XTC_PROB_1.1", xtc_hll_create_in, int, const xtc_hll_opts_t *, void *, size_t,
+         xtc_hll_t **);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_attach, int, void *, size_t, xtc_bloom_t **);
+FUNCTION("XTC_PROB_1.1", xtc_hll_attach, int, void *, size_t, xtc_hll_t **);
+FUNCTION("XTC_PROB_1.1", xtc_hll_pack_size, size_t, const xtc_hll_t *);
+FUNCTION("XTC_PROB_1.1", xtc_hll_pack, int, const xtc_hll_t *, void *, size_t, size_t *);
+FUNCTION("XTC_PROB_1.1", xtc_hll_merge_bytes, int, xtc_hll_t *, const void *, size_t);
+FUNCTION("XTC_PROB_1.1", xtc_bloom_peek, int, const void *, size_t, xtc_bloom_opts_t *);
+FUNCTION("XTC_PROB_1.1", xtc_hll_peek, int, const void *, size_t, xtc_hll_opts_t *);
+
 CONSTANT(XTC_OK, 0);
 CONSTANT(XTC_E_INVAL, -1);
 CONSTANT(XTC_E_NOMEM, -2);
@@ -106,6 +131,15 @@ CONSTANT(XTC_HLL_SUPERLOGLOG, 3);
 CONSTANT(XTC_PROB_CONCURRENT, 0x1);
 CONSTANT(XTC_BLOOM_BLOCKED, 0x2);
 CONSTANT(XTC_HLL_SPARSE, 0x4);
+CONSTANT(XTC_BLOOM_GROW, 0x8);
+CONSTANT(XTC_PROB_TRUSTED, 0x100);
+
+SIZE(xtc_prob_shape_t, 4);
+CONSTANT(XTC_PROB_SPANS, 0);
+CONSTANT(XTC_PROB_FIXED, 1);
+CONSTANT(XTC_PROB_OFFSETS32, 2);
+CONSTANT(XTC_PROB_OFFSETS64, 3);
+CONSTANT(XTC_PROB_IDS, 4);
 
 SIZE(xtc_prob_key_t, 16);
 FIELD(xtc_prob_key_t, 0, const void *, data);
@@ -116,6 +150,25 @@ FIELD(xtc_prob_estimate_t, 0, double, value);
 FIELD(xtc_prob_estimate_t, 8, double, low);
 FIELD(xtc_prob_estimate_t, 16, double, high);
 
+SIZE(xtc_prob_allocator_t, 24);
+FIELD(xtc_prob_allocator_t, 0, void *(*)(void *, size_t), allocate);
+FIELD(xtc_prob_allocator_t, 8, void (*)(void *, void *, size_t), release);
+FIELD(xtc_prob_allocator_t, 16, void *, context);
+
+SIZE(xtc_bloom_view_t, 256);
+FIELD(xtc_bloom_view_t, 0, uint64_t[32], opaque);
+
+GROWING_SIZE(xtc_prob_column_t, 64);
+FIELD(xtc_prob_column_t, 0, size_t, size);
+FIELD(xtc_prob_column_t, 8, size_t, first);
+FIELD(xtc_prob_column_t, 16, size_t, n);
+FIELD(xtc_prob_column_t, 24, const void *, data);
+FIELD(xtc_prob_column_t, 32, const void *, offsets);
+FIELD(xtc_prob_column_t, 40, const uint8_t *, valid);
+FIELD(xtc_prob_column_t, 48, size_t, width);
+FIELD(xtc_prob_column_t, 56, uint32_t, shape);
+FIELD(xtc_prob_column_t, 60, uint32_t, reserved);
+
 GROWING_SIZE(xtc_bloom_opts_t, 40);
 FIELD(xtc_bloom_opts_t, 0, size_t, size);
 FIELD(xtc_bloom_opts_t, 8, size_t, n_expected);
@@ -123,6 +176,7 @@ FIELD(xtc_bloom_opts_t, 16, double, fp_rate);
 FIELD(xtc_bloom_opts_t, 24, uint64_t, seed);
 FIELD(xtc_bloom_opts_t, 32, uint32_t, hash);
 FIELD(xtc_bloom_opts_t, 36, uint32_t, flags);
+FIELD(xtc_bloom_opts_t, 40, const xtc_prob_allocator_t *, allocator);
 
 GROWING_SIZE(xtc_hll_opts_t, 32);
 FIELD(xtc_hll_opts_t, 0, size_t, size);
@@ -131,6 +185,7 @@ FIELD(xtc_hll_opts_t, 16, int, precision);
 FIELD(xtc_hll_opts_t, 20, uint32_t, hash);
 FIELD(xtc_hll_opts_t, 24, uint32_t, flags);
 FIELD(xtc_hll_opts_t, 28, uint32_t, reserved);
+FIELD(xtc_hll_opts_t, 32, const xtc_prob_allocator_t *, allocator);
 
 GROWING_SIZE(xtc_bloom_info_t, 88);
 FIELD(xtc_bloom_info_t, 0, size_t, size);

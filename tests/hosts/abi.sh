@@ -47,6 +47,8 @@ test_a_changed_header_is_caught() {
 	breaks XTC_HLL_CLASSIC 's/XTC_HLL_CLASSIC,/XTC_HLL_NEW, &/'
 	breaks xtc_prob_estimate_t.low 's/value, low, high/value, high, low/'
 	breaks xtc_prob_key_t 's/size_t len;/& int more;/'
+	breaks xtc_bloom_view_t 's/opaque\[32\]/opaque[40]/'
+	breaks xtc_prob_column_t.first 's/size_t first, n;/size_t n, first;/'
 }
 
 test_a_changed_version_is_caught() {

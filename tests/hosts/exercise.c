@@ -141,9 +141,133 @@ static void use_a_sketch(const struct batch *keys, uint32_t hash, uint32_t flags
 	xtc_hll_destroy(folded);
 }
 
+static xtc_prob_column_t column_of(const struct batch *keys)
+{
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+	column.shape = XTC_PROB_IDS;
+	column.data = keys->ids;
+	column.n = MANY;
+	return column;
+}
+
+/* The context counts the bytes that are held. */
+static void *allocate(void *context, size_t size)
+{
+	*(size_t *)context += size;
+	return malloc(size);
+}
+
+static void release(void *context, void *block, size_t size)
+{
+	*(size_t *)context -= size;
+	free(block);
+}
+
+static void use_a_growing_filter(struct batch *keys, const char *path)
+{
+	const xtc_prob_column_t column = column_of(keys);
+	size_t held = 0, hits;
+	const xtc_prob_allocator_t allocator = {allocate, release, &held};
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	opts.n_expected = FEW;
+	opts.flags = XTC_BLOOM_GROW;
+	opts.allocator = &allocator;
+	xtc_bloom_t *filter, *mapped;
+	REQUIRE(xtc_bloom_create_ex(&opts, &filter) == XTC_OK);
+	REQUIRE(xtc_bloom_test_and_add_column(filter, &column, keys->found, &hits) == XTC_OK);
+	REQUIRE(hits < 0.02 * MANY && held > MANY);
+	REQUIRE(xtc_bloom_save(filter, path) == XTC_OK);
+	xtc_bloom_destroy(filter);
+	REQUIRE(held == 0);
+
+	REQUIRE(xtc_bloom_map(path, 0, &mapped) == XTC_OK);
+	REQUIRE(xtc_bloom_maybe_contains_column(mapped, &column, NULL, &hits) == XTC_OK);
+	REQUIRE(hits == MANY);
+	xtc_bloom_destroy(mapped);
+}
+
+/* C99 has no aligned allocation, so a block has this many bytes more than is needed. */
+enum {
+	ALIGNMENT = 64
+};
+
+static void *aligned_in(char *block)
+{
+	REQUIRE(block);
+	return block + -(uintptr_t)block % ALIGNMENT;
+}
+
+static void view_an_export(const xtc_bloom_t *filter)
+{
+	size_t size = xtc_bloom_export_size(filter);
+	void *bytes = malloc(size);
+	REQUIRE(xtc_bloom_export(filter, bytes, size, &size) == XTC_OK);
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	REQUIRE(xtc_bloom_peek(bytes, size, &opts) == XTC_OK && opts.n_expected == MANY);
+	xtc_bloom_view_t storage;
+	const xtc_bloom_t *view;
+	REQUIRE(xtc_bloom_view(bytes, size, XTC_PROB_TRUSTED, &storage, &view) == XTC_OK);
+	REQUIRE(xtc_bloom_maybe_contains_hash(view, MANY - 1) == 1);
+	free(bytes);
+}
+
+static void use_a_placed_filter(const struct batch *keys)
+{
+	const xtc_prob_column_t column = column_of(keys);
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	opts.n_expected = MANY;
+	const size_t size = xtc_bloom_footprint(&opts);
+	char *block = (char *)malloc(size + ALIGNMENT);
+	xtc_bloom_t *filter;
+	REQUIRE(xtc_bloom_create_in(&opts, aligned_in(block), size, &filter) == XTC_OK);
+	REQUIRE(xtc_bloom_add_column(filter, &column) == XTC_OK);
+	xtc_bloom_destroy(filter);
+	REQUIRE(xtc_bloom_attach(aligned_in(block), size, &filter) == XTC_OK);
+	view_an_export(filter);
+	xtc_bloom_destroy(filter);
+	free(block);
+}
+
+static void merge_its_packed_form(const xtc_hll_t *sketch)
+{
+	size_t size = xtc_hll_pack_size(sketch);
+	void *bytes = malloc(size);
+	REQUIRE(xtc_hll_pack(sketch, bytes, size, &size) == XTC_OK);
+	REQUIRE(xtc_prob_explain(bytes, size) == NULL && xtc_prob_explain(bytes, size - 1) != NULL);
+	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+	xtc_hll_t *total;
+	REQUIRE(xtc_hll_peek(bytes, size, &opts) == XTC_OK);
+	REQUIRE(xtc_hll_create_ex(&opts, &total) == XTC_OK);
+	REQUIRE(xtc_hll_merge_bytes(total, bytes, size) == XTC_OK);
+	xtc_prob_estimate_t estimate;
+	REQUIRE(xtc_hll_estimate(total, XTC_HLL_BEST, &estimate) == XTC_OK &&
+	        is_near_many(estimate));
+	xtc_hll_destroy(total);
+	free(bytes);
+}
+
+static void use_a_placed_sketch(const struct batch *keys)
+{
+	const xtc_prob_column_t column = column_of(keys);
+	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+	opts.precision = 12;
+	opts.flags = XTC_PROB_CONCURRENT;
+	const size_t size = xtc_hll_footprint(&opts);
+	char *block = (char *)malloc(size + ALIGNMENT);
+	xtc_hll_t *sketch;
+	REQUIRE(xtc_hll_create_in(&opts, aligned_in(block), size, &sketch) == XTC_OK);
+	REQUIRE(xtc_hll_add_column(sketch, &column) == XTC_OK);
+	xtc_hll_destroy(sketch);
+	REQUIRE(xtc_hll_attach(aligned_in(block), size, &sketch) == XTC_OK);
+	merge_its_packed_form(sketch);
+	xtc_hll_destroy(sketch);
+	free(block);
+}
+
 void exercise(void)
 {
 	REQUIRE(strcmp(xtc_prob_version(), XTC_PROB_VERSION) == 0);
+	REQUIRE(strcmp(xtc_prob_strerror(XTC_E_IO), xtc_strerror(XTC_E_IO)) == 0);
 	use_the_drop_in();
 
 	struct batch *keys = (struct batch *)malloc(sizeof *keys);
@@ -162,5 +286,8 @@ void exercise(void)
 	use_a_sketch(keys, XTC_PROB_HASH_DEFAULT, 0, path);
 	use_a_sketch(keys, XTC_PROB_HASH_FNV1A, XTC_HLL_SPARSE, path);
 	use_a_sketch(keys, XTC_PROB_HASH_MURMUR3, XTC_PROB_CONCURRENT, path);
+	use_a_growing_filter(keys, path);
+	use_a_placed_filter(keys);
+	use_a_placed_sketch(keys);
 	free(keys);
 }
