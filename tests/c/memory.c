@@ -5,17 +5,12 @@
 #include "support/process.h"
 #include "support/scene.h"
 
-static void watch_every_export(void (*visit)(void))
+static void watch_every_export(unsigned allocation, void (*visit)(void))
 {
 	const uint64_t keys[] = {0, 40, 100, 600, 1000, 1100};
 
 	heap_watch();
-	visit_exports(BOTH | ONE_HASH, keys, LENGTH(keys), visit);
-}
-
-static bool export_is(const char *part_of_name)
-{
-	return strstr(scene_export(), part_of_name) != NULL;
+	visit_exports(BOTH | ONE_HASH | allocation, keys, LENGTH(keys), visit);
 }
 
 static size_t requests_of_call;
@@ -33,7 +28,10 @@ static void play_and_find_no_leak(void)
 {
 	scene_play(count_requests);
 	CHECK_EQ(heap.blocks, 0);
-	if (scene_variant().flags & XTC_HLL_SPARSE)
+	if (export_is("_view") || export_is("_peek") || export_is("_footprint") ||
+	    export_is("_prob_"))
+		CHECK_EQ(requests_of_call, 0);
+	if (scene_variant().flags & (XTC_HLL_SPARSE | XTC_BLOOM_GROW))
 		return;
 	if (export_is("_init") || export_is("_create"))
 		CHECK_EQ(requests_of_call, 1);
@@ -43,7 +41,7 @@ static void play_and_find_no_leak(void)
 
 TEST(memory_is_returned_and_const_handles_are_only_read, UNINSTRUMENTED)
 {
-	watch_every_export(play_and_find_no_leak);
+	watch_every_export(0, play_and_find_no_leak);
 }
 
 static size_t refusals;
@@ -74,14 +72,38 @@ static void refuse_each_request(void)
 
 TEST(memory_refused_at_each_request_changes_nothing, UNINSTRUMENTED)
 {
-	watch_every_export(refuse_each_request);
+	watch_every_export(0, refuse_each_request);
+	CHECK(refusals > 0);
+}
+
+static void play_without_libc(void)
+{
+	const char *const without_options[] = {"_init", "_import", "_load", "_map", "_attach"};
+	const size_t before = heap.libc_requests;
+
+	play_and_find_no_leak();
+	EACH (part, without_options)
+		if (export_is(*part))
+			return;
+	if (!export_is("_create") || export_is("_create_"))
+		CHECK_EQ(heap.libc_requests, before);
+}
+
+TEST(memory_comes_only_from_the_allocator_of_the_options, UNINSTRUMENTED)
+{
+	watch_every_export(ALLOCATED, play_without_libc);
+}
+
+TEST(memory_refused_by_the_allocator_changes_nothing, UNINSTRUMENTED)
+{
+	watch_every_export(ALLOCATED, refuse_each_request);
 	CHECK(refusals > 0);
 }
 
 TEST(memory_in_info_is_what_is_held, UNINSTRUMENTED)
 {
 	heap_watch();
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		EACH (n, fills) {
 			struct subject s = holding(v, 0, *n);
 			note("%u keys", (unsigned)*n);

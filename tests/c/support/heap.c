@@ -10,7 +10,7 @@ static struct block {
 	void *start;
 	size_t size;
 	struct guarded pages;
-} blocks[64];
+} blocks[128];
 
 static atomic_bool watching;
 struct heap heap;
@@ -37,9 +37,6 @@ void heap_protect(int protection)
 			guarded_protect(block->pages, protection);
 }
 
-/* A sanitizer must keep the allocator to itself. */
-#ifndef SANITIZED
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct block *find_block(const void *start)
@@ -50,36 +47,62 @@ static struct block *find_block(const void *start)
 	return NULL;
 }
 
-static void *watched_calloc(size_t size)
+static void *take_block(size_t size, size_t alignment)
 {
-	const size_t aligned = (size + 15) / 16 * 16;
-	struct block *block = find_block(NULL);
+	const size_t aligned = (size + alignment - 1) / alignment * alignment;
+	void *start = NULL;
 
+	pthread_mutex_lock(&lock);
 	heap.bytes_wanted += size;
-	if (++heap.requests == heap.refusal)
-		return NULL;
-	CHECK(block != NULL);
-	block->pages = guarded_map(aligned);
-	block->start = block->pages.end - aligned;
-	block->size = size;
-	heap.blocks++;
-	heap.bytes += size;
-	return block->start;
+	if (++heap.requests != heap.refusal) {
+		struct block *block = find_block(NULL);
+		CHECK(block != NULL);
+		block->pages = guarded_map(aligned);
+		block->start = start = block->pages.end - aligned;
+		block->size = size;
+		heap.blocks++;
+		heap.bytes += size;
+	}
+	pthread_mutex_unlock(&lock);
+	return start;
 }
 
-static bool watched_free(const void *start)
+/* Returns the size that was asked for, or 0 if the block is not ours. */
+static size_t return_block(const void *start)
 {
+	size_t size = 0;
+
 	pthread_mutex_lock(&lock);
 	struct block *block = find_block(start);
 	if (block) {
+		size = block->size;
 		guarded_unmap(block->pages);
 		block->start = NULL;
 		heap.blocks--;
-		heap.bytes -= block->size;
+		heap.bytes -= size;
 	}
 	pthread_mutex_unlock(&lock);
-	return block != NULL;
+	return size;
 }
+
+static void *allocate_used(void *context, size_t size)
+{
+	void *start = take_block(size, 8);
+
+	CHECK(context == &heap);
+	return start ? memset(start, 0xa5, size) : NULL;
+}
+
+static void release_checked(void *context, void *start, size_t size)
+{
+	CHECK(context == &heap && start != NULL && size > 0);
+	CHECK_EQ(size, return_block(start));
+}
+
+const xtc_prob_allocator_t heap_allocator = {allocate_used, release_checked, &heap};
+
+/* A sanitizer must keep the allocator to itself. */
+#ifndef SANITIZED
 
 static bool in_library(const void *code)
 {
@@ -96,10 +119,8 @@ void *calloc(size_t count, size_t each)
 	if (__builtin_mul_overflow(count, each, &size))
 		return NULL;
 	if (watching && in_library(__builtin_return_address(0))) {
-		pthread_mutex_lock(&lock);
-		start = watched_calloc(size);
-		pthread_mutex_unlock(&lock);
-		return start;
+		heap.libc_requests++;
+		return take_block(size, 16);
 	}
 	/* The compiler would turn malloc and memset into a call of calloc. */
 	start = malloc(size);
@@ -112,7 +133,7 @@ void free(void *start)
 {
 	static void (*_Atomic libc_free)(void *);
 
-	if (!start || (watching && watched_free(start)))
+	if (!start || (watching && return_block(start) > 0))
 		return;
 	if (!libc_free)
 		libc_free = (void (*)(void *))dlsym(RTLD_NEXT, "free");

@@ -9,12 +9,15 @@
 
 struct heap {
 	size_t requests;      /* refused ones too */
+	size_t libc_requests; /* those of them that came by calloc */
 	size_t refusal;       /* the request that fails, counted from 1 */
 	size_t bytes_wanted;  /* by all requests */
 	size_t blocks, bytes; /* now held */
 };
 
 extern struct heap heap;
+/* Serves such blocks too, watched or not. They are not zeroed, and are aligned only to 8 bytes. */
+extern const xtc_prob_allocator_t heap_allocator;
 
 void heap_watch(void);
 /* Makes the nth request from now fail. */

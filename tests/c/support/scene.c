@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "column.h"
 #include "heap.h"
 
 enum {
@@ -23,6 +24,11 @@ static struct bytes stored;
 static uint8_t text[LONG_KEY];
 static xtc_prob_key_t spans[BATCH];
 static const xtc_hll_t *sources[SOURCES];
+static xtc_prob_column_t column;
+static const xtc_bloom_t *view;
+static xtc_bloom_view_t view_storage;
+/* For create_in, and for attach, which finds the target's state there. */
+static _Alignas(64) uint8_t memory[1 << 14];
 
 static int64_t result;
 static struct subject made;
@@ -30,9 +36,28 @@ static struct {
 	xtc_bloom_info_t filter_info;
 	xtc_hll_info_t sketch_info;
 	xtc_prob_estimate_t estimate;
-	size_t written;
+	xtc_bloom_opts_t filter_options;
+	xtc_hll_opts_t sketch_options;
+	size_t written, hits;
 	uint8_t answers[BATCH], buffer[5000];
 } out;
+
+bool export_is(const char *part_of_name)
+{
+	return strstr(name, part_of_name) != NULL;
+}
+
+static bool suits_export(struct variant v)
+{
+	const bool is_placed = export_is("_create_in") || export_is("_attach");
+
+	if (export_is(v.kind == FILTER ? "_hll_" : "_bloom_"))
+		return false;
+	if (v.flags & XTC_BLOOM_GROW)
+		return !is_placed && !export_is("_merge") && !export_is("_intersect") &&
+		       !export_is("_view");
+	return !(is_placed && v.flags & XTC_HLL_SPARSE);
+}
 
 void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)(void))
 {
@@ -48,9 +73,9 @@ void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)
 			continue;
 		name = symbol;
 		symbols++;
-		EACH_VARIANT (v, kinds & ~(unsigned)(strstr(name, "_hll_") ? FILTER : SKETCH)) {
+		EACH_VARIANT (v, kinds | GROWING) {
 			variant = v;
-			for (size_t i = 0; i < n; i++) {
+			for (size_t i = 0; suits_export(v) && i < n; i++) {
 				fill = keys[i];
 				note("%s on %u keys", name, (unsigned)fill);
 				visit();
@@ -62,19 +87,41 @@ void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)
 	CHECK(symbols > 13);
 }
 
-const char *scene_export(void)
-{
-	return name;
-}
-
 struct variant scene_variant(void)
 {
 	return variant;
 }
 
+/* Differs between the visits to one export, so that they cover its kinds of input. */
+static size_t turn(void)
+{
+	return variant.position + variant.flags + fill / 100;
+}
+
 static bool uses_file(void)
 {
-	return strstr(name, "_save") || strstr(name, "_load");
+	return export_is("_save") || export_is("_load") || export_is("_map");
+}
+
+static void place_state(void)
+{
+	struct subject placed = unmade(variant.kind);
+
+	CHECK_OK(create_in(variant, memory, sizeof(memory), &placed));
+	CHECK_OK(merge(placed, target));
+	destroy(placed);
+}
+
+static xtc_prob_column_t make_column(void)
+{
+	const xtc_prob_shape_t shape = shapes[turn() % LENGTH(shapes)];
+	struct row rows[BATCH];
+
+	for (size_t i = 0; i < BATCH; i++) {
+		const bool is_fixed = shape == XTC_PROB_FIXED || shape == XTC_PROB_IDS;
+		rows[i] = (struct row){{text + i, is_fixed ? WIDTH : 4 * i}, i % 9 == 4};
+	}
+	return column_of(shape, rows, BATCH, 3);
 }
 
 void scene_open(void)
@@ -83,21 +130,29 @@ void scene_open(void)
 	other_source = holding(variant, fill, 2 * fill);
 	heap_protect(PROT_READ);
 	target = holding(variant, 0, fill);
-	stored = exported(target);
+	stored = variant.kind == SKETCH && turn() % 2 ? packed(source.sketch) : exported(source);
 	if (uses_file())
 		write_file(path, stored.data, stored.len);
+	memset(memory, 0x5a, sizeof(memory));
+	if (export_is("_attach"))
+		place_state();
 
 	fill_random(text, sizeof(text), 1);
 	for (size_t i = 0; i < BATCH; i++)
 		spans[i] = (xtc_prob_key_t){text + i, 5 * i};
 	for (size_t i = 0; i < SOURCES; i++)
 		sources[i] = i % 2 ? source.sketch : other_source.sketch;
+	if (export_is("_column"))
+		column = make_column();
 
 	result = 0;
+	view = NULL;
 	made = unmade(variant.kind);
 	memset(&out, 0x5a, sizeof(out));
 	out.filter_info.size = sizeof(out.filter_info);
 	out.sketch_info.size = sizeof(out.sketch_info);
+	out.filter_options.size = sizeof(out.filter_options);
+	out.sketch_options.size = sizeof(out.sketch_options);
 }
 
 #define CALL_AS(function, statement)                                                               \
@@ -112,8 +167,7 @@ void scene_open(void)
 static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
 {
 	const struct variant v = variant;
-	const xtc_bloom_opts_t opts = {sizeof(opts), v.capacity, v.rate, v.seed,
-	                               v.hash,       v.flags,    NULL};
+	const xtc_bloom_opts_t opts = filter_options(v);
 
 	CALL_VALUE(xtc_bloom_init, &made.filter, v.capacity, v.rate)
 	CALL_VALUE(xtc_bloom_create, v.capacity, v.rate, &made.filter)
@@ -139,14 +193,22 @@ static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
 	CALL_VALUE(xtc_bloom_import, stored.data, stored.len, &made.filter)
 	CALL_VALUE(xtc_bloom_save, src, path)
 	CALL_VALUE(xtc_bloom_load, path, &made.filter)
-	CALL_AS(xtc_prob_version, result = strcmp(xtc_prob_version(), XTC_PROB_VERSION))
+	CALL_VALUE(xtc_bloom_add_column, b, &column)
+	CALL_VALUE(xtc_bloom_maybe_contains_column, src, &column, out.answers, &out.hits)
+	CALL_VALUE(xtc_bloom_test_and_add_column, b, &column, out.answers, &out.hits)
+	CALL_VALUE(xtc_bloom_view, stored.data, stored.len, 0, &view_storage, &view)
+	CALL_VALUE(xtc_bloom_map, path, 0, &made.filter)
+	CALL_VALUE(xtc_bloom_footprint, &opts)
+	CALL_VALUE(xtc_bloom_create_in, &opts, memory, sizeof(memory), &made.filter)
+	CALL_VALUE(xtc_bloom_attach, memory, sizeof(memory), &made.filter)
+	CALL_VALUE(xtc_bloom_peek, stored.data, stored.len, &out.filter_options)
 	fail(HERE("this export is missing from the list"));
 }
 
 static void call_sketch(xtc_hll_t *h, const xtc_hll_t *src)
 {
 	const struct variant v = variant;
-	const xtc_hll_opts_t opts = {sizeof(opts), v.seed, v.precision, v.hash, v.flags, 0, NULL};
+	const xtc_hll_opts_t opts = sketch_options(v);
 	const xtc_hll_method_t method = v.hash % 4; /* so that the variants cover them all */
 
 	CALL_VALUE(xtc_hll_init, &made.sketch, v.precision)
@@ -172,11 +234,22 @@ static void call_sketch(xtc_hll_t *h, const xtc_hll_t *src)
 	CALL_VALUE(xtc_hll_import, stored.data, stored.len, &made.sketch)
 	CALL_VALUE(xtc_hll_save, src, path)
 	CALL_VALUE(xtc_hll_load, path, &made.sketch)
+	CALL_VALUE(xtc_hll_add_column, h, &column)
+	CALL_VALUE(xtc_hll_footprint, &opts)
+	CALL_VALUE(xtc_hll_create_in, &opts, memory, sizeof(memory), &made.sketch)
+	CALL_VALUE(xtc_hll_attach, memory, sizeof(memory), &made.sketch)
+	CALL_VALUE(xtc_hll_pack_size, src)
+	CALL_VALUE(xtc_hll_pack, src, out.buffer, sizeof(out.buffer), &out.written)
+	CALL_VALUE(xtc_hll_merge_bytes, h, stored.data, stored.len)
+	CALL_VALUE(xtc_hll_peek, stored.data, stored.len, &out.sketch_options)
 	fail(HERE("this export is missing from the list"));
 }
 
 void scene_call(void)
 {
+	CALL_AS(xtc_prob_version, result = -!!strcmp(xtc_prob_version(), XTC_PROB_VERSION))
+	CALL_AS(xtc_prob_strerror, result = (int64_t)strlen(xtc_prob_strerror(XTC_E_IO)))
+	CALL_AS(xtc_prob_explain, result = xtc_prob_explain(stored.data, stored.len) ? -1 : 0)
 	if (variant.kind == FILTER)
 		call_filter(target.filter, source.filter);
 	else
@@ -196,7 +269,7 @@ static void digest_and_free(uint64_t *state, struct bytes bytes)
 
 uint64_t scene_digest(void)
 {
-	const struct subject handles[] = {target, made};
+	const struct subject handles[] = {target, made, {FILTER, .filter = (xtc_bloom_t *)view}};
 	uint64_t state = 0;
 
 	EACH (s, handles) {
@@ -207,6 +280,8 @@ uint64_t scene_digest(void)
 	}
 	if (uses_file())
 		digest_and_free(&state, read_file(path));
+	if (export_is("_create_in") || export_is("_attach"))
+		digest(&state, memory, sizeof(memory));
 	digest(&state, &out, sizeof(out));
 	return state;
 }

@@ -5,13 +5,13 @@
 #include "subject.h"
 
 /*
- * Calls visit for each name in capi/exports.map, on each variant of its kind, with each of the
+ * Calls visit for each name in capi/exports.map, on each variant that it takes, with each of the
  * numbers of keys. Enters the scratch folder.
  */
 void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)(void));
 
 /* The rest is for visit. */
-const char *scene_export(void);
+bool export_is(const char *part_of_name);
 struct variant scene_variant(void);
 
 /* If the heap is watched, the handles that the call takes as const become read-only. */

@@ -1,5 +1,7 @@
 #include "subject.h"
 
+#include "heap.h"
+
 const uint64_t fills[] = {0, 1, 50, 100, 101, 600, 1024, 1025, 5000};
 
 struct variant usual(enum kind kind, uint32_t flags)
@@ -14,6 +16,8 @@ bool next_variant(struct variant *v, unsigned kinds)
 	    usual(FILTER, XTC_PROB_CONCURRENT),
 	    usual(FILTER, XTC_BLOOM_BLOCKED),
 	    usual(FILTER, XTC_BLOOM_BLOCKED | XTC_PROB_CONCURRENT),
+	    usual(FILTER, XTC_BLOOM_GROW),
+	    usual(FILTER, XTC_BLOOM_GROW | XTC_BLOOM_BLOCKED),
 	    usual(SKETCH, 0),
 	    usual(SKETCH, XTC_PROB_CONCURRENT),
 	    usual(SKETCH, XTC_HLL_SPARSE),
@@ -22,8 +26,12 @@ bool next_variant(struct variant *v, unsigned kinds)
 
 	for (unsigned i = v->position; i < LENGTH(layouts) * hashings; i++) {
 		*v = layouts[i / hashings];
-		if (!(v->kind & kinds))
+		const bool grows = v->flags & XTC_BLOOM_GROW;
+		if (!(v->kind & kinds) || (grows && !(kinds & GROWING)))
 			continue;
+		if (grows)
+			v->capacity = 30; /* so that tests take it through several stages */
+		v->allocator = kinds & ALLOCATED ? &heap_allocator : NULL;
 		v->hash = XTC_PROB_HASH_XXH3 + i % hashings / 2;
 		v->seed = i % hashings % 2 * UINT64_C(0xfedcba9876543210);
 		v->position = i + 1;
@@ -36,14 +44,48 @@ bool next_variant(struct variant *v, unsigned kinds)
 	return false;
 }
 
+xtc_bloom_opts_t filter_options(struct variant v)
+{
+	return (xtc_bloom_opts_t){
+	    sizeof(xtc_bloom_opts_t), v.capacity, v.rate, v.seed, v.hash, v.flags, v.allocator};
+}
+
+xtc_hll_opts_t sketch_options(struct variant v)
+{
+	return (xtc_hll_opts_t){
+	    sizeof(xtc_hll_opts_t), v.seed, v.precision, v.hash, v.flags, 0, v.allocator};
+}
+
 int create_ex(struct variant v, struct subject *out)
 {
-	xtc_bloom_opts_t filter = {sizeof(filter), v.capacity, v.rate, v.seed,
-	                           v.hash,         v.flags,    NULL};
-	xtc_hll_opts_t sketch = {sizeof(sketch), v.seed, v.precision, v.hash, v.flags, 0, NULL};
+	const xtc_bloom_opts_t filter = filter_options(v);
+	const xtc_hll_opts_t sketch = sketch_options(v);
 
 	return v.kind == FILTER ? xtc_bloom_create_ex(&filter, &out->filter)
 	                        : xtc_hll_create_ex(&sketch, &out->sketch);
+}
+
+size_t footprint(struct variant v)
+{
+	const xtc_bloom_opts_t filter = filter_options(v);
+	const xtc_hll_opts_t sketch = sketch_options(v);
+
+	return v.kind == FILTER ? xtc_bloom_footprint(&filter) : xtc_hll_footprint(&sketch);
+}
+
+int create_in(struct variant v, void *memory, size_t len, struct subject *out)
+{
+	const xtc_bloom_opts_t filter = filter_options(v);
+	const xtc_hll_opts_t sketch = sketch_options(v);
+
+	return v.kind == FILTER ? xtc_bloom_create_in(&filter, memory, len, &out->filter)
+	                        : xtc_hll_create_in(&sketch, memory, len, &out->sketch);
+}
+
+int attach(void *memory, size_t len, struct subject *out)
+{
+	return out->kind == FILTER ? xtc_bloom_attach(memory, len, &out->filter)
+	                           : xtc_hll_attach(memory, len, &out->sketch);
 }
 
 /* For the functions whose first argument is the handle. */
@@ -205,6 +247,16 @@ struct bytes exported(struct subject s)
 
 	CHECK_OK(export_to(s, stored.data, size, &stored.len));
 	CHECK_EQ(stored.len, size);
+	return stored;
+}
+
+struct bytes packed(const xtc_hll_t *h)
+{
+	size_t room = xtc_hll_pack_size(h);
+	struct bytes stored = {allocate(room), 0};
+
+	CHECK_OK(xtc_hll_pack(h, stored.data, room, &stored.len));
+	CHECK(stored.len <= room);
 	return stored;
 }
 

@@ -10,8 +10,9 @@ enum kind {
 	SKETCH = 2,
 	BOTH = FILTER | SKETCH,
 	/* With the others, in EACH_VARIANT: */
-	ONE_HASH = 4, /* only the flags vary */
-	GROWING = 8   /* filters that grow come too, though they do not merge */
+	ONE_HASH = 4,  /* only the flags vary */
+	GROWING = 8,   /* filters that grow come too, though they do not merge */
+	ALLOCATED = 16 /* each has heap_allocator */
 };
 
 struct variant {
@@ -21,6 +22,7 @@ struct variant {
 	size_t capacity;
 	double rate;
 	int precision;
+	const xtc_prob_allocator_t *allocator;
 	unsigned position; /* in EACH_VARIANT */
 };
 
@@ -41,8 +43,14 @@ struct subject {
 	};
 };
 
+xtc_bloom_opts_t filter_options(struct variant v);
+xtc_hll_opts_t sketch_options(struct variant v);
+
 /* Each is the library's function of that name, for the subject's kind. */
 int create_ex(struct variant v, struct subject *out);
+size_t footprint(struct variant v);
+int create_in(struct variant v, void *memory, size_t len, struct subject *out);
+int attach(void *memory, size_t len, struct subject *out);
 void destroy(struct subject s);
 void clear(struct subject s);
 int copy(struct subject s, struct subject *out);
@@ -70,6 +78,7 @@ uint64_t integer_hits(const xtc_bloom_t *b, uint64_t first, uint64_t end);
 xtc_bloom_info_t filter_info(const xtc_bloom_t *b);
 xtc_hll_info_t sketch_info(const xtc_hll_t *h);
 struct bytes exported(struct subject s);
+struct bytes packed(const xtc_hll_t *h);
 /* An import of its export. */
 struct subject reloaded(struct subject s);
 
