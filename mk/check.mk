@@ -9,7 +9,7 @@
 
 SUITE_BUILD ?= $(BUILD)/tests
 SUITE := $(SUITE_BUILD)/suite
-SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/support/*.c)
+SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/*/*.c)
 SUITE_OBJECTS := $(SUITE_SOURCES:tests/c/%.c=$(SUITE_BUILD)/%.o)
 SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
 SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE $(if $(SANITIZED),-DSANITIZED)
@@ -31,10 +31,10 @@ check-c: $(SUITE)
 
 # Changes when the compiler or its flags do, so that a sanitizer's run never gets plain objects.
 $(SUITE_BUILD)/command: suite-command
-	@mkdir -p $(SUITE_BUILD)/support
+	@mkdir -p $(sort $(dir $(SUITE_OBJECTS)))
 	@echo '$(SUITE_COMPILE)' | cmp -s - $@ || echo '$(SUITE_COMPILE)' >$@
 
-$(SUITE_BUILD)/%.o: tests/c/%.c $(wildcard tests/c/support/*.h) $(HEADERS) $(SUITE_BUILD)/command
+$(SUITE_BUILD)/%.o: tests/c/%.c $(wildcard tests/c/*/*.h) $(HEADERS) $(SUITE_BUILD)/command
 	@$(SUITE_COMPILE) -c -o $@ $<
 
 $(SUITE): $(SUITE_OBJECTS) $(LIB)
