@@ -1,4 +1,4 @@
-# make check      the C suite, the Go tests and the examples
+# make check      the C suite, the Go tests, the command and the examples
 # make check-c    the C suite alone, which also takes:
 #   TESTS='fork hll_'   only the tests whose names hold one of these words
 #   QUICK=1             skip the heavy tests
@@ -24,7 +24,7 @@ RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) test
 
 check: $(SUITE)
 	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...' \
-		'Examples' '$(MAKE) -s check-examples'
+		'Command' '$(MAKE) -s check-cli' 'Examples' '$(MAKE) -s check-examples'
 
 check-c: $(SUITE)
 	@tests/tally.sh 'C suite' '$(RUN_SUITE)'

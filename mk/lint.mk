@@ -38,5 +38,6 @@ lint-scripts:
 	flake8 --max-line-length=100 $(call sources,*.py)
 	mypy --strict --cache-dir=$(BUILD)/mypy $(call sources,*.py)
 
+# From their own folder, the pages find each other.
 lint-man:
-	mandoc -Tlint $(call sources,man/*.[137])
+	cd man && mandoc -Tlint $(notdir $(call sources,man/*.[137]))

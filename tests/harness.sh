@@ -36,6 +36,11 @@ fails_with() {
 	grep -q -e "$pattern" failure.log
 }
 
+# between LOW HIGH NUMBER
+between() {
+	[ "$3" -ge "$1" ] && [ "$3" -le "$2" ]
+}
+
 # Runs each test in an empty folder, stops it at its first failed command, and shows its trace then.
 run_tests() {
 	scratch=$(mktemp -d) || exit

@@ -1,0 +1,59 @@
+# shellcheck shell=sh
+# What the tests of xtc-prob share. They call the command by its name.
+# shellcheck source=tests/harness.sh
+. "$ROOT/tests/harness.sh"
+
+PATH=$LIB_DIR:$PATH
+export LC_ALL=C
+
+# exits STATUS COMMAND...: leaves its output in ./out and its messages in ./err.
+exits() {
+	wanted=$1 got=0
+	shift
+	"$@" >out 2>err || got=$?
+	cat err
+	[ "$got" = "$wanted" ]
+}
+
+# refuses PATTERN ARGUMENT...: xtc-prob must exit with 2, and say why on standard error alone.
+refuses() {
+	pattern=$1
+	shift
+	exits 2 xtc-prob "$@" && grep -q -e "$pattern" err && [ ! -s out ]
+}
+
+# prints TEXT ARGUMENT...: xtc-prob must print TEXT, which has printf's escapes, and no message.
+prints() {
+	printf '%b' "$1" >wanted
+	shift
+	exits 0 xtc-prob "$@" && cmp wanted out && [ ! -s err ]
+}
+
+# field NAME FILE: one field of the file's description.
+field() {
+	xtc-prob info "$2" | awk -v name="$1" '$1 == name { print $2 }'
+}
+
+# sketch OUT FIRST LAST [OPTION...] and filter OUT FIRST LAST [OPTION...] save a range of numbers.
+save_numbers() {
+	subcommand=$1 saved=$2 first=$3 last=$4
+	shift 4
+	seq "$first" "$last" | xtc-prob "$subcommand" -o "$saved" "$@" >/dev/null
+}
+
+sketch() {
+	save_numbers count "$@"
+}
+
+filter() {
+	save_numbers build "$@"
+}
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+	for _ in $(seq 600); do
+		"$@" && return
+		sleep 0.1
+	done
+	return 1
+}

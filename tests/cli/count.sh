@@ -1,0 +1,61 @@
+#!/bin/sh
+# xtc-prob count.
+# shellcheck source=tests/cli/common.sh
+. "$ROOT/tests/cli/common.sh"
+
+test_small_counts_are_exact() {
+	prints '0\n' count
+	{ seq 100 && seq 50; } | prints '100\n' count
+}
+
+# Four standard errors of 0.76 / sqrt(2^precision).
+test_large_counts_are_near() {
+	seq 200000 >text
+	between 195250 204750 "$(xtc-prob count text text)"
+	between 181000 219000 "$(xtc-prob count -p 10 -o small text)"
+	[ "$(field precision small) $(field bytes small)" = '10 1096' ]
+}
+
+test_the_saved_sketch_holds_the_printed_count() {
+	for lines in 3 2000 30000; do
+		count=$(seq $lines | xtc-prob count --output=plain --seed 0x10)
+		seq $lines | prints "$count\n" count --pack -o packed --seed 16
+		[ "$(field count plain) $(field count packed)" = "$count $count" ]
+		[ "$(field seed packed)" = 16 ]
+		[ "$(wc -c <packed)" -lt "$(wc -c <plain)" ]
+		seq $lines | xtc-prob count --seed 16 -o - | cmp - plain
+		seq $lines | xtc-prob count --seed 16 --pack -o - | cmp - packed
+	done
+}
+
+# A pipe has one reader. The sketch records its additions, so a line read twice or never shows.
+same_from_a_pipe() {
+	xtc-prob count -o - "$@" <text >parts
+	tee <text | xtc-prob count -o - "$@" | cmp - parts
+}
+
+test_parts_of_a_large_file_make_the_whole() {
+	seq 1200000 >text
+	same_from_a_pipe
+	[ "$(field additions parts)" = 1200000 ]
+	seq 1200000 | tr '\n' '\0' >text
+	same_from_a_pipe -z
+	{ echo first && seq 700000 | sed 's/^/\xef\xbb\xbf\x00/; s/$/\r/' && printf last; } >text
+	same_from_a_pipe
+	{ seq 9 && head -c 6000000 /dev/zero; } >text
+	same_from_a_pipe
+}
+
+test_a_large_file_is_checked_as_text() {
+	seq 1200000 | tr '\n' '\r' >text
+	refuses 'CR alone' count text
+}
+
+test_standard_input_is_read_from_where_it_stands() {
+	seq 1200000 >text
+	{ read -r _ && xtc-prob count -o rest && cat >left; } <text
+	[ "$(field additions rest)" = 1199999 ]
+	[ ! -s left ]
+}
+
+run_tests

@@ -1,0 +1,126 @@
+#!/bin/sh
+# What xtc-prob takes for a line.
+# shellcheck source=tests/cli/common.sh
+. "$ROOT/tests/cli/common.sh"
+
+mark='\0357\0273\0277'
+
+# has_pear_fig_and_a_blank TEXT: every reading command finds these three lines, and no others.
+has_pear_fig_and_a_blank() {
+	printf '%b' "$1" >text
+	prints 'pear\nfig\n\n' uniq text
+	prints '3\n' count text
+	printf 'pear\nfig\n\n' | xtc-prob build -n 10 -o plain.bloom
+	xtc-prob build -n 10 -o - text | cmp - plain.bloom
+	exits 1 xtc-prob check -v plain.bloom text
+}
+
+# repeat CHARACTER COUNT
+repeat() {
+	head -c "$2" /dev/zero | tr '\0' "$1"
+}
+
+test_endings_change_nothing() {
+	has_pear_fig_and_a_blank 'pear\nfig\n\npear\nfig\n'
+	has_pear_fig_and_a_blank 'pear\r\nfig\r\n\r\npear\nfig\r\n'
+	has_pear_fig_and_a_blank 'pear\nfig\n\npear\nfig'
+	has_pear_fig_and_a_blank 'pear\r\nfig\r\n\r\nfig\r'
+}
+
+test_byte_order_marks_change_nothing() {
+	has_pear_fig_and_a_blank "${mark}pear\nfig\n$mark\n$mark${mark}pear\n${mark}fig\n$mark"
+	printf '%b' "${mark}fig\n${mark}fig\n" | prints '1\n' count
+	printf '%b' "$mark" | prints '0\n' count
+	printf '%b' "$mark" | prints '' uniq
+}
+
+test_other_bytes_are_data() {
+	text="a\n a\na \nA\na\0000b\na\0000c\na\rb\na$mark\n\0357\0273\n\0377\0376\n"
+	printf '%b' "$text" | prints "$text" uniq
+}
+
+test_a_line_never_spans_two_files() {
+	printf 'a\nb' >first
+	printf 'c\na' >last
+	: >empty
+	printf 'd' | prints 'a\nb\nd\nc\n' uniq first empty - last
+}
+
+test_nul_ended_records_are_taken_as_they_are() {
+	printf '%b' "a\nb\0000a\r\0000a\0000\0000${mark}a\0000a\nb\0000z" >records
+	prints "a\nb\0000a\r\0000a\0000\0000${mark}a\0000z\0000" uniq -z records
+	prints '6\n' count --zero-terminated records
+	xtc-prob build -z -o filter records
+	printf 'b\0a\nb\0' | prints 'a\nb\0000' check -z filter
+}
+
+test_other_encodings_get_a_remedy() {
+	printf '\377\376a\0\n\0' >little
+	refuses 'little: .*iconv -f UTF-16' count little
+	printf '\376\377\145\345' | refuses 'standard input: .*iconv -f UTF-16' uniq
+	printf 'a\0\n\0' | refuses 'NUL.* -z .*UTF-16' uniq
+	printf 'pear\rfig\r' | refuses "CR alone.* tr " build -o filter
+	[ ! -e filter ]
+	refuses NUL count /dev/zero
+}
+
+test_every_file_has_a_first_line() {
+	echo a >good
+	printf 'a\0\n' >bad
+	refuses 'bad: .*NUL' count good bad
+}
+
+test_a_pipe_may_split_anything() {
+	for piece in '\0357' '\0273\0277fi' 'g\r' '\nfig\n'; do
+		printf '%b' "$piece"
+		sleep 0.05
+	done | prints 'fig\n' uniq
+	{ printf '\377' && sleep 0.05 && printf '\376ab\n'; } | refuses UTF-16 uniq
+}
+
+test_lines_of_every_length_agree_with_awk() {
+	awk 'BEGIN { srand(1); for (i = 0; i < 60000; i++) {
+		width = int(rand() * rand() * 300); printf "%" width "s\n", width ? i % 50 : "" } }' >text
+	awk '!seen[$0]++' text >exact
+	xtc-prob uniq text | cmp - exact
+	sed 's/$/\r/' text | xtc-prob uniq | cmp - exact
+	repeat '\n' 300000 | prints '\n' uniq
+}
+
+test_lines_around_the_size_of_a_read() {
+	for length in 131071 131072 131073 262141 262142 262143 262144 400000; do
+		echo $length && repeat x $length && echo
+	done >text
+	xtc-prob uniq text text | cmp - text
+}
+
+test_a_line_of_256_mib() {
+	{ repeat x 268435456 && printf '\nx\n'; } | prints '2\n' count
+}
+
+test_a_line_over_the_limit_is_refused() {
+	repeat x 1073741825 | refuses 'longer than the limit of 1 GiB' count
+}
+
+test_keys_are_those_of_the_library() {
+	cat >program.c <<-'END'
+		#include <xtc_prob.h>
+		int main(void)
+		{
+			xtc_bloom_t *filter;
+			xtc_hll_t *sketch;
+			if (xtc_bloom_create(1000, 0.01, &filter) || xtc_hll_create(14, &sketch))
+				return 1;
+			xtc_bloom_add(filter, "fig", 3);
+			xtc_hll_add(sketch, "fig", 3);
+			return xtc_bloom_save(filter, "c.bloom") || xtc_hll_save(sketch, "c.hll");
+		}
+	END
+	# shellcheck disable=SC2086 # CC may hold arguments
+	compile $CC -o program program.c
+	./program
+	printf 'fig\r\n' | xtc-prob build -n 1000 -o - | cmp - c.bloom
+	printf 'fig\npear\n' | xtc-prob count -o - | prints '1 (95%: 1 to 1)\n' overlap - c.hll
+}
+
+run_tests
