@@ -122,6 +122,7 @@ void bench_sparse(void);
 void bench_mapping(void);
 void bench_views(void);
 void bench_growth(void);
+void bench_command(void);
 void bench_fibers(void);
 void bench_threads(void);
 void bench_scaling(void);

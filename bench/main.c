@@ -50,6 +50,7 @@ static const struct section {
     {"text", bench_text_batches},
     {"text-single", bench_text_singles},
     {"text-variants", bench_text_variants},
+    {"command", bench_command},
     {"single", single},
     {"batch", batch},
     {"large", large},

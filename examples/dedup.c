@@ -3,6 +3,7 @@
  *
  * Prints each line the first time it appears, and counts the distinct lines, in fixed memory.
  * While the filter holds at most DISTINCT_LINES, it takes under 0.1% of new lines for repeats.
+ * The command `xtc-prob uniq` does this job several times as fast, by the batch calls.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -64,11 +65,22 @@ int main(int argc, char **argv)
 	        filter.bytes);
 	fprintf(stderr, "sketch %10" PRIu64 " distinct lines in %10" PRIu64 " bytes\n",
 	        xtc_hll_count(distinct), sketch.bytes);
-	if (kept > capacity)
+
+	/*
+	 * The rate climbed to its present value about as a power of the lines kept. Lost lines
+	 * count toward the capacity too, but only half of the estimate, which leaves room for
+	 * chance.
+	 */
+	long long lost = kept * filter.fp_rate_now / (filter.probes + 1);
+	bool overfull = kept + lost / 2 > capacity;
+	if (lost > 0)
+		warnx("probably %lld or more new lines were taken for repeats", lost);
+	if (overfull)
 		warnx("the filter was sized for %lld lines, so it dropped new ones: ask for more",
 		      capacity);
 
 	xtc_bloom_fini(seen);
 	xtc_hll_fini(distinct);
-	return kept > capacity;
+	free(line.buffer);
+	return overfull;
 }

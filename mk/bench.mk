@@ -18,6 +18,7 @@ bench: bench-build $(BENCH)/keys/ids.txt
 # Always relinked, since Boost may have come or gone.
 bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH_BOOST)
 	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -DKEYS_DIR='"$(abspath $(BENCH))/keys"' \
+		-DCOMMAND='"$(abspath $(COMMAND))"' -DGO_TEXT='"$(abspath $(GO_TEXT))"' \
 		-o $(BENCH)/bench $(BENCH_SOURCES) \
 		$(if $(BENCH_BOOST),-DHAVE_BOOST $(BENCH_BOOST) -lstdc++) $(PROGRAM_LIBS) \
 		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lbloom -lxxhash -ldl

@@ -1,20 +1,38 @@
-# make run [FILE=text] [DISTINCT=n]   drops repeated lines and counts distinct ones
-# make run-shards [FILE=text]         sketches in four processes and merges the files
-# make check-examples                 tests both, and the programs in the README and the manual
-# FILE=- is standard input. Without FILE, the text is Go's standard library.
+# make run [FILE=text] [DISTINCT=n]       drops repeated lines with xtc-prob
+# make run-shards [FILE=text]             sketches in four processes and merges the files
+# make run-mpi [FILE=text] [DISTINCT=n]   builds a sketch and a filter with MPI. It also takes:
+#   RANKS=4  MPICC=mpicc  MPIEXEC=mpiexec
+# make examples                           builds the examples that need no MPI
+# make check-examples                     tests those, and the programs in the documentation
+# make check-mpi                          tests the MPI example, with MPICH on this machine alone
+# FILE=- is standard input, except for run-mpi. Without FILE, the text is Go's standard library.
 
-EXAMPLES := $(addprefix $(BUILD)/examples/,dedup sketch merge)
+MPICC ?= mpicc
+MPIEXEC ?= mpiexec
+RANKS ?= 4
+
+EXAMPLES := $(addprefix $(BUILD)/examples/,dedup workers)
+MPI_EXAMPLE := $(BUILD)/examples/mpi
 GO_TEXT := $(BUILD)/examples/go-sources.txt
-FROM_FILE = $(if $(filter -,$(FILE)),,<"$(or $(FILE),$(GO_TEXT))")
+RUN_TEXT = "$(or $(FILE),$(GO_TEXT))"
+RUN_CAPACITY = $(if $(DISTINCT),-n $(DISTINCT))
+# A forked child must not call the ordinary Go runtime.
+EXAMPLE_TESTS := tests/examples.sh tests/documented.sh $(if $(filter direct,$(RUNTIME)),tests/workers.sh)
 
-.PHONY: examples run run-shards check-examples
+.PHONY: examples run run-shards run-mpi check-examples check-mpi
 
-examples: $(EXAMPLES)
+examples: $(EXAMPLES) $(COMMAND)
 	@:
 
-$(EXAMPLES): $(BUILD)/examples/%: examples/%.c examples/lines.c examples/lines.h $(LIB)
+$(BUILD)/examples/dedup $(MPI_EXAMPLE): examples/lines.c examples/lines.h
+
+$(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(LIB)
 	@mkdir -p $(@D)
 	$(CC) $(PROGRAM_CFLAGS) -o $@ $(filter %.c,$^) $(PROGRAM_LIBS)
+
+$(MPI_EXAMPLE): examples/mpi.c $(LIB)
+	@mkdir -p $(@D)
+	$(MPICC) $(PROGRAM_CFLAGS) -o $@ $(filter %.c,$^) $(PROGRAM_LIBS)
 
 $(GO_TEXT):
 	@mkdir -p $(@D)
@@ -22,7 +40,7 @@ $(GO_TEXT):
 		! -path '*/testdata/*' | LC_ALL=C sort | xargs cat >$(abspath $@)
 
 # The build talks on standard error, so that `make run FILE=in >out` writes only lines.
-run run-shards: build-for-run
+run run-shards run-mpi: build-for-run
 .PHONY: build-for-run
 build-for-run:
 	@$(MAKE) --no-print-directory examples $(if $(FILE),,$(GO_TEXT)) -s >&2
@@ -30,14 +48,30 @@ build-for-run:
 run:
 ifeq ($(FILE),)
 	@echo "The sources of Go's standard library:"
-	@examples/compare.sh $(GO_TEXT) $(BUILD)/examples/dedup $(DISTINCT)
+	@examples/compare.sh $(COMMAND) $(GO_TEXT) $(RUN_CAPACITY)
 else
-	@$(BUILD)/examples/dedup $(DISTINCT) $(FROM_FILE)
+	@$(COMMAND) uniq --stats $(RUN_CAPACITY) -- $(RUN_TEXT)
 endif
 
 run-shards:
-	@examples/shards.sh $(BUILD)/examples $(FROM_FILE)
+	@examples/shards.sh $(COMMAND) $(RUN_TEXT)
 
-check-examples: $(EXAMPLES)
-	@$(SCRIPT_ENV) tests/examples.sh
-	@$(SCRIPT_ENV) tests/documented.sh
+run-mpi:
+	@$(MAKE) --no-print-directory $(MPI_EXAMPLE) -s >&2
+	@examples/mpi.sh $(COMMAND) $(RUN_TEXT) $(or $(DISTINCT),2000000) \
+		$(MPIEXEC) -n $(RANKS) $(MPI_EXAMPLE)
+
+check-examples: $(EXAMPLES) $(COMMAND)
+	@$(call run_scripts,$(EXAMPLE_TESTS))
+
+check-mpi: $(MPI_EXAMPLE) $(COMMAND)
+	@$(SCRIPT_ENV) MPIEXEC='$(MPIEXEC)' tests/tally.sh MPI tests/mpi.sh
+
+# The benchmark's command section reads Go's sources, and ten copies of them that share no line.
+ifneq ($(filter command,$(or $(SECTIONS),command)),)
+bench: $(COMMAND) $(BENCH)/keys/tenfold.txt
+endif
+
+$(BENCH)/keys/tenfold.txt: $(GO_TEXT)
+	@mkdir -p $(@D)
+	for digit in 0 1 2 3 4 5 6 7 8 9; do LC_ALL=C sed "s/^/$$digit/" $< || exit; done >$@

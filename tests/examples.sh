@@ -1,10 +1,10 @@
 #!/bin/sh
-# The programs in examples/.
+# The dedup example, and the scripts of `make run` and `make run-shards`.
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-programs=$LIB_DIR/examples
-dedup=$programs/dedup
+command=$LIB_DIR/xtc-prob
+dedup=$LIB_DIR/examples/dedup
 
 # figure NAME: the count on the line of that name in the report.
 figure() {
@@ -34,6 +34,9 @@ test_dedup_ignores_line_endings() {
 
 test_dedup_ignores_a_byte_order_mark() {
 	keeps_pear_fig_and_a_blank '\0357\0273\0277pear\nfig\n\npear\nfig\n'
+	keeps_pear_fig_and_a_blank 'pear\nfig\n\n\0357\0273\0277pear\nfig\n\0357\0273\0277'
+	printf '\357\273\277' | "$dedup" 2>report
+	[ "$(figure read)" = 0 ]
 }
 
 test_dedup_names_utf16() {
@@ -58,27 +61,36 @@ test_dedup_reports_bad_use() {
 	numbers 500 500 | fails_with 'sized for 100 lines' "$dedup" 100
 }
 
+test_dedup_says_when_lost_lines_hide_an_overflow() {
+	seq 2000200 | fails_with 'sized for 2000000 lines' sh -c "'$dedup' >kept"
+	[ "$(wc -l <kept)" -lt 2000000 ]
+	grep 'new lines were taken for repeats' failure.log
+}
+
 # The filter may drop 0.1% of the lines. The sketch gets four standard errors of 0.6%.
-test_estimates_are_near_the_exact_figure() {
+test_dedup_is_near_the_exact_figure() {
+	numbers 50000 20000 | "$dedup" 20000 >kept 2>report
+	[ "$(figure read)" = 50000 ]
+	between 19980 20000 "$(figure filter)"
+	between 19520 20480 "$(figure sketch)"
+}
+
+test_comparison_shows_estimates_beside_the_exact_figure() {
 	numbers 50000 20000 >text
-	"$ROOT/examples/compare.sh" text "$dedup" 20000 >report
-	[ "$(figure read) $(figure exact)" = "50000 20000" ]
-	[ "$(figure filter)" -ge 19980 ]
-	[ "$(figure filter)" -le 20000 ]
-	[ "$(figure sketch)" -ge 19520 ]
-	[ "$(figure sketch)" -le 20480 ]
+	"$ROOT/examples/compare.sh" "$command" text -n 20000 >report
+	grep '^50000 lines' report
+	between 19520 20480 "$(awk '$2 == "count" { print $3 }' report)"
+	grep '^xtc-prob uniq  *20000 distinct lines in  *[0-9]* ms' report
+	grep '^sort -u  *20000 distinct lines in  *[0-9]* ms' report
+	fails_with 'more than 100 distinct' "$ROOT/examples/compare.sh" "$command" text -n 100
 }
 
 test_merged_shards_equal_the_whole() {
-	numbers 90 70 | "$ROOT/examples/shards.sh" "$programs" >report
+	numbers 90 70 | "$ROOT/examples/shards.sh" "$command" - >report
 	grep '^70 distinct lines' report
-	cat "$ROOT"/include/*.h "$ROOT"/capi/*.go | "$ROOT/examples/shards.sh" "$programs"
-}
-
-test_merge_names_a_bad_file() {
-	echo line | "$programs/sketch" good.hll
-	fails_with 'missing.hll: .* does not exist' "$programs/merge" out.hll good.hll missing.hll
-	[ ! -e out.hll ]
+	cat "$ROOT"/include/*.h "$ROOT"/capi/*.go >text
+	"$ROOT/examples/shards.sh" "$command" text | grep 'equal the whole'
+	numbers 50000 20000 | "$ROOT/examples/shards.sh" "$command" - | grep 'equal the whole'
 }
 
 run_tests
