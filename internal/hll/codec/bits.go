@@ -24,9 +24,17 @@ func lastBytes(data []byte, first int) (word uint64) {
 	return word
 }
 
-// setBits sets the 1 bits of a number of at most 57 bits, from bit `at` on.
-func setBits(data []byte, at int, number uint64) {
-	for i, rest := at>>3, number<<(at&7); rest != 0; i, rest = i+1, rest>>8 {
-		data[i] |= byte(rest)
+// setBits sets the 1 bits of a number, from bit `at` on. It works on whole words where it can, and
+// always on the same ones, so that each load finds the last store.
+func setBits(data []byte, at uint, number uint32) {
+	first, rest := at/32*4, uint64(number)<<(at%32)
+	if first+8 <= uint(len(data)) {
+		words := data[first : first+8]
+		binary.LittleEndian.PutUint32(words, binary.LittleEndian.Uint32(words)|uint32(rest))
+		binary.LittleEndian.PutUint32(words[4:], binary.LittleEndian.Uint32(words[4:])|uint32(rest>>32))
+		return
+	}
+	for ; rest != 0; first, rest = first+1, rest>>8 {
+		data[first] |= byte(rest)
 	}
 }

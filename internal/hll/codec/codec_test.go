@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/hll/register"
 	"xtcprob/internal/testkit"
 )
@@ -127,7 +128,9 @@ func TestSkewedRegistersComeBack(t *testing.T) {
 	})
 }
 
-func TestTokensComeBack(t *testing.T) {
+func TestTokensComeBack(t *testing.T) { testkit.BothKernels(t, testTokensComeBack) }
+
+func testTokensComeBack(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for n := range 600 {
 		roundTrip(t, FromTokens(drawTokens(rng, n)), 14)
@@ -158,13 +161,14 @@ func TestFullSketchesStayNearTheirEntropy(t *testing.T) {
 	}
 }
 
-func checkOneSpelling(t *testing.T, p Payload) {
+func checkOneSpelling(t *testing.T, p Payload) (accepted bool) {
 	if copied := p; !copied.Valid() {
-		return
+		return false
 	}
 	if again := pack(t, unpack(p), p.Precision); again.Encoding != p.Encoding || !bytes.Equal(again.Bytes, p.Bytes) {
 		t.Fatalf("accepted %+v, but would write %+v", p, again)
 	}
+	return true
 }
 
 func samples(t testing.TB) (all []Payload) {
@@ -241,8 +245,12 @@ func FuzzPayload(f *testing.F) {
 		f.Add(byte(p.Encoding-1), byte(p.Precision-4), p.Bytes)
 	}
 	f.Fuzz(func(t *testing.T, encoding, precision byte, data []byte) {
-		checkOneSpelling(t, Payload{
-			Bytes: data, Encoding: Encoding(1 + encoding%6), Precision: 4 + int(precision%15), MaxTokens: 1 << 16, Packed: true,
-		})
+		p := Payload{Bytes: data, Encoding: Encoding(1 + encoding%6), Precision: 4 + int(precision%15), MaxTokens: 1 << 16, Packed: true}
+		cpu.UseKernels(false)
+		portable := checkOneSpelling(t, p)
+		cpu.UseKernels(true)
+		if checkOneSpelling(t, p) != portable {
+			t.Error("the kernels and their twins disagree")
+		}
 	})
 }

@@ -1,11 +1,11 @@
 package codec
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"xtcprob/internal/format"
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/mem"
 )
 
 // A ListBuffer is stack space for some items of a list.
@@ -19,9 +19,9 @@ type ListReader struct {
 	shape      listShape
 	compressed bool
 	data       []byte
-	done       int         // items read
-	previous   uint32      // the last of them, or 0
-	unary      unaryReader // of a compressed list
+	done       int      // items read
+	previous   uint32   // the last of them, or 0
+	bits       listBits // of a compressed list
 	buffer     ListBuffer
 	kept       int // items in buffer that Next has yet to return
 }
@@ -74,7 +74,7 @@ func (r *ListReader) open(p *Payload) (ok bool) {
 
 func (r *ListReader) rewind() {
 	if r.done, r.previous = 0, 0; r.compressed {
-		r.unary.seek(r.data, r.Len*r.shape.lowBits)
+		r.bits.start(r.shape, r.Len)
 	}
 }
 
@@ -92,7 +92,7 @@ func (r *ListReader) check(packed bool) bool {
 		}
 	}
 	if r.compressed {
-		return r.unary.atEnd(r.data)
+		return r.atEnd()
 	}
 	return !packed || twin.size() >= len(r.data)
 }
@@ -106,19 +106,31 @@ func (r *ListReader) Next() []uint32 {
 		return kept
 	}
 	items := r.buffer[:min(r.Len-r.done, len(r.buffer))]
-	if !r.compressed {
-		for i := range items {
-			items[i] = binary.LittleEndian.Uint32(r.data[itemSize*(r.done+i):])
-		}
-	} else if !r.decompress(items) {
+	if r.compressed && !r.decompress(items) || !r.compressed && !r.readPlain(items) {
 		return nil
 	}
-	if r.shape.entries && !validEntries(items, r.previous, r.shape.indexBits) ||
-		!r.shape.entries && !validTokens(items, r.previous) {
-		return nil
-	}
-	r.done, r.previous = r.done+len(items), items[len(items)-1]
+	r.done += len(items)
 	return items
+}
+
+func (r *ListReader) readPlain(items []uint32) bool {
+	copy(mem.View[byte](items), r.data[itemSize*r.done:])
+	if !mem.LittleEndian() {
+		for i, item := range items {
+			items[i] = bits.ReverseBytes32(item)
+		}
+	}
+	return r.accept(items)
+}
+
+// accept reports whether the items are possible, and ascend from the previous one.
+func (r *ListReader) accept(items []uint32) bool {
+	previous := r.previous
+	r.previous = items[len(items)-1]
+	if r.shape.entries {
+		return validEntries(items, previous, r.shape.indexBits)
+	}
+	return validTokens(items, previous)
 }
 
 func validTokens(tokens []uint32, previous uint32) bool {
@@ -132,88 +144,15 @@ func validTokens(tokens []uint32, previous uint32) bool {
 }
 
 func validEntries(entries []uint32, previous uint32, precision int) bool {
-	least := 0
+	const anyValue = 1<<entryValueBits - 1
 	if previous != 0 {
-		least = int(previous>>entryValueBits) + 1
+		previous |= anyValue
 	}
 	for _, entry := range entries {
-		index, value := SplitEntry(entry)
-		if index < least || !register.PossibleInUse(value, precision) {
+		if entry <= previous || !register.PossibleInUse(byte(entry), precision) {
 			return false
 		}
-		least = index + 1
+		previous = entry | anyValue
 	}
-	return least <= 1<<precision
+	return previous>>entryValueBits < 1<<precision
 }
-
-// decompress reports false if the bits run out, or an index or a rank does not fit in its field.
-func (r *ListReader) decompress(items []uint32) bool {
-	shape, data := &r.shape, r.data
-	index := uint64(r.previous >> shape.valueBits)
-	if shape.entries && r.done == 0 {
-		index-- // The first entry has none before it to step over.
-	}
-	lowAt, lowMask := r.done*shape.lowBits, uint64(1)<<shape.lowBits-1
-	for i := range items {
-		index += r.unary.next(data)<<(shape.lowBits%64) | bitsAt(data, lowAt)&lowMask
-		lowAt += shape.lowBits
-		value := r.unary.next(data) + 1
-		if shape.entries {
-			index, value = index+1, r.entryValue(value-1)
-		}
-		if index>>(shape.indexBits%64)|value>>(shape.valueBits%64) != 0 {
-			return false
-		}
-		items[i] = uint32(index<<(shape.valueBits%64) | value)
-	}
-	return true
-}
-
-// entryValue is the inverse of putEntryValue, given the first number that it wrote.
-func (r *ListReader) entryValue(first uint64) uint64 {
-	if first != spareBitsMark {
-		rank := first + (first-spareBitsMark)>>63
-		return 4 * (rank + register.LevelOffset)
-	}
-	rank, spare := r.unary.next(r.data)+2, r.unary.next(r.data)+1
-	if spare > 3 {
-		return tooLarge
-	}
-	return 4*(rank+register.LevelOffset) + spare
-}
-
-// tooLarge stands for a number that could not be read. It fits in no field.
-const tooLarge = 1 << 32
-
-// A unaryReader yields the number of 0 bits before each 1 bit.
-type unaryReader struct {
-	word  uint64 // the unread 1 bits among the 64 from `start`
-	start int
-	at    int // the first unread bit
-}
-
-func (u *unaryReader) seek(data []byte, at int) {
-	u.start, u.at = at&^7, at
-	u.word = bitsAt(data, u.start) >> (at & 7) << (at & 7)
-}
-
-func (u *unaryReader) next(data []byte) uint64 {
-	if u.word == 0 && !u.refill(data) {
-		return tooLarge
-	}
-	one := u.start + bits.TrailingZeros64(u.word)
-	zeros := one - u.at
-	u.word, u.at = u.word&(u.word-1), one+1
-	return uint64(zeros)
-}
-
-func (u *unaryReader) refill(data []byte) bool {
-	for u.word == 0 && u.start < 8*len(data) {
-		u.start += 64
-		u.word = bitsAt(data, u.start)
-	}
-	return u.word != 0
-}
-
-// atEnd reports whether the last bit that was read is the last 1 bit, and lies in the last byte.
-func (u *unaryReader) atEnd(data []byte) bool { return u.word == 0 && (u.at+7)/8 == len(data) }

@@ -37,56 +37,54 @@ type listWriter struct {
 	shape          listShape
 	count          int
 	out            []byte // zeroed, or nil to measure
-	lowAt, unaryAt int
+	lowAt, unaryAt uint
 	least          uint32 // the lowest index that the next item can have
 }
 
 func (w *listWriter) begin(shape listShape, count int, out []byte) {
-	*w = listWriter{shape: shape, count: count, unaryAt: count * shape.lowBits}
+	*w = listWriter{shape: shape, count: count, unaryAt: uint(count * shape.lowBits)}
 	if out != nil {
 		clear(out)
 		w.out = format.PutVarint(out, count)
 	}
 }
 
-func (w *listWriter) size() int { return format.VarintSize(w.count) + (w.unaryAt+7)/8 }
+func (w *listWriter) size() int { return format.VarintSize(w.count) + int(w.unaryAt+7)/8 }
 
 func (w *listWriter) add(items []uint32) {
 	lowBits, valueBits := uint(w.shape.lowBits)%32, uint(w.shape.valueBits)%32
+	at, least := w.unaryAt, w.least
 	for _, item := range items {
 		index, value := item>>valueBits, item&(1<<valueBits-1)
-		gap := index - w.least
+		gap := index - least
 		if w.out != nil {
-			setBits(w.out, w.lowAt, uint64(gap&(1<<lowBits-1)))
-			w.lowAt += int(lowBits)
+			setBits(w.out, w.lowAt, gap&(1<<lowBits-1))
+			w.lowAt += lowBits
 		}
-		w.putUnary(gap >> lowBits)
-		if w.least = index; w.shape.entries {
-			w.least++
-			w.putEntryValue(value)
+		at = w.putUnary(at, gap>>lowBits)
+		if w.shape.entries {
+			at, least = w.putEntryValue(at, value), index+1
 		} else {
-			w.putUnary(value - 1)
+			at, least = w.putUnary(at, value-1), index
 		}
 	}
+	w.unaryAt, w.least = at, least
 }
 
-func (w *listWriter) putEntryValue(value uint32) {
+func (w *listWriter) putEntryValue(at uint, value uint32) uint {
 	rank, spare := value/4-register.LevelOffset, value%4
 	if spare == 0 {
-		w.putUnary(rank - (rank-spareBitsMark-1)>>31) // Ranks from 1, which skip the mark.
-		return
+		return w.putUnary(at, rank-(rank-spareBitsMark-1)>>31) // Ranks up to the mark move down by one.
 	}
-	w.putUnary(spareBitsMark)
-	w.putUnary(rank - 2)
-	w.putUnary(spare - 1)
+	return w.putUnary(w.putUnary(w.putUnary(at, spareBitsMark), rank-2), spare-1)
 }
 
-func (w *listWriter) putUnary(n uint32) {
-	one := uint(w.unaryAt) + uint(n)
-	if w.out != nil {
-		w.out[one/8] |= 1 << (one % 8)
+// putUnary writes n from bit `at` on, and returns the bit after it.
+func (w *listWriter) putUnary(at uint, n uint32) uint {
+	if at += uint(n); w.out != nil {
+		w.out[at/8] |= 1 << (at % 8)
 	}
-	w.unaryAt = int(one + 1)
+	return at + 1
 }
 
 func (s *Source) compressList(out []byte) int {
@@ -111,18 +109,27 @@ func (s *Source) writeList(out []byte) int {
 	return writer.size()
 }
 
-// nextEntries collects the registers in use from `at` on, until the buffer could overflow.
+// nextEntries collects the registers in use from `at` on, until the buffer could overflow. It takes
+// 64 at a time, since each end of the inner loop is a mispredicted branch.
 func nextEntries(registers []byte, at *int, buffer *ListBuffer) []uint32 {
-	const low7 = 0x7f7f7f7f7f7f7f7f
 	n, from := 0, *at
-	for ; from < len(registers) && n+8 <= len(buffer); from += 8 {
-		word := binary.LittleEndian.Uint64(registers[from:])
-		for used := (word&low7 + low7 | word) &^ low7; used != 0; used &= used - 1 {
-			index := from + bits.TrailingZeros64(used)/8
+	for ; from < len(registers) && n+64 <= len(buffer); from += 64 {
+		for used := usedAmong(registers[from:min(from+64, len(registers))]); used != 0; used &= used - 1 {
+			index := from + bits.TrailingZeros64(used)
 			buffer[n] = uint32(index)<<entryValueBits | uint32(registers[index])
 			n++
 		}
 	}
 	*at = from
 	return buffer[:n]
+}
+
+// usedAmong sets bit i if registers[i] is not empty.
+func usedAmong(registers []byte) (used uint64) {
+	const low7, gatherTopBits = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	for end := len(registers); end >= 8; end -= 8 {
+		word := binary.LittleEndian.Uint64(registers[end-8 : end])
+		used = used<<8 | ((word&low7+low7|word)&^low7)*gatherTopBits>>56
+	}
+	return used
 }

@@ -7,8 +7,11 @@ var learned = [16]byte{3, 2, 1, 0, 3, 3, 2, 2, 1, 1, 1, 1}
 
 // Merged is the register that has seen the ranks of both.
 func Merged(a, b byte) byte {
-	high, low := max(a, b), min(a, b)
-	return high | learned[min((high|3)-low, 15)]
+	// By masks, because the compiler turns a min or max that leads to an index into a branch.
+	swap := (a ^ b) & byte((int(a)-int(b))>>8)
+	high, low := a^swap, b^swap
+	distance := int(high|3) - int(low)
+	return high | learned[distance&15]&byte((distance-16)>>8)
 }
 
 // Merge merges src[i] into dst[i] for all of src.
