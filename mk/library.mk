@@ -42,10 +42,13 @@ ifeq ($(RUNTIME),direct)
 GATE := internal/gate/direct
 PER_KEY_CALLS = $(shell sed -n 's/^\t\t\([a-z_]*\),$$/\1/p' $(PACKAGE)/per_key.go)
 
-$(OBJECTS)/gate.o: $(wildcard $(GATE)/*) $(PACKAGE)/per_key.go mk/library.mk
-	@mkdir -p $(@D)
+$(OBJECTS)/cpu_offsets.h: $(OBJECTS)/go.a
+	GOARCH=$(GOARCH) $(GO) list -export -f 'packagefile internal/cpu={{.Export}}' internal/cpu >$(@:.h=.cfg)
+	GOARCH=$(GOARCH) $(GO) tool compile -importcfg $(@:.h=.cfg) -asmhdr $@ -o $(@:.h=.a) $(GATE)/cpu_offsets.go
+
+$(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
-		-DPER_KEY_CALLS='$(PER_KEY_CALLS)' -o $@ $(filter %.c %.S,$^)
+		-I$(OBJECTS) -DPER_KEY_CALLS='$(PER_KEY_CALLS)' -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
 # The gate may use any of Go's symbols once it is global, and replace it once it is weak.
 $(OBJECTS)/whole.o: $(OBJECTS)/go.a $(OBJECTS)/gate.o

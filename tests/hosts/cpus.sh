@@ -27,4 +27,16 @@ test_x86_64_without_popcnt() {
 	suite_on_x86_64 qemu64
 }
 
+# The debugger finds the flags by Go's own description of them, and /proc/cpuinfo is the reference.
+test_go_sees_the_cpu() {
+	LIB_DIR=$LIB_DIR/unstripped
+	ln -s "$LIB_DIR/libxtc_prob.so" libxtc_prob.so.1
+	compile_host gcc
+	for pair in "popcnt 'runtime.x86HasPOPCNT'" "avx 'runtime.memmoveBits'" \
+		"avx2 'internal/cpu.X86'.HasAVX2" "erms 'internal/cpu.X86'.HasERMS"; do
+		LD_LIBRARY_PATH=. gdb -batch -nx -ex start -ex "print/d ${pair#* }" ./host >value
+		grep -x ".1 = $(grep -cwm1 "${pair%% *}" /proc/cpuinfo)" value
+	done
+}
+
 run_tests

@@ -43,9 +43,10 @@ var safeVariables = nameList{
 	// Only its address matters: that of every empty value.
 	"runtime.zerobase",
 	// CPU flags that stay false, which selects code for any CPU.
-	"internal/cpu.X86", "internal/cpu.ARM64", "runtime.arm64UseAlignedLoads",
+	"internal/cpu.ARM64", "runtime.arm64UseAlignedLoads",
 	"github.com/zeebo/xxh3.hasAVX512",
-	// CPU flags that the gate's constructor sets.
+	// CPU flags that the gate's constructor sets, or some of whose fields it sets.
+	"internal/cpu.X86",
 	"runtime.x86HasPOPCNT", "runtime.x86HasSSE41", "runtime.memmoveBits", "runtime.arm64HasATOMICS",
 	// CPU flags that the library sets itself when it makes its first handle.
 	"github.com/zeebo/xxh3.hasAVX2", "github.com/zeebo/xxh3.hasSSE2",

@@ -1,7 +1,7 @@
 /*
- * Go's popcount, copy and atomics choose their instructions by flags that the runtime sets as it
- * starts. This sets them in its place. A flag that is still false selects code for any CPU, so a
- * call from an earlier constructor is only slower.
+ * Go's popcount, clear, copy and atomics choose their instructions by flags that the runtime sets
+ * as it starts. This sets them in its place. A flag that is still false selects code for any CPU,
+ * so a call from an earlier constructor is only slower.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,9 +19,20 @@ static void set(uint8_t *flag, bool supported)
 
 #include <cpuid.h>
 
+#include "cpu_offsets.h"
+
 GO_FLAG(x86HasPOPCNT);
 GO_FLAG(x86HasSSE41);
 GO_FLAG(memmoveBits); /* its lowest bit stands for AVX */
+
+/* Go's struct of flags. The compilers disagree on how to quote its name, so assembly spells it. */
+static uint8_t *x86_flags(void)
+{
+	uint8_t *flags;
+
+	__asm__("lea \"internal/cpu.X86\"(%%rip), %0" : "=r"(flags));
+	return flags;
+}
 
 static bool kernel_saves_avx_registers(void)
 {
@@ -34,13 +45,18 @@ static bool kernel_saves_avx_registers(void)
 
 __attribute__((constructor)) static void set_cpu_flags(void)
 {
-	unsigned eax, ebx, features, edx;
+	const unsigned erms = 1 << 9;
+	unsigned basic, extended = 0, eax, ebx, ecx, edx;
 
-	__cpuid(1, eax, ebx, features, edx);
-	set(&x86HasPOPCNT, features & bit_POPCNT);
-	set(&x86HasSSE41, features & bit_SSE4_1);
-	set(&memmoveBits,
-	    (features & bit_AVX) && (features & bit_OSXSAVE) && kernel_saves_avx_registers());
+	__cpuid(1, eax, ebx, basic, edx);
+	__get_cpuid_count(7, 0, &eax, &extended, &ecx, &edx);
+	const bool avx = (basic & bit_AVX) && (basic & bit_OSXSAVE) && kernel_saves_avx_registers();
+
+	set(&x86HasPOPCNT, basic & bit_POPCNT);
+	set(&x86HasSSE41, basic & bit_SSE4_1);
+	set(&memmoveBits, avx);
+	set(x86_flags() + const_HasAVX2, avx && (extended & bit_AVX2));
+	set(x86_flags() + const_HasERMS, extended & erms);
 }
 
 #else
