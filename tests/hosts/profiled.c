@@ -16,19 +16,24 @@
 enum {
 	SAMPLES = 20000,
 	PAUSE_NANOSECONDS = 30000,
-	DEPTH = 32
+	MAX_DEPTH = 32,
+	/* take_trace, take_sample, the return from the signal, and the interrupted instruction */
+	DEPTH_OF_INTERRUPTION = 4
 };
 
 static timer_t timer;
 static volatile sig_atomic_t samples;
-static void *outermost[SAMPLES];
+static struct trace {
+	int depth;
+	void *end;
+} traces[SAMPLES];
 
-static void *outermost_frame(void)
+__attribute__((noinline)) static struct trace take_trace(void)
 {
-	void *frames[DEPTH];
-	int depth = backtrace(frames, DEPTH);
+	void *frames[MAX_DEPTH];
+	int depth = backtrace(frames, MAX_DEPTH);
 
-	return depth > 0 ? frames[depth - 1] : NULL;
+	return (struct trace){depth, frames[depth - 1]};
 }
 
 /* The timer starts again after each sample, so that even an emulated host gets on with its work. */
@@ -40,7 +45,7 @@ static void await_sample(void)
 static void take_sample(int number)
 {
 	(void)number;
-	outermost[samples] = outermost_frame();
+	traces[samples] = take_trace();
 	if (++samples < SAMPLES)
 		await_sample();
 }
@@ -78,7 +83,7 @@ int main(void)
 {
 	struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF};
 	/* This first call also loads the unwinder, which a signal handler must not do. */
-	const void *program_start = outermost_frame();
+	const void *program_start = take_trace().end;
 	int whole = 0, stopped_in_go = 0;
 
 	REQUIRE(signal(SIGPROF, take_sample) != SIG_ERR);
@@ -88,12 +93,15 @@ int main(void)
 		leave_text();
 		use_library(key);
 	}
-	for (int i = 0; i < SAMPLES; i++) {
-		whole += outermost[i] == program_start;
-		stopped_in_go += in_library(outermost[i]);
+	for (const struct trace *trace = traces; trace < traces + SAMPLES; trace++) {
+		if (trace->end == program_start)
+			whole++;
+		else if (in_library(trace->end))
+			stopped_in_go++;
+		else /* The PLT of arm64 has no unwind table. */
+			REQUIRE(trace->depth == DEPTH_OF_INTERRUPTION);
 	}
 	printf("%d traces are whole, and %d stop in the library\n", whole, stopped_in_go);
 	REQUIRE(whole > 0 && stopped_in_go > 0);
-	REQUIRE(whole + stopped_in_go == SAMPLES);
 	return 0;
 }
