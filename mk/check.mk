@@ -2,13 +2,14 @@
 # make check-c    the C suite alone, which also takes:
 #   TESTS='fork hll_'   only the tests whose names hold one of these words
 #   QUICK=1             skip the heavy tests
+#   STATIC=1            link the suite statically, with libxtc_prob.a
 #   RUNNER=valgrind     a prefix for each test's command, such as an emulator
 #   SUITE_CFLAGS=...    flags for the suite but not the library, such as a sanitizer
 #   SKIP='native'       more needs that cannot be met here: see tests/c/support/harness.h
 #   TIMEOUT=600         the seconds after which a test counts as hung
 
 SUITE_BUILD ?= $(BUILD)/tests
-SUITE := $(SUITE_BUILD)/suite
+SUITE := $(SUITE_BUILD)/$(if $(STATIC),static-suite,suite)
 SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/*/*.c)
 SUITE_OBJECTS := $(SUITE_SOURCES:tests/c/%.c=$(SUITE_BUILD)/%.o)
 SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
@@ -37,5 +38,10 @@ $(SUITE_BUILD)/command: suite-command
 $(SUITE_BUILD)/%.o: tests/c/%.c $(wildcard tests/c/*/*.h) $(HEADERS) $(SUITE_BUILD)/command
 	@$(SUITE_COMPILE) -c -o $@ $<
 
-$(SUITE): $(SUITE_OBJECTS) $(LIB)
+$(SUITE_BUILD)/suite: $(SUITE_OBJECTS) $(LIB)
 	@$(SUITE_COMPILE) -o $@ $(SUITE_OBJECTS) $(PROGRAM_LIBS) -ldl
+
+# A static program cannot tell the library's calloc from libc's own, so the library's is renamed.
+$(SUITE_BUILD)/static-suite: $(filter-out %/interpose.o,$(SUITE_OBJECTS)) $(STATIC_LIB)
+	@$(OBJCOPY) --redefine-sym calloc=heap_calloc --redefine-sym free=heap_free $(STATIC_LIB) $@.a
+	@$(SUITE_COMPILE) $(LDFLAGS) -static -o $@ $(filter %.o,$^) $@.a -lm -pthread

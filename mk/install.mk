@@ -1,42 +1,59 @@
 # make install, install-unstripped, uninstall and dist: see docs/install.md.
 
 PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 INSTALL ?= install
 
 INSTALLED_LIB = $(DESTDIR)$(LIBDIR)/libxtc_prob.so
+INSTALLED_STATIC_LIB = $(DESTDIR)$(LIBDIR)/libxtc_prob.a
 INSTALLED_HEADERS = $(DESTDIR)$(INCLUDEDIR)/xtc_prob
 INSTALLED_CMAKE = $(DESTDIR)$(LIBDIR)/cmake/xtc_prob
 INSTALLED_PC = $(DESTDIR)$(LIBDIR)/pkgconfig/xtc_prob.pc
-INSTALLED_MAN = $(DESTDIR)$(MANDIR)/man3
+INSTALLED_MAN = $(DESTDIR)$(MANDIR)/man
 
-# $(call install_template,DESTINATION) fills in the template of that name.
+LIBRARY_PAGES := $(wildcard man/*.3)
+# Prints "NAME.3 PAGE" for each name in a page's NAME section, other than the page's own.
+LIST_LINKS = awk -f packaging/man-links.awk $(LIBRARY_PAGES)
+
+# So that an installed prefix can move, the templates find it from their own folders if they lie in it.
+space := $() $()
+within_prefix = $(patsubst $(abspath $(PREFIX))/%,%,$(filter $(abspath $(PREFIX))/%,$(abspath $1)))
+from_prefix = $(if $(call within_prefix,$1),$${prefix}/$(call within_prefix,$1),$1)
+UP_FROM_LIBDIR = $(subst $(space),,$(patsubst %,/..,$(subst /, ,$(call within_prefix,$(LIBDIR)))))
+# pkg-config leaves out the system's own folders only if they are spelled plainly.
+MOVABLE = $(if $(filter /usr,$(abspath $(PREFIX))),,$(UP_FROM_LIBDIR))
+
+# $(call install_template,DESTINATION,LIBDIR_FROM_THERE) fills in the template of that name.
 install_template = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' \
-	-e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+	-e 's|@PREFIX@|$(if $(MOVABLE),$2$(UP_FROM_LIBDIR),$(PREFIX))|' \
+	-e 's|@LIBDIR@|$(call from_prefix,$(LIBDIR))|' -e 's|@INCLUDEDIR@|$(call from_prefix,$(INCLUDEDIR))|' \
 	packaging/$(notdir $1).in >$1 && chmod 644 $1
 
 .PHONY: install install-unstripped uninstall dist
 
 install: LIB_TO_INSTALL = $(LIB).$(VERSION)
 install-unstripped: LIB_TO_INSTALL = $(UNSTRIPPED)
-install install-unstripped: $(LIB)
-	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) $(INSTALLED_MAN)
+install install-unstripped: all
+	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) $(INSTALLED_MAN)3
 	$(INSTALL) -m 755 $(LIB_TO_INSTALL) $(INSTALLED_LIB).$(VERSION)
 	ln -sf libxtc_prob.so.$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
 	ln -sf $(SONAME) $(INSTALLED_LIB)
+	$(INSTALL) -m 644 $(STATIC_LIB) $(INSTALLED_STATIC_LIB)
 	$(INSTALL) -m 644 $(HEADERS) $(INSTALLED_HEADERS)
-	$(INSTALL) -m 644 man/xtc_prob.3 $(INSTALLED_MAN)
-	@for name in $(FUNCTIONS); do ln -sf xtc_prob.3 $(INSTALLED_MAN)/$$name.3 || exit; done
-	@$(call install_template,$(INSTALLED_PC))
-	@$(call install_template,$(INSTALLED_CMAKE)/xtc_prob-config.cmake)
+	$(INSTALL) -m 644 $(LIBRARY_PAGES) $(INSTALLED_MAN)3
+	@$(LIST_LINKS) | while read -r link page; do ln -sf $$page $(INSTALLED_MAN)3/$$link || exit; done
+	@$(call install_template,$(INSTALLED_PC),$${pcfiledir}/..)
+	@$(call install_template,$(INSTALLED_CMAKE)/xtc_prob-config.cmake,$${here}/../..)
 	@$(call install_template,$(INSTALLED_CMAKE)/xtc_prob-config-version.cmake)
 
 uninstall:
-	rm -f $(INSTALLED_LIB) $(INSTALLED_LIB).$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME) $(INSTALLED_PC)
+	rm -f $(INSTALLED_LIB) $(INSTALLED_LIB).$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
+	rm -f $(INSTALLED_STATIC_LIB) $(INSTALLED_PC)
 	rm -rf $(INSTALLED_HEADERS) $(INSTALLED_CMAKE)
-	@rm -f $(patsubst %,$(INSTALLED_MAN)/%.3,xtc_prob $(FUNCTIONS))
+	@rm -f $(addprefix $(INSTALLED_MAN)3/,$(notdir $(LIBRARY_PAGES)) $(shell $(LIST_LINKS) | cut -d' ' -f1))
 
 DIST := xtc_prob-$(VERSION)
 

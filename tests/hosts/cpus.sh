@@ -15,8 +15,10 @@ suite_on_x86_64() {
 }
 
 test_arm64() {
-	suite GOARCH=arm64 CC=aarch64-linux-gnu-gcc BUILD="$PWD/build" \
-		RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
+	set -- GOARCH=arm64 CC=aarch64-linux-gnu-gcc BUILD="$PWD/build"
+	suite "$@" RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
+	# This CPU lacks the atomic instructions that the emulator's default one has.
+	suite "$@" RUNNER='qemu-aarch64 -cpu cortex-a53' STATIC=1
 }
 
 test_x86_64_without_avx() {

@@ -12,22 +12,36 @@ drops_a_repeat() {
 	printf 'a\nb\n' | cmp - kept
 }
 
-# Installs ./source, deletes it, and builds the example as a user would.
+# Installs ./source, deletes it, moves the installation, and builds the example as a user would.
 install_and_use() {
-	make -C source install PREFIX="$PWD/prefix"
+	make -C source install PREFIX="$PWD/first-prefix"
 	cp -R source/examples .
 	rm -rf source
+	mv first-prefix prefix
 
-	flags=$(PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig pkg-config --cflags --libs 'xtc_prob >= 1.0')
+	export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
+	flags=$(pkg-config --cflags --libs 'xtc_prob >= 1.0')
 	# shellcheck disable=SC2086 # flags is a list
 	gcc -o dedup examples/dedup.c examples/lines.c $flags
 	drops_a_repeat env LD_LIBRARY_PATH="$PWD/prefix/lib" ./dedup
+	flags=$(pkg-config --static --cflags --libs xtc_prob)
+	# shellcheck disable=SC2086
+	gcc -static -o static examples/dedup.c examples/lines.c $flags
+	drops_a_repeat ./static
+	pkg-config --define-variable=prefix=/else --cflags --libs xtc_prob |
+		grep -x -e '-I/else/include/xtc_prob -L/else/lib -lxtc_prob *'
 
 	echo '#include <xtc_prob/xtc_prob.h>' | gcc -Iprefix/include -fsyntax-only -xc -
 
+	cat >>examples/CMakeLists.txt <<-END
+		add_executable(static dedup.c lines.c)
+		target_link_libraries(static PRIVATE xtc_prob::static)
+	END
 	cmake -S examples -B cmake -DCMAKE_PREFIX_PATH="$PWD/prefix"
 	cmake --build cmake
 	drops_a_repeat cmake/dedup
+	rm prefix/lib/libxtc_prob.so*
+	drops_a_repeat cmake/static
 }
 
 test_from_a_clone() {
@@ -41,7 +55,8 @@ test_from_a_clone() {
 	fails_with 'requested version "2.0"' cmake -S examples -B newer -DCMAKE_PREFIX_PATH="$PWD/prefix"
 }
 
-test_from_the_tarball_offline() {
+test_from_the_tarball_offline_in_a_go_workspace() {
+	"$GO" work init
 	make -C "$ROOT" dist BUILD="$PWD"
 	mkdir source
 	tar -xf xtc_prob-*.tar.gz -C source --strip-components=1
@@ -69,14 +84,20 @@ test_as_a_debian_package() {
 	./host
 
 	ls stage/usr/include/xtc_prob/xtc.h stage/usr/include/xtc_prob/xtc_prob.h
-	grep -x libdir=/usr/lib/multiarch "$LIB_DIR/pkgconfig/xtc_prob.pc"
+	[ "$(PKG_CONFIG_PATH=$LIB_DIR/pkgconfig pkg-config --variable=libdir xtc_prob)" = /usr/lib/multiarch ]
 	grep -o 'xtc_[a-z_]*@@' elf | tr -d @ | while read -r function; do
-		cmp man/xtc_prob.3 "stage/usr/share/man/man3/$function.3"
+		sed '/^\.Nd /q' "stage/usr/share/man/man3/$function.3" | grep -w "$function"
 	done
 	[ "$(grep -rlF "$PWD" stage | wc -l)" = 0 ]
 
 	make uninstall "$@"
 	[ -z "$(find stage ! -type d)" ]
+}
+
+test_folders_outside_the_prefix() {
+	make -C "$ROOT" install BUILD="$LIB_DIR" PREFIX="$PWD/prefix" LIBDIR="$PWD/libraries"
+	PKG_CONFIG_PATH=$PWD/libraries/pkgconfig pkg-config --cflags --libs xtc_prob |
+		grep -x -e "-I$PWD/prefix/include/xtc_prob -L$PWD/libraries -lxtc_prob *"
 }
 
 # The second build has another folder, umask and time, and compiles everything again.
@@ -86,7 +107,7 @@ test_builds_are_reproducible() {
 	umask 077
 	clone second/deeper
 	GOCACHE=$PWD/cache make -C second/deeper all dist
-	for file in first/build/libxtc_prob.so first/build/unstripped/libxtc_prob.so first/build/*.tar.gz; do
+	for file in first/build/libxtc_prob.so first/build/unstripped/libxtc_prob.so first/build/*.a first/build/*.gz; do
 		cmp "$file" "second/deeper/${file#first/}"
 	done
 }

@@ -4,10 +4,12 @@
 
 #include "guard.h"
 
-/* musl declares these but does not define them. */
+/* musl declares these but does not define them. A static glibc ignores a weak reference. */
+#ifndef __GLIBC__
 #pragma weak getcontext
 #pragma weak makecontext
 #pragma weak swapcontext
+#endif
 
 enum {
 	STACK_SIZE = 16 << 10
@@ -30,8 +32,10 @@ static void prepare(struct fiber *fiber, void (*body)(void))
 
 struct fiber *fiber_new(void (*body)(void))
 {
+#ifndef __GLIBC__
 	if (!makecontext)
 		skip("this libc has no makecontext");
+#endif
 	struct fiber *fiber = allocate(sizeof(*fiber));
 	fiber->stack = guarded_map(STACK_SIZE);
 	prepare(fiber, body);

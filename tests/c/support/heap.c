@@ -1,6 +1,5 @@
 #include "heap.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -101,43 +100,26 @@ static void release_checked(void *context, void *start, size_t size)
 
 const xtc_prob_allocator_t heap_allocator = {allocate_used, release_checked, &heap};
 
-/* A sanitizer must keep the allocator to itself. */
-#ifndef SANITIZED
-
-static bool in_library(const void *code)
+bool heap_is_watched(void)
 {
-	Dl_info place;
-
-	return dladdr(code, &place) && strstr(place.dli_fname, "libxtc_prob.so");
+	return watching;
 }
 
-void *calloc(size_t count, size_t each)
+bool heap_take_back(void *start)
 {
-	size_t size;
-	void *start;
-
-	if (__builtin_mul_overflow(count, each, &size))
-		return NULL;
-	if (watching && in_library(__builtin_return_address(0))) {
-		heap.libc_requests++;
-		return take_block(size, 16);
-	}
-	/* The compiler would turn malloc and memset into a call of calloc. */
-	start = malloc(size);
-	if (start)
-		explicit_bzero(start, size);
-	return start;
+	return start && watching && return_block(start) > 0;
 }
 
-void free(void *start)
+void *heap_calloc(size_t count, size_t each)
 {
-	static void (*_Atomic libc_free)(void *);
-
-	if (!start || (watching && return_block(start) > 0))
-		return;
-	if (!libc_free)
-		libc_free = (void (*)(void *))dlsym(RTLD_NEXT, "free");
-	libc_free(start);
+	if (!watching)
+		return calloc(count, each);
+	heap.libc_requests++;
+	return take_block(count * each, 16);
 }
 
-#endif
+void heap_free(void *start)
+{
+	if (!heap_take_back(start))
+		free(start);
+}

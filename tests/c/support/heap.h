@@ -25,4 +25,12 @@ void heap_refuse(size_t nth);
 /* Applies mprotect to every block now held. */
 void heap_protect(int protection);
 
+/* For interpose.c. heap_take_back frees a block if it is a watched one. */
+bool heap_is_watched(void);
+bool heap_take_back(void *start);
+
+/* What the static library calls in place of calloc and free: see mk/check.mk. */
+void *heap_calloc(size_t count, size_t each);
+void heap_free(void *start);
+
 #endif

@@ -1,4 +1,4 @@
-/* Stands in for libxtc.so.2. Its sketches refuse to work, so a program can tell whose it has. */
+/* Stands in for libxtc's sketches. They refuse to work, so a program can tell whose it has. */
 #include "xtc.h"
 
 #define REFUSES(name)                                                                              \
@@ -20,13 +20,3 @@ REFUSES(xtc_hll_count)
 REFUSES(xtc_hll_merge)
 REFUSES(xtc_hll_fini)
 REFUSES(xtc_hll_destroy)
-
-const char *xtc_strerror(int code)
-{
-	return code == XTC_OK ? "libxtc says ok" : "libxtc refuses";
-}
-
-void xtc_loop_start(xtc_loop_t *loop)
-{
-	loop->running = 1;
-}
