@@ -32,6 +32,17 @@ func filledIn(t testing.TB, o Options, from, to int) (*Sketch, []byte) {
 	return s, memory
 }
 
+func mergeMany(s *Sketch, sources ...*Sketch) errs.Code {
+	var merger Merger
+	if code := merger.Begin(s, sources, 1); code != errs.OK {
+		return code
+	}
+	for share := range merger.Shares {
+		merger.Share(share)
+	}
+	return merger.Finish()
+}
+
 func TestHandlesOfOneStateActAsOneSketch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(13, 14))
 	for range 60 {
@@ -119,6 +130,7 @@ func useDamaged(t *testing.T, s *Sketch) {
 		e, code = other.Intersection(s)
 		checkInterval(t, e, code)
 	}
+	stored := testkit.Export(t, others[3])
 	for _, other := range others {
 		testkit.OK(t, other.Merge(s))
 		checkPossible(t, other)
@@ -126,12 +138,8 @@ func useDamaged(t *testing.T, s *Sketch) {
 	}
 	checkPossible(t, testkit.Keep(s.Fold(estimate.MinPrecision))(t))
 
-	var merger Merger
-	testkit.OK(t, merger.Begin(s, others, 1))
-	for share := range merger.Shares {
-		merger.Share(share)
-	}
-	testkit.OK(t, merger.Finish())
+	testkit.OK(t, mergeMany(s, others...))
+	testkit.OK(t, s.MergeBytes(stored))
 	s.Clear()
 	testkit.AddRange(s, 0, 3)
 	sameState(t, "cleared", s, filled(t, s.options(), 0, 3))
@@ -157,6 +165,8 @@ func checkPossible(t *testing.T, s *Sketch) {
 		t.Fatal("a register is impossible")
 	}
 	testkit.Export(t, s)
+	_, code := s.Pack(make([]byte, s.PackSize()))
+	testkit.OK(t, code)
 }
 
 // The header has a checksum, which a fuzzer cannot guess. So the data is tried as whole memory, and
