@@ -9,6 +9,7 @@ import (
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll"
+	"xtcprob/internal/keys"
 )
 
 // The exports pass these values between C and Go unchanged. Each line compiles only if its two
@@ -35,6 +36,12 @@ func _() {
 	_ = equal[estimate.Classic-C.XTC_HLL_CLASSIC]
 	_ = equal[estimate.PlusPlus-C.XTC_HLL_PLUSPLUS]
 	_ = equal[estimate.SuperLogLog-C.XTC_HLL_SUPERLOGLOG]
+
+	_ = equal[keys.Spans-C.XTC_PROB_SPANS]
+	_ = equal[keys.Fixed-C.XTC_PROB_FIXED]
+	_ = equal[keys.Offsets32-C.XTC_PROB_OFFSETS32]
+	_ = equal[keys.Offsets64-C.XTC_PROB_OFFSETS64]
+	_ = equal[keys.IDs-C.XTC_PROB_IDS]
 
 	_ = equal[bloom.Concurrent-C.XTC_PROB_CONCURRENT]
 	_ = equal[bloom.Blocked-C.XTC_BLOOM_BLOCKED]

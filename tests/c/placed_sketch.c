@@ -191,6 +191,7 @@ TEST(placed_sketch_is_exact_again_after_a_clear_by_another_process, DIRECT)
 
 static void add_until_killed(void)
 {
+	alarm(60); /* in case the test fails before it kills this */
 	for (;;)
 		add_by_inherited_handle();
 }
@@ -234,6 +235,7 @@ static void scribble_until_killed(void)
 {
 	const size_t size = footprint(variant), number_at = size - 64, slots_at = number_at - 512;
 
+	alarm(60);
 	for (uint64_t seed = 0;; seed++) {
 		fill_random(scribbled, slots_at + seed % 513, seed);
 		if (seed % 4 == 0)
