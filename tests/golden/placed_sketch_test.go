@@ -26,7 +26,7 @@ func TestPlacedSketches(t *testing.T) {
 		space := make([]byte, hll.Footprint(c.options)+mem.CacheLine)
 		memory := space[-mem.Address(space)%mem.CacheLine:][:hll.Footprint(c.options)]
 		testkit.AddRange(testkit.Keep(hll.NewIn(c.options, memory))(t), 0, c.keys)
-		want := readGolden(t, "placed/"+name+".xtc", memory)
+		want := readGolden(t, "placed/"+name+".mem", memory)
 
 		// Which counter an add chooses depends on the address of its stack.
 		registersAt := 64 + 64*c.counters
