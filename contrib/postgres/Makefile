@@ -1,0 +1,25 @@
+# The extension, by PGXS. It finds an installed library with pkg-config, unless the next two
+# variables are set, as mk/postgres.mk does.
+XTC_PROB_CFLAGS ?= $(shell pkg-config --cflags xtc_prob)
+XTC_PROB_LIBS ?= $(shell pkg-config --libs xtc_prob)
+PG_CONFIG ?= pg_config
+
+EXTENSION = xtc_prob
+DATA = xtc_prob--1.1.sql
+MODULE_big = xtc_prob
+OBJS = aggregates.o functions.o module.o sketch.o type.o
+
+PG_CPPFLAGS = $(XTC_PROB_CFLAGS)
+PG_CFLAGS = -Wno-declaration-after-statement
+SHLIB_LINK = $(XTC_PROB_LIBS)
+# The JIT could inline nothing but calls into the library, and bitcode needs the server's own clang.
+override with_llvm = no
+
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error PGXS was not found: install PostgreSQL's server headers, or set PG_CONFIG)
+endif
+include $(PGXS)
+
+$(OBJS): sketch.h $(XTC_PROB_HEADERS)
+$(shlib): $(filter %.a,$(XTC_PROB_LIBS))

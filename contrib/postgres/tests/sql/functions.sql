@@ -1,0 +1,37 @@
+CREATE FUNCTION pg_temp.sketch(first int, last int, bits int = 14) RETURNS xtc_hll
+    RETURN (SELECT xtc_hll_agg(n, bits) FROM generate_series(first, last) n);
+
+-- A union equals the sketch of all the values, on both sides of each change of form.
+SELECT n, a || b = whole AS operator, b || a = whole AS reversed, whole || a = whole AS repeated,
+       (SELECT xtc_hll_union(s) FROM unnest(ARRAY[a, NULL, b]) s) = whole AS aggregate,
+       a <> whole AS part_differs
+FROM unnest('{2, 100, 101, 4096, 4097, 9000, 50000}'::int[]) n,
+     pg_temp.sketch(1, n / 2) a, pg_temp.sketch(n / 3 + 1, n) b, pg_temp.sketch(1, n) whole;
+
+-- NULL is a sketch of no values.
+SELECT s || NULL = s AS on_right, NULL || s = s AS on_left, NULL::xtc_hll || NULL IS NULL AS both,
+       xtc_hll_count(NULL), xtc_hll_estimate(NULL), xtc_hll_overlap(s, NULL), xtc_hll_overlap(NULL, s)
+FROM pg_temp.sketch(1, 10) s;
+
+SELECT round(value) AS value, round(low) AS low, round(high) AS high
+FROM xtc_hll_estimate(pg_temp.sketch(1, 42));
+SELECT round(value) AS value FROM xtc_hll_overlap(pg_temp.sketch(1, 40), pg_temp.sketch(31, 60));
+
+-- A 95% interval spans 1.96 standard errors on each side, and the truth is within four.
+SELECT round(value) = xtc_hll_count(s) AS is_the_count, low < value AND value < high AS ordered,
+       (high - low) / value / (2 * 1.96 * 0.76 / 128) BETWEEN 0.8 AND 1.2 AS width,
+       abs(value - 200000) < high - low AS close
+FROM pg_temp.sketch(1, 200000) s, xtc_hll_estimate(s);
+SELECT low < value AND value < high AS ordered, high - low < 3000 AS narrow,
+       abs(value - 40000) < high - low AS close
+FROM xtc_hll_overlap(pg_temp.sketch(1, 100000), pg_temp.sketch(60001, 160000));
+
+-- A fold equals the sketch that was built at the lower precision.
+SELECT n, xtc_hll_fold(s, 10) = pg_temp.sketch(1, n, 10) AS lower, xtc_hll_fold(s, 14) = s AS same
+FROM unnest('{50, 1000, 50000}'::int[]) n, pg_temp.sketch(1, n) s;
+SELECT xtc_hll_fold(pg_temp.sketch(1, 10, 12), 13);
+
+-- Sketches can be grouped.
+SELECT xtc_hll_count(s), count(*)
+FROM generate_series(1, 9) i, pg_temp.sketch(0, i % 2) s
+GROUP BY s ORDER BY 1;

@@ -1,0 +1,51 @@
+# The PostgreSQL extension: see docs/postgres.md. No other target needs it.
+# make postgres                      builds it for the server that PG_CONFIG names
+# make install-postgres              installs it there; uninstall-postgres removes it
+# make check-postgres [TESTS='...']  runs contrib/postgres/tests/sql on a temporary server
+# make run-cluster [FILE=text]       counts distinct lines across two temporary shards
+# make bench-postgres [ROWS=5000000] compares it with count(DISTINCT) and postgresql-hll
+
+PG_CONFIG ?= pg_config
+POSTGRES := $(abspath $(BUILD))/postgres
+POSTGRES_CLIENT := $(POSTGRES)/client
+
+# The module holds its own copy of the library, so the server needs nothing else installed.
+PGXS_MAKE = $(MAKE) --no-print-directory -C $(POSTGRES) -f $(CURDIR)/contrib/postgres/Makefile \
+	PG_CONFIG='$(PG_CONFIG)' \
+	XTC_PROB_CFLAGS=-I$(CURDIR)/include XTC_PROB_HEADERS='$(abspath $(HEADERS))' \
+	XTC_PROB_LIBS='$(abspath $(STATIC_LIB)) -pthread -Wl,--exclude-libs,ALL'
+# What contrib/postgres/scripts/servers.sh expects.
+SERVERS_ENV = PG_CONFIG='$(PG_CONFIG)' STAGE=$(POSTGRES)/stage
+
+.PHONY: postgres install-postgres uninstall-postgres stage-postgres check-postgres run-cluster \
+	bench-postgres
+
+postgres: $(STATIC_LIB)
+	@mkdir -p $(POSTGRES)
+	@$(PGXS_MAKE)
+
+install-postgres: postgres
+	@$(PGXS_MAKE) install
+
+uninstall-postgres:
+	@mkdir -p $(POSTGRES)
+	@$(PGXS_MAKE) uninstall
+
+stage-postgres: postgres
+	@rm -rf $(POSTGRES)/stage
+	@$(PGXS_MAKE) -s install DESTDIR=$(POSTGRES)/stage
+
+$(POSTGRES_CLIENT): contrib/postgres/tests/client.c $(LIB)
+	@mkdir -p $(@D)
+	$(CC) $(PROGRAM_CFLAGS) -o $@ $< $(PROGRAM_LIBS)
+
+check-postgres: $(COMMAND) stage-postgres $(POSTGRES_CLIENT)
+	@$(SERVERS_ENV) PATH="$(POSTGRES):$(abspath $(BUILD)):$$PATH" \
+		contrib/postgres/tests/run.sh $(POSTGRES) $(TESTS)
+
+run-cluster:
+	@$(MAKE) --no-print-directory -s stage-postgres $(if $(FILE),,$(GO_TEXT)) >&2
+	@$(SERVERS_ENV) contrib/postgres/scripts/cluster.sh $(RUN_TEXT)
+
+bench-postgres: stage-postgres
+	@$(SERVERS_ENV) RUNNER='$(RUNNER)' contrib/postgres/bench/run.sh $(ROWS)
