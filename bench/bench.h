@@ -117,6 +117,7 @@ void bench_before(void);
 void bench_before_large(void);
 void bench_whole_before(void);
 void bench_whole_sketches(void);
+void bench_intersections(void);
 void bench_stored_sketches(void);
 void bench_sparse(void);
 void bench_mapping(void);

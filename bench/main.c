@@ -56,6 +56,7 @@ static const struct section {
     {"large", large},
     {"hll", hll},
     {"whole", bench_whole_sketches},
+    {"intersection", bench_intersections},
     {"stored", bench_stored_sketches},
     {"sparse", bench_sparse},
     {"mapping", bench_mapping},

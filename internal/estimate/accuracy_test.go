@@ -55,14 +55,37 @@ func TestErrorAndCoverageAtEveryPrecision(t *testing.T) {
 	}
 }
 
-func TestErrorsAreThePublishedOnes(t *testing.T) {
+// trimmedMeanError is SuperLogLog's error at a high load, times sqrt(m). A mean of the lowest 70%
+// of the ranks varies as the mean of all of them does, once they are capped at that quantile.
+func trimmedMeanError(load float64) float64 {
+	var mean, square, slope float64 // of the distance below the cap; the slope is against log(load)
+	for u, below := math.Ceil(math.Log2(load/-math.Log(0.7)))-1, 1.0; below < 10; u, below = u-1, below+1 {
+		y := load * math.Exp2(-u)
+		atMost := math.Exp(-y)
+		mean, square, slope = mean+atMost, square+(2*below-1)*atMost, slope+y*atMost
+	}
+	return math.Sqrt(square-mean*mean) / slope
+}
+
+func TestErrorsAreThoseOfTheory(t *testing.T) {
 	if got := estimate.PredictedError(14, 1e10); math.Abs(got-0.761) > 0.001 {
 		t.Errorf("predicted error %.4f, want 0.761", got)
 	}
-	records := simulate.Methods(12, 1e8, 4*runs)
-	for m, want := range []float64{0.76, 1.04, 1.04, 1.05} {
-		if got := records[m].RMS(); math.Abs(got/want-1) > 0.1 {
-			t.Errorf("%s: error %.3f, want %.2f", simulate.MethodNames[m], got, want)
+	// The errors vary a little with each doubling of the load, so the runs are spread over one.
+	const phases = 8
+	var squares [len(simulate.MethodNames)]float64
+	var trimmed float64 // about 1.10 squared: the 1.05 that is often quoted is not reached
+	for phase := range phases {
+		n := math.Round(1e8 * math.Exp2(float64(phase)/phases))
+		trimmed += math.Pow(trimmedMeanError(math.Ldexp(n, -12)), 2) / phases
+		for m, r := range simulate.Methods(12, n, runs) {
+			squares[m] += r.RMS() * r.RMS() / phases
+		}
+	}
+	tolerance := 4 / math.Sqrt(2*phases*runs) // four standard errors of an RMS error: 1.8%
+	for m, want := range []float64{0.761, 1.039, 1.039, math.Sqrt(trimmed)} {
+		if got := math.Sqrt(squares[m]); math.Abs(got/want-1) > tolerance {
+			t.Errorf("%s: error %.3f, want %.3f", simulate.MethodNames[m], got, want)
 		}
 	}
 }

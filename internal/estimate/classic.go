@@ -27,7 +27,7 @@ func (t *Tally) classic() Interval {
 
 // rawEstimate is alpha m^2 over the sum of 2^-rank.
 func (t *Tally) rawEstimate() float64 {
-	return float64(alpha[t.Precision-MinPrecision]) * t.registers() / t.meanScore(harmonicScore)
+	return float64(alpha[t.tablePrecision()-MinPrecision]) * t.registers() / t.meanScore(harmonicScore)
 }
 
 // linearIfSmall returns a value made from score s, with its interval, unless the

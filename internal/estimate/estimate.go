@@ -2,11 +2,11 @@
 // distinct keys, with a 95% interval.
 //
 // Throughout, m is the number of registers, and the load is the number of keys
-// a register. Every product that feeds a sum is written float64(x*y), so that
+// per register. Every product that feeds a sum is written float64(x*y), so that
 // results are the same on every CPU: see package fmath.
 package estimate
 
-import "xtcprob/internal/fmath"
+import "math/bits"
 
 // The precisions that a Tally may have.
 const (
@@ -24,6 +24,11 @@ type Tally struct {
 	// Seen[k] counts the registers known to have seen rank k, as their highest
 	// rank or through a spare bit. Seen[0] is ignored.
 	Seen [64]uint32
+
+	// LeftOut registers lie in gaps or are Edges, and are in neither count: see Gap.
+	LeftOut, Edges int
+	// OnlyEdges means that the ranges are so narrow that their edges had to be counted.
+	OnlyEdges bool
 }
 
 // A Method is a way to read a Tally. The values are those of xtc_hll_method_t.
@@ -41,6 +46,16 @@ func (m Method) Valid() bool { return m <= SuperLogLog }
 
 // Estimate returns the number of distinct keys by a valid method.
 func (t *Tally) Estimate(m Method) Interval {
+	if t.LeftOut == 0 {
+		return t.estimateTallied(m)
+	}
+	if t.registers() < 1<<MinPrecision { // The older methods have no constants for so few.
+		m = Best
+	}
+	return t.intervalWithEdges(t.estimateTallied(m))
+}
+
+func (t *Tally) estimateTallied(m Method) Interval {
 	switch all := uint32(t.registers()); {
 	case t.Top[0] == all:
 		return Interval{}
@@ -57,7 +72,11 @@ func (t *Tally) Estimate(m Method) Interval {
 	}
 }
 
-func (t *Tally) registers() float64 { return fmath.Pow2(t.Precision) }
+// registers is m, the number that were tallied.
+func (t *Tally) registers() float64 { return float64(1<<t.Precision - t.LeftOut) }
+
+// tablePrecision is the precision whose constants suit the number of registers.
+func (t *Tally) tablePrecision() int { return bits.Len(uint(1<<t.Precision-t.LeftOut)) - 1 }
 
 // maxRank is the rank of a hash with no bit set after its register's index.
 func (t *Tally) maxRank() int { return 65 - t.Precision }

@@ -78,7 +78,6 @@ func TestEmptyAndFullSketches(t *testing.T) {
 }
 
 func TestAnyRegistersGiveAnInterval(t *testing.T) {
-	var a, b estimate.Interval
 	for _, tally := range oddTallies() {
 		for _, m := range methods {
 			if got := tally.Estimate(m); !ordered(got) {
@@ -89,10 +88,9 @@ func TestAnyRegistersGiveAnInterval(t *testing.T) {
 		if best.Value != tally.Count() {
 			t.Fatalf("%v: Count %v, Estimate %v", tally, tally.Count(), best)
 		}
-		if got := estimate.Intersection(a, b, best); !ordered(got) || got.Value > min(a.Value, b.Value) {
-			t.Fatalf("Intersection(%v, %v, %v) = %v", a, b, best, got)
+		if got := best.WithoutTokens(); !ordered(got) || got.Low < 101 || best.Low >= 101 && got != best {
+			t.Fatalf("%v, without tokens: %v", best, got)
 		}
-		a, b = b, best
 	}
 }
 
@@ -147,19 +145,18 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 		}
 	}
 	var fingerprint uint64
-	mix := func(i estimate.Interval) estimate.Interval {
+	mix := func(i estimate.Interval) {
 		for _, x := range []float64{i.Value, i.Low, i.High} {
 			fingerprint = fingerprint*0x100000001b3 + math.Float64bits(x)
 		}
-		return i
 	}
 	for i, tally := range tallies {
-		mix(estimate.FromTokens(7 * i))
-		mix(estimate.Intersection(mix(tally.Estimate(estimate.Classic)),
-			mix(tally.Estimate(estimate.PlusPlus)), mix(tally.Estimate(estimate.SuperLogLog))))
-		mix(tally.Estimate(estimate.Best))
+		mix(fromTokens(7 * i))
+		for _, m := range methods {
+			mix(tally.Estimate(m))
+		}
 	}
-	if want := uint64(0x87f6cf86428a6bb8); fingerprint != want {
+	if want := uint64(0xb21e2b853da73586); fingerprint != want {
 		t.Errorf("fingerprint %#x, want %#x", fingerprint, want)
 	}
 }

@@ -2,67 +2,118 @@ package estimate
 
 import "math"
 
-// modelMargin allows for the correlations in overlap.standardError being
-// approximate. Measured errors exceed the model's most at a few keys a register.
-const modelMargin = 1.07
+// modelMargin allows for errors that are not quite on a bell curve, as with few registers.
+const modelMargin = 1.03
 
-// Intersection returns the number of keys in both of two sets, from the
-// estimates of each and of their union, by Best or FromTokens. Neither its Value
-// nor its High exceeds that of either set.
-func Intersection(a, b, union Interval) Interval {
-	smaller, larger := min(a.Value, b.Value), max(a.Value, b.Value)
-	if smaller == 0 {
-		return Interval{}
-	}
-	value := min(max(smaller-(union.Value-larger), 0), smaller)
-	sets := overlap{a.Value, b.Value, a.standardError(), b.standardError(), union.standardError()}
-	return Interval{
-		Value: value,
-		Low:   sets.farthestPlausible(value, 0),
-		High:  sets.farthestPlausible(value, min(a.High, b.High)),
-	}
+// A Set is what one sketch says of its own size.
+type Set struct {
+	// Count is of all its keys, by Best or from its tokens.
+	Count Interval
+	// Tallied counts the keys of the registers in the Joint: all of them, unless there are gaps.
+	Tallied float64
+	// HasTokens means that Tallied is all but exact. Only set A may have them.
+	HasTokens bool
 }
 
-func (i Interval) standardError() float64 { return (i.High - i.Low) / (2 * z95) }
-
-// An overlap is two set sizes, and the standard errors of them and their union.
-type overlap struct{ a, b, errorA, errorB, errorUnion float64 }
-
-// farthestPlausible returns, by bisection, the size nearest to end that could
-// well have been measured as value. Each size is judged by the error it would
-// have itself: a small set that left a large one's registers unchanged may yet
-// lie outside it.
-func (o *overlap) farthestPlausible(value, end float64) float64 {
-	const halvings = 32
-	plausible, size, slack := value, end, o.halfStep()
-	for range halvings {
-		if math.Abs(size-value) <= float64(z95*modelMargin*o.standardError(size))+slack {
-			plausible = size
-		} else {
-			end = size
+// Intersection returns the number of keys in both of two sets, by their joint likelihood. Neither
+// its Value nor its High exceeds that of either set.
+func Intersection(joint *Joint, a, b *Set) Interval {
+	most := Interval{Value: min(a.Count.Value, b.Count.Value), High: min(a.Count.High, b.Count.High)}
+	if joint.Registers == 0 || a.Tallied == 0 || b.Tallied == 0 {
+		if joint.Edges == 0 {
+			return Interval{}
 		}
-		size = float64((plausible + end) / 2)
+		return Interval{High: most.High} // Any shared keys are in the edges, which cannot be read.
 	}
-	return plausible
+	o := overlap{set: a}
+	o.fit(joint, b)
+	value, low, high := o.value, o.farthestPlausible(0), o.farthestPlausible(most.High)
+	if joint.Edges > 0 {
+		edges := float64(joint.Edges)
+		share := edges / float64(joint.Registers)
+		value += float64(value * share * edgeShare)
+		low += float64(low * share * leastEdgeShare)
+		high += float64(high*share) + edges
+	}
+	value = min(value, most.Value)
+	return Interval{value, min(low, value), max(min(high, most.High), value)}
 }
 
-// halfStep is half of what one changed register adds to the union's estimate.
-// Where few change, errors come in such steps rather than on a bell curve.
-func (o *overlap) halfStep() float64 {
-	if o.errorUnion == 0 {
-		return 0
-	}
-	return 0.5 + o.errorUnion*o.errorUnion/max(o.a, o.b)
+// An overlap is a model that has been fitted to two sets.
+type overlap struct {
+	model jointModel
+	set   *Set // A
+	// value is the likeliest number of shared keys, and sizeA and sizeB go with it.
+	value, sizeA, sizeB float64
+	// slack is half of what one cell changes. Where few cells decide, errors come in such steps.
+	slack float64
 }
 
-// standardError is that of a + b - union, if the sets have shared keys in common.
-// Two sketches' errors are correlated by about the share of all their keys that
-// are in both, as the least hashes of two sets are.
-func (o *overlap) standardError(shared float64) float64 {
-	shared = min(shared, o.a, o.b)
-	union := o.a + o.b - shared
-	variances := float64(o.errorA*o.errorA) + float64(o.errorB*o.errorB) + float64(o.errorUnion*o.errorUnion)
-	covariances := float64(o.errorA*o.errorB*shared) -
-		float64(o.errorA*o.errorUnion*o.a) - float64(o.errorB*o.errorUnion*o.b)
-	return math.Sqrt(max(variances+2*covariances/union, 0))
+func (o *overlap) fit(joint *Joint, b *Set) {
+	a := o.set
+	o.model = newJointModel(joint, a.Tallied, b.Tallied)
+	sizes := o.model.likeliest(a.Tallied, b.Tallied)
+	for i := range sizes {
+		sizes[i] /= 1 + likelihoodBias/float64(joint.Registers)
+	}
+	o.value, o.sizeA, o.sizeB = sizes[shared], sizes[onlyA]+sizes[shared], sizes[onlyB]+sizes[shared]
+	o.slack = 0.5 / max(o.model.chanceToShow(), 1/maxCount)
+	if a.HasTokens {
+		covariance := o.model.covarianceAt(sizes)
+		o.value += float64(shareOfError(&covariance) * (a.Tallied - o.sizeA))
+		o.sizeA = a.Tallied
+		o.slack += float64((a.Count.High - a.Count.Low) / 2)
+	} else if joint.Edges == 0 {
+		o.value = float64(o.value * max(1, leastWithoutTokens/min(o.sizeA, o.sizeB)))
+	}
+	if o.value < 1000*leastSize { // an empty part, however it was corrected
+		o.value = 0
+	}
+}
+
+// shareOfError is how much of an error in the size of A is, on average, an error in the shared part.
+func shareOfError(covariance *matrix) float64 {
+	withA := covariance.times(parts{onlyA: 1, shared: 1})
+	return min(max(withA[shared]/max(withA[onlyA]+withA[shared], leastSize*leastSize), 0), 1)
+}
+
+// standardError is that of the value, if the sets share so many keys.
+func (o *overlap) standardError(keys float64) float64 {
+	sizes := partsOf(o.sizeA, o.sizeB, keys)
+	// With nothing shared, the information comes mostly from chance matches of high ranks. They are
+	// too rare to help a typical pair of sketches, and a few shared keys discount them.
+	sizes[shared] = max(sizes[shared], o.value/3)
+	covariance := o.model.covarianceAt(sizes)
+	weights := parts{shared: 1}
+	if o.set.HasTokens {
+		share := shareOfError(&covariance)
+		weights = parts{onlyA: -share, shared: 1 - share}
+	}
+	return math.Sqrt(max(weights.dot(covariance.times(weights)), 0))
+}
+
+// plausible reports whether sets that share so many keys could well have given the value. Each
+// number is judged by the error that it would have itself: a small set that left no mark outside a
+// large one may yet lie outside it.
+func (o *overlap) plausible(keys float64) bool {
+	return math.Abs(keys-o.value) <= float64(z95*modelMargin*o.standardError(keys))+o.slack
+}
+
+// farthestPlausible returns the plausible number nearest to end. It bisects the distance from the
+// value on a log scale, since that can be half a key or billions.
+func (o *overlap) farthestPlausible(end float64) float64 {
+	const closeEnough = 1.005
+	near, far := o.slack, math.Abs(end-o.value)
+	if far <= near || o.plausible(end) {
+		return end
+	}
+	direction := math.Copysign(1, end-o.value)
+	for far > near*closeEnough {
+		if middle := math.Sqrt(near * far); o.plausible(o.value + float64(direction*middle)) {
+			near = middle
+		} else {
+			far = middle
+		}
+	}
+	return max(o.value+float64(direction*far), 0)
 }

@@ -1,6 +1,7 @@
 package estimate_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -8,49 +9,117 @@ import (
 	"xtcprob/internal/estimate/simulate"
 )
 
-func TestIntersectionOfExactCountsIsExact(t *testing.T) {
-	for _, c := range [][4]int{{0, 0, 0, 0}, {0, 9, 9, 0}, {40, 60, 100, 0}, {40, 60, 75, 25}, {40, 60, 60, 40}} {
-		got := estimate.Intersection(estimate.FromTokens(c[0]), estimate.FromTokens(c[1]), estimate.FromTokens(c[2]))
-		if got != estimate.FromTokens(c[3]) {
-			t.Errorf("sets of %d and %d, union %d: %v", c[0], c[1], c[2], got)
+// The goals are the errors of a reference implementation of the joint likelihood, over 120 pairs
+// each. Inclusion-exclusion has errors of 566, 740, 830, 539, 255 and 533 keys.
+func TestIntersectionErrorAtPrecision14(t *testing.T) {
+	for _, c := range []struct{ a, b, shared, goal float64 }{
+		{1e5, 1e5, 0, 203}, {1e5, 1e5, 1e3, 333}, {1e5, 1e5, 1e4, 477}, {1e5, 1e5, 5e4, 408},
+		{1e5, 1e4, 1e3, 134}, {1e6, 1e4, 5e3, 403},
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			r := simulate.Pair{Precision: 14, A: c.a, B: c.b, Shared: c.shared}.Intersection(1000)
+			if math.Abs(r.RMS()/c.goal-1) > 0.15 || r.Coverage() < 0.93 {
+				t.Errorf("%+v: error %.0f, coverage %.3f", c, r.RMS(), r.Coverage())
+			}
+		})
+	}
+}
+
+// pairs returns sets of equal and very unequal sizes, from nearly empty registers to full ones.
+func pairs(precision int) (all []simulate.Pair) {
+	m := math.Ldexp(1, precision)
+	for _, sizes := range [][2]float64{{101, 101}, {m, m}, {m, 10 * m}, {m, 100 * m}, {101, 1e4 * m}, {1e15, 1e15}} {
+		all = append(all, simulate.Pair{Precision: precision, A: sizes[0], B: sizes[1]})
+	}
+	for _, sizes := range [][2]float64{{10, 101}, {max(100, m/4), 101}, {max(100, m/4), m}, {100, 10 * m}, {100, 100 * m}} {
+		all = append(all, simulate.Pair{Precision: precision, A: sizes[0], B: sizes[1], AHasTokens: true})
+	}
+	return all
+}
+
+// Over 1,000 runs a coverage of 95.5% is measured to 0.7 points.
+func TestIntersectionCoversAndIsNotWide(t *testing.T) {
+	for _, precision := range []int{8, 10} {
+		for _, pair := range pairs(precision) {
+			t.Run("", func(t *testing.T) {
+				t.Parallel()
+				for _, share := range []float64{0, 0.1, 0.5, 0.97, 1} {
+					pair.Shared = math.Round(share * min(pair.A, pair.B))
+					r := pair.Intersection(1000)
+					if r.Coverage() < 0.93 {
+						t.Errorf("%+v: coverage %.3f", pair, r.Coverage())
+					}
+					// A bell curve needs 3.92 errors, and whole keys one more at each end. If B hides
+					// nearly all of A, the interval is all of A.
+					if share == 0.5 && pair.B <= 100*pair.A && r.Width() > 1.3*3.92*r.RMS()+2 {
+						t.Errorf("%+v: width %.1f for an error of %.1f", pair, r.Width(), r.RMS())
+					}
+				}
+			})
 		}
 	}
 }
 
-func TestIntersectionCoversAndIsNotWide(t *testing.T) {
-	for _, pair := range []simulate.Pair{
-		{Precision: 8, B: 100, MaxTokens: 100},  // only the union needs registers
-		{Precision: 10, B: 500, MaxTokens: 256}, // sparse
-		{Precision: 8, B: 1000, MaxTokens: 100}, // the load that the model fits worst
-		{Precision: 8, B: 12000, MaxTokens: 100},
-	} {
-		for _, ratio := range []int{1, 10, 100} {
-			for _, percent := range []int{0, 10, 50, 90, 100} {
-				pair.A = pair.B / ratio
-				pair.Shared = pair.A * percent / 100
-				r := pair.Intersection(1500)
-				if r.Coverage() < 0.93 {
-					t.Errorf("%+v: coverage %.3f", pair, r.Coverage())
-				}
-				// A bell curve needs 3.92 errors. Near either end, clamping shrinks the
-				// error more than the interval.
-				if percent == 50 && r.Width() > 1.5*3.92*r.RMS() {
-					t.Errorf("%+v: width %.3f for an error of %.3f", pair, r.Width(), r.RMS())
+// logLikelihood is that of the sizes of the three parts, from its definition.
+func logLikelihood(joint *estimate.Joint, sizes [3]float64) (sum float64) {
+	q := 64 - joint.Precision
+	for k := 1; k <= q+1; k++ {
+		r := math.Ldexp(1, -min(k, q)-joint.Precision)
+		a, b, x := -math.Expm1(-sizes[0]*r), -math.Expm1(-sizes[1]*r), -math.Expm1(-sizes[2]*r)
+		c := &joint.Ranks[k]
+		counts := [...]uint32{c.Both[0], c.Both[1], c.Both[2], c.Both[3], c.OnlyA[0], c.OnlyA[1], c.OnlyB[0], c.OnlyB[1]}
+		for i, chance := range [...]float64{
+			(1 - a) * (1 - b) * (1 - x), a * (1 - b) * (1 - x), (1 - a) * b * (1 - x), x + (1-x)*a*b,
+			(1 - a) * (1 - x), x + (1-x)*a, (1 - b) * (1 - x), x + (1-x)*b,
+		} {
+			if counts[i] > 0 {
+				sum += float64(counts[i]) * math.Log(chance)
+			}
+		}
+	}
+	return sum
+}
+
+func TestIntersectionMaximisesTheLikelihood(t *testing.T) {
+	// A standard error costs 0.5, so this is a seventh of one.
+	const tolerance = 0.01
+	hashes := rand.NewPCG(1, 2)
+	for _, precision := range []int{8, 12} {
+		a, b := simulate.NewSketch(precision), simulate.NewSketch(precision)
+		for _, pair := range pairs(precision) {
+			for run := range 55 {
+				pair.Shared = math.Round(float64(run%11) / 10 * min(pair.A, pair.B))
+				pair.Fill(hashes, a, b)
+				joint := simulate.Joint(a, b, pair.AHasTokens)
+				inA, inB := pair.Sets(a, b)
+				sizes := estimate.LikeliestParts(&joint, &inA, &inB)
+				peak := logLikelihood(&joint, sizes)
+				for step := min(pair.A, pair.B) / 2; step > min(pair.A, pair.B)/1000; step /= 3 {
+					for _, way := range [][3]float64{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, -1}} {
+						for _, length := range []float64{-step, step} {
+							moved := sizes
+							for i := range moved {
+								moved[i] = max(moved[i]+length*way[i], 0)
+							}
+							if gain := logLikelihood(&joint, moved) - peak; gain > tolerance {
+								t.Fatalf("%+v: %v is likelier than %v by %g", pair, moved, sizes, gain)
+							}
+						}
+					}
 				}
 			}
 		}
 	}
 }
 
-func TestIntersectionOfTokensThatCollide(t *testing.T) {
-	const part = 4000
-	hashes := rand.NewPCG(1, 2)
-	var r simulate.Record
-	for range 400 {
-		onlyA, onlyB, both := randomTokens(hashes, part), randomTokens(hashes, part), randomTokens(hashes, part)
-		r.Add(estimate.Intersection(countTokens(onlyA, both), countTokens(onlyB, both), countTokens(onlyA, onlyB, both)), part, 1)
-	}
-	if r.Coverage() < 0.93 || r.Width() > 4 {
-		t.Errorf("coverage %.3f, width %.1f keys", r.Coverage(), r.Width())
+func BenchmarkIntersection(b *testing.B) {
+	pair := simulate.Pair{Precision: 14, A: 1e6, B: 1e6, Shared: 1e5}
+	first, second := simulate.NewSketch(pair.Precision), simulate.NewSketch(pair.Precision)
+	pair.Fill(rand.NewPCG(1, 2), first, second)
+	joint := simulate.Joint(first, second, false)
+	inA, inB := pair.Sets(first, second)
+	for b.Loop() {
+		estimate.Intersection(&joint, &inA, &inB)
 	}
 }

@@ -21,7 +21,8 @@ type Interval struct{ Value, Low, High float64 }
 // number of collisions: mostly none, but one too often to leave out.
 func around(value, relativeError float64) Interval {
 	value = min(value, maxCount)
-	factor := fmath.Exp(z95 * relativeError)
+	const widest = 100 // e^100 spans every count, and its product cannot overflow
+	factor := fmath.Exp(min(z95*relativeError, widest))
 	return Interval{value, value / factor, min(float64(value*factor)+1, maxCount)}
 }
 
@@ -30,3 +31,13 @@ func (i Interval) stretchedTo(value float64) Interval {
 	value = min(value, maxCount)
 	return Interval{value, min(i.Low, value), max(i.High, value)}
 }
+
+// WithoutTokens raises an estimate from registers to the number of keys that made the sketch give
+// up its tokens. The upper bound moves with the value.
+func (i Interval) WithoutTokens() Interval {
+	value := CountWithoutTokens(i.Value)
+	return Interval{value, max(i.Low, leastWithoutTokens), max(i.High+(value-i.Value), value)}
+}
+
+// CountWithoutTokens is WithoutTokens for the value alone.
+func CountWithoutTokens(count float64) float64 { return max(count, leastWithoutTokens) }

@@ -19,16 +19,24 @@ const (
 	// Newton's method squares the error, so after a step this small, relative
 	// to the load, about 1e-8 is left. The finest sketch errs by 1e-3.
 	lastStep = 1e-4
+	// A rank with this load is as good as certain, and tells nothing. Going on to
+	// twice as much would soon overflow e^y, which a host may trap.
+	certainLoad = 256
 )
 
 // Count returns the Value of Estimate(Best), without the cost of its bounds.
-func (t *Tally) Count() float64 {
+func (t *Tally) Count() float64 { return t.withEdges(t.countTallied(), edgeShare) }
+
+func (t *Tally) countTallied() float64 {
 	m := t.registers()
 	return min(m*t.likeliestLoad()/(1+likelihoodBias/m), maxCount)
 }
 
 func (t *Tally) best() Interval {
-	count := t.Count()
+	count := t.countTallied()
+	if count == 0 { // Only damaged registers can be in use and show no rank.
+		return Interval{}
+	}
 	return around(count, t.likelihoodError(count))
 }
 
@@ -76,7 +84,7 @@ func (t *Tally) newtonStep(x, a float64, lowest, highest int) float64 {
 	sum, slope := 0.0, 0.0
 	y := float64(x * t.rankChance(highest))
 	grown := fmath.Expm1(y)
-	for k := highest; k >= lowest; k-- {
+	for k := highest; k >= lowest && y < certainLoad; k-- {
 		h := y / grown
 		term := float64(float64(t.Seen[k]) * h)
 		sum += term

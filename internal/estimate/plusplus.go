@@ -1,5 +1,7 @@
 package estimate
 
+import "xtcprob/internal/fmath"
+
 const (
 	// The raw estimate's bias is tabulated at biasPoints loads, up to maxBiasLoad.
 	maxBiasLoad = 5.0
@@ -16,13 +18,15 @@ var linearThreshold = [precisions]float32{
 
 func (t *Tally) plusPlus() Interval {
 	if t.Top[0] != 0 {
-		if linear := t.linearCounting(); linear.Value <= float64(linearThreshold[t.Precision-MinPrecision]) {
+		p := t.tablePrecision()
+		threshold := float64(linearThreshold[p-MinPrecision]) * t.registers() / fmath.Pow2(p)
+		if linear := t.linearCounting(); linear.Value <= threshold {
 			return linear
 		}
 	}
 	m, value := t.registers(), t.rawEstimate()
 	if value <= maxBiasLoad*m {
-		value = m * unbiasedLoad(value/m, &meanRawLoad[t.Precision-MinPrecision])
+		value = m * unbiasedLoad(value/m, &meanRawLoad[t.tablePrecision()-MinPrecision])
 	}
 	return t.scoreInterval(harmonicScore, value).stretchedTo(value)
 }

@@ -36,12 +36,16 @@ func (t *Tally) meanScore(s score) float64 {
 // mean score, which it reaches by Newton's method from a guess within some percent.
 func (t *Tally) scoreInterval(s score, guess float64) Interval {
 	const steps, longestStep = 2, 0.5 // the limit is for registers that no load explains
+	const flat = 1e-100               // a score with so little slope says nothing of the load
 	m, observed := t.registers(), t.meanScore(s)
 	load := min(guess, maxCount) / m
 	mean, variance, slope := t.expectedScore(s, load)
-	for range steps {
+	for step := 0; step < steps && math.Abs(slope) > flat; step++ {
 		load *= fmath.Exp(max(-longestStep, min((observed-mean)/slope, longestStep)))
 		mean, variance, slope = t.expectedScore(s, load)
+	}
+	if math.Abs(slope) <= flat {
+		return Interval{min(m*load, maxCount), 0, maxCount}
 	}
 	// As in likelihoodError, the number of keys is fixed.
 	return around(m*load, math.Sqrt(max(variance/(slope*slope)-1/load, 0)/m))

@@ -17,9 +17,9 @@ const (
 
 func (t *Tally) superLogLog() Interval {
 	mean, highestKept := t.trimmedMeanRank()
-	scale := float64(superLogLogScale[t.Precision-MinPrecision])
+	scale := float64(superLogLogScale[t.tablePrecision()-MinPrecision])
 	value := scale * t.registers() * fmath.Exp(mean*math.Ln2)
-	if t.Precision >= minCorrectedPrecision {
+	if t.tablePrecision() >= minCorrectedPrecision {
 		value *= periodicCorrectionAt(mean)
 	}
 	return t.linearIfSmall(score{cap: highestKept}, value)

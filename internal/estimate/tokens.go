@@ -1,28 +1,86 @@
 package estimate
 
-import "xtcprob/internal/fmath"
+import (
+	"math"
+
+	"xtcprob/internal/fmath"
+)
 
 const (
 	// exactTokens or fewer stand for as many keys, in all but 1 of 40,000 sketches.
 	exactTokens = 100
+	// leastWithoutTokens is the fewest keys that make a sketch give up its tokens.
+	leastWithoutTokens = exactTokens + 1
 	// tokenCollision is the chance that two keys share 26 index bits and a rank.
 	tokenCollision = 0x1p-26 / 3
+	// mostHidden is the share of keys hidden by collisions up to which their number can be told.
+	mostHidden = 0.05
 )
 
-// FromTokens returns the number of keys behind n distinct tokens, n <= 65536.
-func FromTokens(n int) Interval {
-	tokens := float64(n)
-	if n <= exactTokens {
+// Tokens describes the distinct tokens of a sketch.
+type Tokens struct {
+	Count int
+	// Share is that of all hashes which the keys come from: 1, unless they were split by their hash.
+	Share float64
+}
+
+// hidden is the mean number of keys that are hidden behind another's token.
+func (t Tokens) hidden() float64 {
+	n := float64(t.Count)
+	pairs := float64(n * (n - 1) * (tokenCollision / 2))
+	if t.Share == 1 {
+		return pairs
+	}
+	// Crowded keys also collide with hidden ones. This is the next term of the series.
+	pairs /= t.Share
+	return float64(pairs * (1 + float64(8.0/7*min(pairs/max(n, 1), 1))))
+}
+
+func (t Tokens) tooCrowded() bool { return t.hidden() > mostHidden*float64(t.Count) }
+
+// Estimate returns the number of keys behind the tokens.
+func (t Tokens) Estimate() Interval {
+	tokens := float64(t.Count)
+	if t.Count <= exactTokens {
 		return Interval{tokens, tokens, tokens}
 	}
-	// The keys hidden behind another's token are a Poisson count, of mean 11 at most.
-	hidden := float64(tokens * (tokens - 1) * (tokenCollision / 2))
-	value := tokens + hidden
-	return Interval{
-		Value: value,
-		Low:   min(tokens+poissonQuantile(hidden, 0.025), value),
-		High:  max(tokens+poissonQuantile(hidden, 0.975), value),
+	hidden := t.hidden()
+	if t.tooCrowded() {
+		return Interval{tokens + hidden, tokens, maxCount}
 	}
+	low, high := poissonBounds(hidden)
+	return Interval{Low: tokens + low, High: tokens + high}.stretchedTo(tokens + hidden)
+}
+
+// CommonTokens returns the number of keys in both of two sets that have so many tokens in common.
+// Neither its Value nor its High exceeds that of either set.
+func CommonTokens(a, b Tokens, common int) Interval {
+	tokens := float64(common)
+	if a.Count+b.Count-common <= exactTokens {
+		return Interval{tokens, tokens, tokens}
+	}
+	inA, inB := a.Estimate(), b.Estimate()
+	// Shared keys may hide each other, and keys that are not shared may match by chance.
+	hidden := Tokens{common, min(a.Share, b.Share)}.hidden()
+	chance := float64(float64(a.Count-common) * float64(b.Count-common) * tokenCollision / max(a.Share, b.Share))
+	bounds := Interval{High: min(inA.High, inB.High)}
+	if !a.tooCrowded() && !b.tooCrowded() {
+		lowHidden, highHidden := poissonBounds(hidden)
+		lowChance, highChance := poissonBounds(chance)
+		bounds.Low = max(tokens+lowHidden-highChance, 0)
+		bounds.High = min(tokens+highHidden-lowChance, bounds.High)
+	}
+	return bounds.stretchedTo(max(min(tokens+hidden-chance, inA.Value, inB.Value), 0))
+}
+
+// poissonBounds returns the counts between which a Poisson count falls at least 95% of the time.
+func poissonBounds(mean float64) (low, high float64) {
+	const bellCurveFrom = 100
+	if mean > bellCurveFrom {
+		margin := float64(z95*modelMargin*math.Sqrt(mean)) + 1
+		return mean - margin, mean + margin
+	}
+	return poissonQuantile(mean, 0.025), poissonQuantile(mean, 0.975)
 }
 
 // poissonQuantile returns the least count that is not exceeded with the given chance.

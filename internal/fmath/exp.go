@@ -8,12 +8,15 @@ var expSeries = [...]float64{
 	1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2,
 }
 
-// Exp returns e^x.
+// largestExponent is the last x for which e^x is finite.
+const largestExponent = 709.782712893384
+
+// Exp returns e^x. It raises no overflow exception, even where the result is infinite.
 func Exp(x float64) float64 {
 	switch {
 	case math.IsNaN(x):
 		return x
-	case x > 710:
+	case x > largestExponent:
 		return math.Inf(1)
 	case x < -746:
 		return 0

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"xtcprob/internal/errs"
+	"xtcprob/internal/estimate"
 	"xtcprob/internal/format"
 	"xtcprob/internal/testkit"
 )
@@ -66,26 +67,32 @@ func TestCountHasAKeyThatAnotherThreadIsStillAdding(t *testing.T) {
 	}
 }
 
-// Sketches of up to 100 keys are exact, so any overlap here is invented.
+// Sketches are exact to a union of 100 keys, so any overlap here is invented. The adding thread
+// waits for a turn before each few keys, and so cannot finish before the intersections start.
 func TestIntersectionDuringAddsInventsNoOverlap(t *testing.T) {
+	const turns, keysPerTurn = 10, 5
 	other := filled(t, Options{Precision: 10}, 1000, 1050)
 	for range 300 {
 		growing := filled(t, Options{Precision: 10, Flags: Concurrent}, 0, 0)
+		nextTurn := make(chan int)
 		var adding sync.WaitGroup
 		adding.Add(1)
 		go func() {
 			defer adding.Done()
-			for i := range 100 {
-				growing.Add(strconv.Itoa(i))
-				growing.Count() // spreads the adds over several intersections
+			for from := range nextTurn {
+				testkit.AddRange(growing, from, from+keysPerTurn)
 			}
 		}()
-		for growing.Count() < 100 {
-			if common, _ := other.Intersection(growing); common.Value > 0.5 {
-				t.Errorf("%v keys in common", common.Value)
+		for from := 0; from < turns*keysPerTurn; from += keysPerTurn {
+			nextTurn <- from
+			for added := false; !added && !t.Failed(); runtime.Gosched() {
+				added = growing.Count() == uint64(from+keysPerTurn)
+				if common, code := other.Intersection(growing); code != errs.OK || common != (estimate.Interval{}) {
+					t.Errorf("code %v, with %v keys in common", code, common)
+				}
 			}
-			runtime.Gosched()
 		}
+		close(nextTurn)
 		adding.Wait()
 	}
 }

@@ -11,11 +11,15 @@ import (
 // Count is the number of distinct keys, by maximum likelihood.
 func (s *Sketch) Count() uint64 {
 	if n, ok := s.tokenCount(); ok {
-		return fmath.RoundToCount(estimate.FromTokens(n).Value)
+		return fmath.RoundToCount(s.estimateTokens(n).Value)
 	}
 	var tally estimate.Tally
 	s.tally(&tally)
-	return fmath.RoundToCount(tally.Count())
+	count := tally.Count()
+	if gap := register.LeaveOutGaps(s.registers, &tally, count); gap.Length > 0 {
+		count = tally.Count()
+	}
+	return fmath.RoundToCount(estimate.CountWithoutTokens(count))
 }
 
 // Estimate is the number of distinct keys by the given method. While the sketch has its tokens,
@@ -33,13 +37,23 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 //go:noinline // to keep the tally out of its callers' frames
 func (s *Sketch) estimate(method estimate.Method) estimate.Interval {
 	if n, ok := s.tokenCount(); ok {
-		return estimate.FromTokens(n)
+		return s.estimateTokens(n)
 	}
 	var tally estimate.Tally
 	s.tally(&tally)
-	return tally.Estimate(method)
+	register.LeaveOutGaps(s.registers, &tally, tally.Count())
+	return tally.Estimate(method).WithoutTokens()
 }
 
+// estimateTokens takes the result of tokenCount.
+func (s *Sketch) estimateTokens(n int) estimate.Interval {
+	if n <= exactLimit || s.form != tokensOnly {
+		return estimate.Tokens{Count: n, Share: 1}.Estimate()
+	}
+	return describeTokens(s.sparse.Tokens()).Estimate()
+}
+
+//go:noinline // to keep the levels out of its callers' frames
 func (s *Sketch) tally(tally *estimate.Tally) {
 	var levels register.Levels
 	var buffer mem.Snapshot

@@ -171,17 +171,41 @@ TEST(count_has_no_bias_from_half_a_key_to_six_a_register, HEAVY)
 		check_errors(14, sizes[i], errors[i]);
 }
 
-static xtc_prob_estimate_t overlap(struct variant v, uint64_t first, uint64_t each, uint64_t shared)
+/* These 101 keys fall into 99 registers. */
+TEST(count_is_never_below_the_101_keys_that_ended_exactness, ANYWHERE)
 {
-	struct subject a = empty(v), b = empty(usual(SKETCH, 0));
+	xtc_hll_t *h = new_sketch(14);
+
+	sketch_add_range(h, 1021, 1122);
+	CHECK_EQ(xtc_hll_count(h), 101);
+	for (int method = 0; method < METHODS; method++)
+		CHECK(estimate_by(h, method).low == 101);
+	xtc_hll_destroy(h);
+}
+
+struct pair {
+	int precision;
+	uint32_t flags_a, flags_b;
+	uint64_t a, b, shared;
+};
+
+/* Each run has keys of its own. */
+static xtc_prob_estimate_t overlap(struct pair pair, uint64_t run)
+{
+	struct variant va = usual(SKETCH, pair.flags_a), vb = usual(SKETCH, pair.flags_b);
+	const uint64_t first = run * (pair.a + pair.b), first_of_b = first + pair.a - pair.shared;
 	xtc_prob_estimate_t estimate, swapped;
 
-	add_integers(a, first, first + each);
-	add_integers(b, first + each - shared, first + 2 * each - shared);
+	va.precision = vb.precision = pair.precision;
+	struct subject a = empty(va), b = empty(vb);
+	add_integers(a, first, first + pair.a);
+	add_integers(b, first_of_b, first_of_b + pair.b);
 	CHECK_OK(xtc_hll_intersection(a.sketch, b.sketch, &estimate));
 	CHECK_OK(xtc_hll_intersection(b.sketch, a.sketch, &swapped));
 	CHECK_RANGE(swapped.value - estimate.value, -1e-6, 1e-6);
 	CHECK(0 <= estimate.low && covers(estimate, estimate.value));
+	CHECK(estimate.value <= estimate_by(a.sketch, XTC_HLL_BEST).value &&
+	      estimate.value <= estimate_by(b.sketch, XTC_HLL_BEST).value);
 	destroy(a);
 	destroy(b);
 	return estimate;
@@ -190,8 +214,10 @@ static xtc_prob_estimate_t overlap(struct variant v, uint64_t first, uint64_t ea
 TEST(count_of_an_intersection_is_exact_to_a_union_of_100, ANYWHERE)
 {
 	EACH_VARIANT (v, SKETCH | ONE_HASH) {
-		for (uint64_t shared = 0; shared <= 50; shared++) {
-			xtc_prob_estimate_t estimate = overlap(v, 0, 50, shared);
+		for (uint64_t shared = 0; shared <= 100; shared += 2) {
+			const uint64_t each = 50 + shared / 2;
+			xtc_prob_estimate_t estimate =
+			    overlap((struct pair){12, v.flags, 0, each, each, shared}, 0);
 			note("%u shared", (unsigned)shared);
 			CHECK(estimate.value == shared && estimate.low == shared &&
 			      estimate.high == shared);
@@ -199,23 +225,44 @@ TEST(count_of_an_intersection_is_exact_to_a_union_of_100, ANYWHERE)
 	}
 }
 
-/* Of 500 intervals, 475 should hold the truth, give or take 5. */
-TEST(count_of_an_intersection_has_honest_intervals, HEAVY)
+/*
+ * Over 1,000 runs a coverage of 95.5% is measured to 0.7 points. A bell curve needs a width of 3.92
+ * errors, and whole keys one more at each end. Near no overlap or all, the error is cut off more
+ * than the interval is.
+ */
+static void check_overlaps(struct pair pair)
 {
-	const uint64_t each = 8000, overlaps[] = {0, 800, 4000, each};
+	const int runs = 1000, percents[] = {0, 5, 50, 100};
 
-	EACH (shared, overlaps) {
-		int covered = 0;
-		note("%u shared", (unsigned)*shared);
-		for (uint64_t run = 0; run < 500; run++) {
-			xtc_prob_estimate_t estimate =
-			    overlap(usual(SKETCH, 0), 2 * each * run, each, *shared);
-			covered += covers(estimate, *shared);
-			/* At worst the errors of three counts add up, which bounds an honest width.
-			 */
-			CHECK_RANGE(estimate.high - estimate.low, 0,
-			            2 * 1.96 * 4 * each * standard_error(12));
+	EACH (percent, percents) {
+		double covered = 0, width = 0, squares = 0;
+		pair.shared = pair.a * (uint64_t)*percent / 100;
+		note("%u of %u and %u keys", (unsigned)pair.shared, (unsigned)pair.a,
+		     (unsigned)pair.b);
+		for (int run = 0; run < runs; run++) {
+			xtc_prob_estimate_t estimate = overlap(pair, (uint64_t)run);
+			covered += covers(estimate, pair.shared);
+			width += estimate.high - estimate.low;
+			squares += pow(estimate.value - pair.shared, 2);
 		}
-		CHECK_RANGE(covered, 475 - 4 * 5, 500);
+		CHECK_RANGE(covered / runs, 0.93, 1);
+		if (*percent == 50)
+			CHECK_RANGE(width / runs, 0, 1.2 * 3.92 * sqrt(squares / runs) + 2);
 	}
+}
+
+TEST(count_of_an_intersection_of_registers_has_honest_intervals, HEAVY)
+{
+	check_overlaps((struct pair){12, 0, XTC_PROB_CONCURRENT, 8000, 8000, 0});
+}
+
+TEST(count_of_an_intersection_of_tokens_and_registers_has_honest_intervals, HEAVY)
+{
+	check_overlaps((struct pair){14, XTC_HLL_SPARSE, 0, 4000, 4000, 0});
+	check_overlaps((struct pair){8, 0, XTC_HLL_SPARSE, 60, 2000, 0});
+}
+
+TEST(count_of_an_intersection_of_tokens_has_honest_intervals, HEAVY)
+{
+	check_overlaps((struct pair){14, XTC_HLL_SPARSE, XTC_HLL_SPARSE, 4000, 4000, 0});
 }

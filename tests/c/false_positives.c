@@ -20,11 +20,46 @@ static uint64_t pooled_errors(struct variant v, uint64_t filters, uint64_t probe
 	return errors;
 }
 
+/* The rate of a blocked filter whose keys fall at random: each sets a bit in 8 lanes of 64. */
+static double blocked_rate(double keys, double blocks)
+{
+	double rate = 0, chance = pow(1 - 1 / blocks, keys);
+
+	for (double in_block = 1; in_block <= fmin(keys, 512); in_block++) {
+		chance *= (keys - in_block + 1) / in_block / (blocks - 1);
+		rate += chance * pow(1 - pow(63.0 / 64, in_block), 8);
+	}
+	return rate;
+}
+
+/* The rate that theory gives a full filter of this variant's size. */
+static double rate_in_theory(struct variant v)
+{
+	struct subject s = empty(v);
+	const xtc_bloom_info_t info = filter_info(s.filter);
+
+	destroy(s);
+	if (v.flags & XTC_BLOOM_BLOCKED)
+		return blocked_rate(v.capacity, info.bits / 512.0);
+	return pow(-expm1(-(double)info.probes * v.capacity / info.bits), info.probes);
+}
+
 /*
- * With 2,000 errors due, chance moves their number by 2.2%, and the luck of a million pooled keys
- * by under 1% more, so 10% is four deviations. A blocked filter is sized with a margin, and may err
- * less.
+ * The errors must be within four deviations of theory, on either side. Their number is Poisson, and
+ * the luck of the pooled keys moves it by up to 10 over the root of their number. Theory in turn
+ * must be near the rate asked for: a classic filter rounds its probes, and a blocked one has a
+ * margin.
  */
+static void check_errors(struct variant v, uint64_t filters, uint64_t probes)
+{
+	const double rate = rate_in_theory(v), due = rate * probes;
+	const double margin = 4 * sqrt(1 / due + 100.0 / (filters * v.capacity));
+	const bool blocked = v.flags & XTC_BLOOM_BLOCKED;
+
+	CHECK_RANGE(pooled_errors(v, filters, probes) / due, 1 - margin, 1 + margin);
+	CHECK_RANGE(rate / v.rate, blocked ? 0.8 : 0.99, blocked ? 0.95 : 1.01);
+}
+
 static void check_rate(uint32_t flags, size_t capacity, double rate)
 {
 	const double due = rate < 5e-4 ? 2000 : 10000;
@@ -32,8 +67,7 @@ static void check_rate(uint32_t flags, size_t capacity, double rate)
 
 	v.capacity = capacity;
 	v.rate = rate;
-	uint64_t errors = pooled_errors(v, 1000000 / capacity, (uint64_t)(due / rate));
-	CHECK_RANGE(errors / due, flags & XTC_BLOOM_BLOCKED ? 0.5 : 0.9, 1.1);
+	check_errors(v, 1000000 / capacity, (uint64_t)(due / rate));
 }
 
 static void check_rates_to_1e_4(uint32_t flags)
@@ -67,11 +101,10 @@ TEST(false_positives_at_1e_5_when_blocked, HEAVY)
 	check_rate(XTC_BLOOM_BLOCKED, 1000000, 1e-5);
 }
 
-/* With 2,500 errors due from 25 filters, the deviation is 2.5%. */
 TEST(false_positives_of_every_variant, HEAVY)
 {
 	EACH_VARIANT (v, FILTER)
-		CHECK_RANGE(pooled_errors(v, 25, 250000), 2500 * 0.5, 2500 * 1.1);
+		check_errors(v, 500, 1000000);
 }
 
 TEST(false_negatives_never_happen_even_when_overfilled, ANYWHERE)

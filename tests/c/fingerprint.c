@@ -65,7 +65,7 @@ TEST(fingerprint_of_counts_and_estimates, ANYWHERE)
 {
 	EACH_VARIANT (v, SKETCH | ONE_HASH) {
 		for (v.precision = 4; v.precision <= 18; v.precision++) {
-			struct subject s = empty(v), other = holding(v, 50, 3000);
+			struct subject s = empty(v);
 			for (uint64_t n = 0; n < 100000; n += 20 + n) {
 				xtc_prob_estimate_t estimate;
 				add_range(s, n, 2 * n + 20);
@@ -75,6 +75,21 @@ TEST(fingerprint_of_counts_and_estimates, ANYWHERE)
 					CHECK_OK(xtc_hll_estimate(s.sketch, method, &estimate));
 					take_estimate(estimate);
 				}
+			}
+			destroy(s);
+		}
+	}
+	check_fingerprint(0xc204ca9ab3ff66a8);
+}
+
+TEST(fingerprint_of_intersections, ANYWHERE)
+{
+	EACH_VARIANT (v, SKETCH | ONE_HASH) {
+		for (v.precision = 4; v.precision <= 18; v.precision++) {
+			struct subject s = empty(v), other = holding(v, 50, 3000);
+			for (uint64_t n = 0; n < 100000; n += 20 + n) {
+				xtc_prob_estimate_t estimate;
+				add_range(s, n, 2 * n + 20);
 				CHECK_OK(xtc_hll_intersection(s.sketch, other.sketch, &estimate));
 				take_estimate(estimate);
 			}
@@ -82,7 +97,7 @@ TEST(fingerprint_of_counts_and_estimates, ANYWHERE)
 			destroy(other);
 		}
 	}
-	check_fingerprint(0x5135b5c942cf1328);
+	check_fingerprint(0xbedb10466502c159);
 }
 
 TEST(fingerprint_of_exports, ANYWHERE)

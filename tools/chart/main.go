@@ -60,12 +60,12 @@ func printMethods() {
 func printIntersections() {
 	const larger, pairRuns = 100_000, 1000
 	printHeader("Smaller set", "None shared", "10%", "50%", "90%", "All")
-	for _, smaller := range []int{larger, larger / 10, larger / 100} {
-		fmt.Printf("| %d |", smaller)
-		for _, share := range []int{0, 10, 50, 90, 100} {
+	for _, smaller := range []float64{larger, larger / 10, larger / 100} {
+		fmt.Printf("| %g |", smaller)
+		for _, share := range []float64{0, 10, 50, 90, 100} {
 			pair := simulate.Pair{Precision: precision, A: smaller, B: larger, Shared: smaller * share / 100}
 			r := pair.Intersection(pairRuns)
-			fmt.Printf(" %.0f (%.1f) |", r.RMS()*float64(smaller), 100*r.Coverage())
+			fmt.Printf(" %.0f (%.1f) |", r.RMS(), 100*r.Coverage())
 		}
 		fmt.Println()
 	}

@@ -50,36 +50,3 @@ func Methods(precision int, n float64, runs int) (records [len(MethodNames)]Reco
 	}
 	return records
 }
-
-// A Pair is two sets of A and B keys, Shared of which are in both.
-type Pair struct {
-	Precision, A, B, Shared int
-	// A set of up to MaxTokens keys is counted from its tokens.
-	MaxTokens int
-}
-
-// Intersection measures the estimate of p.Shared. Errors are shares of the smaller set.
-func (p Pair) Intersection(runs int) (record Record) {
-	hashes := rand.NewPCG(uint64(p.A)<<32|uint64(p.B), uint64(p.Shared)<<8|uint64(p.Precision))
-	a, b := NewSketch(p.Precision), NewSketch(p.Precision)
-	for range runs {
-		clear(a)
-		a.Add(hashes, p.Shared)
-		copy(b, a)
-		a.Add(hashes, p.A-p.Shared)
-		b.Add(hashes, p.B-p.Shared)
-		inA, inB := p.count(a, p.A), p.count(b, p.B)
-		a.Merge(b)
-		inBoth := estimate.Intersection(inA, inB, p.count(a, p.A+p.B-p.Shared))
-		record.Add(inBoth, float64(p.Shared), float64(min(p.A, p.B)))
-	}
-	return record
-}
-
-func (p Pair) count(s Sketch, keys int) estimate.Interval {
-	if keys <= p.MaxTokens {
-		return estimate.FromTokens(keys)
-	}
-	t := s.Tally()
-	return t.Estimate(estimate.Best)
-}

@@ -1,0 +1,69 @@
+/* The time of one intersection, beside the rougher answer that three counts give. */
+#include <math.h>
+
+#include <xtc_prob.h>
+
+#include "bench.h"
+
+static xtc_hll_t *holding(uint64_t first, uint64_t n, uint32_t flags)
+{
+	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+	xtc_hll_t *h;
+
+	opts.precision = PRECISION;
+	opts.flags = flags;
+	require(xtc_hll_create_ex(&opts, &h) == XTC_OK, "a sketch");
+	for (uint64_t id = first; id < first + n; id++)
+		xtc_hll_add_hash(h, id);
+	return h;
+}
+
+static void by_joint_likelihood(const xtc_hll_t *a, const xtc_hll_t *b)
+{
+	xtc_prob_estimate_t common;
+
+	require(xtc_hll_intersection(a, b, &common) == XTC_OK && common.value > 0, "intersection");
+}
+
+static void by_three_counts(const xtc_hll_t *a, const xtc_hll_t *b)
+{
+	xtc_hll_t *both;
+
+	require(xtc_hll_copy(b, &both) == XTC_OK && xtc_hll_merge(both, a) == XTC_OK, "union");
+	require(xtc_hll_count(a) + xtc_hll_count(b) > xtc_hll_count(both), "three counts");
+	xtc_hll_destroy(both);
+}
+
+static double microseconds(void (*intersect)(const xtc_hll_t *, const xtc_hll_t *),
+                           const xtc_hll_t *a, const xtc_hll_t *b)
+{
+	const double start = now_ns();
+
+	intersect(a, b);
+	return (now_ns() - start) / 1e3;
+}
+
+/* The second set has n keys too, half of them shared. */
+static void time_pair(const char *forms, uint64_t n, uint32_t flags_a, uint32_t flags_b)
+{
+	xtc_hll_t *a = holding(0, n, flags_a), *b = holding(n / 2, n, flags_b);
+	double joint = INFINITY, counts = INFINITY;
+
+	for (int round = 0; round < 200; round++) {
+		joint = fmin(joint, microseconds(by_joint_likelihood, a, b));
+		counts = fmin(counts, microseconds(by_three_counts, a, b));
+	}
+	print_ratio(forms, "joint likelihood", joint, "union and three counts", counts);
+	xtc_hll_destroy(a);
+	xtc_hll_destroy(b);
+}
+
+void bench_intersections(void)
+{
+	print_heading("Intersection of two sketches, which should take under 1,000 us", "us");
+	time_pair("dense, 1e6 keys", MILLION, 0, 0);
+	time_pair("dense, 4,000 keys", 4000, 0, 0);
+	time_pair("concurrent, 1e6 keys", MILLION, XTC_PROB_CONCURRENT, XTC_PROB_CONCURRENT);
+	time_pair("sparse and dense", 4000, XTC_HLL_SPARSE, 0);
+	time_pair("both sparse", 4000, XTC_HLL_SPARSE, XTC_HLL_SPARSE);
+}
