@@ -124,6 +124,7 @@ void bench_mapping(void);
 void bench_views(void);
 void bench_growth(void);
 void bench_command(void);
+void bench_command_tenfold(void);
 void bench_fibers(void);
 void bench_threads(void);
 void bench_scaling(void);

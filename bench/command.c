@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -63,7 +62,7 @@ static double time_process(const char *const *argv)
 	return time;
 }
 
-static void keep_best(double *best, enum job job, const struct text *text)
+static double time_per_line(enum job job, const struct text *text)
 {
 	const char *const commands[][8] = {
 	    [UNIQ] = {COMMAND, "uniq", text->path},
@@ -75,35 +74,38 @@ static void keep_best(double *best, enum job job, const struct text *text)
 	    [MAWK] = {"mawk", "!s[$0]++", text->path},
 	};
 
-	best[job] = fmin(best[job], time_process(commands[job]) / text->lines);
+	return time_process(commands[job]) / text->lines;
 }
 
 void bench_command(void)
 {
-	static const enum job peers[] = {[UNIQ] = MAWK,
-	                                 [SIZED_UNIQ] = MAWK,
-	                                 [BUILD] = MAWK,
-	                                 [SIZED_BUILD] = MAWK,
-	                                 [COUNT_LINES] = WC};
-	struct text once = open_text(GO_TEXT);
-	struct text tenfold = open_text(KEYS_DIR "/tenfold.txt");
-	double small[COUNT(job_names)], large[COUNT(job_names)];
+	struct text text = open_text(GO_TEXT);
+	double best[COUNT(job_names)];
 
-	for (size_t job = 0; job < COUNT(job_names); job++)
-		small[job] = large[job] = INFINITY;
-	for (int round = 0; round < 9; round++) {
-		bool with_slow_jobs = round % 4 == 0;
-
-		for (enum job job = UNIQ; job <= (with_slow_jobs ? MAWK : WC); job++)
-			keep_best(small, job, &once);
-		for (enum job job = UNIQ; with_slow_jobs && job < WC; job++)
-			keep_best(large, job, &tenfold);
-	}
+	for (int round = 0; round < 7; round++)
+		for (enum job job = UNIQ; job <= MAWK; job++)
+			best[job] =
+			    fmin(round > 0 ? best[job] : INFINITY, time_per_line(job, &text));
 	print_heading("The xtc-prob command, per line", "ns");
-	for (enum job job = UNIQ; job < WC; job++)
-		print_ratio("Go's sources", job_names[job], small[job], job_names[peers[job]],
-		            small[peers[job]]);
-	for (enum job job = UNIQ; job < WC; job++)
-		print_ratio("ten times the lines", job_names[job], large[job],
-		            "ours, on the sources", small[job]);
+	for (enum job job = UNIQ; job < WC; job++) {
+		enum job peer = job == COUNT_LINES ? WC : MAWK;
+
+		print_ratio("Go's sources", job_names[job], best[job], job_names[peer], best[peer]);
+	}
+}
+
+void bench_command_tenfold(void)
+{
+	struct text once = open_text(GO_TEXT), tenfold = open_text(KEYS_DIR "/tenfold.txt");
+
+	print_heading("The xtc-prob command on ten times the distinct lines, per line", "ns");
+	for (enum job job = UNIQ; job < WC; job++) {
+		double small = INFINITY, large = INFINITY;
+
+		for (int round = 0; round < 3; round++) {
+			small = fmin(small, time_per_line(job, &once));
+			large = fmin(large, time_per_line(job, &tenfold));
+		}
+		print_ratio("ten tagged copies", job_names[job], large, "ours, on one copy", small);
+	}
 }

@@ -51,6 +51,7 @@ static const struct section {
     {"text-single", bench_text_singles},
     {"text-variants", bench_text_variants},
     {"command", bench_command},
+    {"command-tenfold", bench_command_tenfold},
     {"single", single},
     {"batch", batch},
     {"large", large},

@@ -11,6 +11,8 @@
 #define DEFAULT_RATE 0.01
 /* A larger first stage makes lookups faster, but a short list's file larger. */
 #define FIRST_LINES 100000
+/* A growing filter probes every stage, so it is blocked where that makes the file little larger. */
+#define STRICTEST_BLOCKED_RATE 1e-4
 
 struct build {
 	xtc_bloom_t *filter;
@@ -30,7 +32,8 @@ int run_build(const struct options *options)
 	struct files files = or_standard_input(options->files);
 	xtc_bloom_opts_t opts = filter_options(options, FIRST_LINES, DEFAULT_RATE);
 
-	if (options->given & OPTION_BLOCKED)
+	if (options->given & OPTION_BLOCKED ||
+	    (opts.flags & XTC_BLOOM_GROW && opts.fp_rate >= STRICTEST_BLOCKED_RATE))
 		opts.flags |= XTC_BLOOM_BLOCKED;
 	check_destination(options->output, files);
 	struct build build = {.filter = new_filter(&opts)};

@@ -14,6 +14,7 @@ RANKS ?= 4
 EXAMPLES := $(addprefix $(BUILD)/examples/,dedup workers)
 MPI_EXAMPLE := $(BUILD)/examples/mpi
 GO_TEXT := $(BUILD)/examples/go-sources.txt
+TENFOLD_TEXT := $(BUILD)/bench/keys/tenfold.txt
 RUN_TEXT = "$(or $(FILE),$(GO_TEXT))"
 RUN_CAPACITY = $(if $(DISTINCT),-n $(DISTINCT))
 # A forked child must not call the ordinary Go runtime.
@@ -67,11 +68,10 @@ check-examples: $(EXAMPLES) $(COMMAND)
 check-mpi: $(MPI_EXAMPLE) $(COMMAND)
 	@$(SCRIPT_ENV) MPIEXEC='$(MPIEXEC)' tests/tally.sh MPI tests/mpi.sh
 
-# The benchmark's command section reads Go's sources, and ten copies of them that share no line.
-ifneq ($(filter command,$(or $(SECTIONS),command)),)
-bench: $(COMMAND) $(BENCH)/keys/tenfold.txt
-endif
+# The benchmark's command sections read Go's sources, and ten copies of them that share no line.
+bench: $(COMMAND) $(GO_TEXT)
+bench: $(if $(SECTIONS),$(if $(filter command-tenfold,$(SECTIONS)),$(TENFOLD_TEXT)),$(TENFOLD_TEXT))
 
-$(BENCH)/keys/tenfold.txt: $(GO_TEXT)
+$(TENFOLD_TEXT): $(GO_TEXT)
 	@mkdir -p $(@D)
 	for digit in 0 1 2 3 4 5 6 7 8 9; do LC_ALL=C sed "s/^/$$digit/" $< || exit; done >$@

@@ -17,11 +17,11 @@ test_check_exits_as_grep_does() {
 test_every_kind_holds_its_keys_and_its_rate() {
 	seq 300000 >members
 	seq 300001 400000 >others
-	for options in '' --blocked '-n 3e5' '-n 3e5 --blocked --seed 9'; do
+	for options in '' '-r 1e-5' '-n 3e5' '-n 3e5 --blocked --seed 9'; do
 		# shellcheck disable=SC2086 # a list
 		prints '' build -o saved $options members
 		xtc-prob check saved members | cmp - members
-		between 1 1126 "$(xtc-prob check saved others | wc -l)"
+		between 0 1126 "$(xtc-prob check saved others | wc -l)"
 	done
 }
 
@@ -30,7 +30,9 @@ test_options_reach_the_filter() {
 	[ "$(field capacity fixed) $(field rate fixed) $(field layout fixed)" = '1000 0.001 blocked' ]
 	[ "$(field grows fixed) $(field seed fixed)" = 'no 18446744073709551615' ]
 	filter growing 1 500
-	[ "$(field grows growing) $(field rate growing) $(field layout growing)" = 'yes 0.01 classic' ]
+	[ "$(field grows growing) $(field rate growing) $(field layout growing)" = 'yes 0.01 blocked' ]
+	filter strict 1 500 -r 1e-9
+	[ "$(field layout strict)" = classic ]
 }
 
 test_an_overfull_filter_is_saved_with_a_warning() {
