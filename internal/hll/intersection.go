@@ -72,7 +72,8 @@ type comparison struct {
 
 // count estimates one set from its registers, and returns their ranges.
 func (c *comparison) count(registers []byte) (estimate.Interval, register.Ranges) {
-	c.levels, c.tally = register.Levels{}, estimate.Tally{}
+	c.levels = register.Levels{}
+	c.tally = estimate.Tally{}
 	c.levels.Count(registers)
 	c.levels.Tally(c.joint.Precision, &c.tally)
 	gap := register.LeaveOutGaps(registers, &c.tally, c.tally.Count())
