@@ -88,8 +88,9 @@ static double workers_mib(enum opener opener, struct keys keys)
 		if (workers[i] == 0) {
 			close(finish[1]);
 			byte = ours_batch.lookup(open_filter(opener), keys) == keys.n;
-			_exit(write(ready[1], &byte, 1) != 1 || close(ready[1]) != 0 ||
-			      read(finish[0], &byte, 1) != 0);
+			require(write(ready[1], &byte, 1) == 1 && close(ready[1]) == 0,
+			        "a worker's report");
+			_exit(read(finish[0], &byte, 1) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 		}
 	}
 	close(ready[1]);

@@ -3,8 +3,6 @@ package bloom
 import (
 	"bytes"
 	"encoding/binary"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +10,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/keys"
@@ -48,16 +45,13 @@ func addOne(t *testing.T, f *Filter) {
 	}
 }
 
-func mapBytes(t *testing.T, path string, data []byte, trusted bool) (*Filter, errs.Code) {
-	os.Remove(path) // Some file systems flush a file that was truncated, which would be slow.
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	mapping, code, _ := format.Map(file.Path(path + "\x00"))
-	testkit.OK(t, code)
-	f, code := FromMapping(mapping, trusted)
-	if code != errs.OK {
-		mapping.Unmap()
+// mapBytes stands a copy in for the mapping, as files would slow the fuzzer.
+func mapBytes(t *testing.T, data []byte, trusted bool) (*Filter, errs.Code) {
+	image := aligned(t, uint64(len(data)))
+	copy(image, data)
+	f, code := FromMapping(image, trusted)
+	if code == errs.OK {
+		f.mapping = nil
 	}
 	return f, code
 }
@@ -70,7 +64,6 @@ func FuzzViewAndMap(f *testing.F) {
 		f.Add(stored, uint8(i))
 		f.Add(stored[:len(stored)-8], uint8(i))
 	}
-	path := filepath.Join(f.TempDir(), "filter")
 	f.Fuzz(func(t *testing.T, data []byte, shift uint8) {
 		inputs := [][]byte{data}
 		if len(data) >= format.HeaderSize {
@@ -95,7 +88,7 @@ func FuzzViewAndMap(f *testing.F) {
 				if code == errs.OK {
 					readAll(t, view)
 				}
-				mapped, code := mapBytes(t, path, input, trusted)
+				mapped, code := mapBytes(t, input, trusted)
 				if code != want && (!trusted || want == errs.OK) {
 					t.Fatalf("map gives %d, and import %d", code, want)
 				}
