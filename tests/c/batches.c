@@ -119,7 +119,7 @@ static void check_batches_of(struct variant v, size_t n)
 TEST(batch_of_every_length_to_200, HEAVY)
 {
 	map_pages();
-	EACH_VARIANT (v, BOTH | ONE_HASH)
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH)
 		for (size_t n = 0; n <= 200; n++)
 			check_batches_of(v, n);
 }
@@ -130,7 +130,7 @@ TEST(batch_around_chunk_borders_with_every_hash, ANYWHERE)
 	                          64, 65, 127, 128, 129, 255, 256, 257, MOST};
 
 	map_pages();
-	EACH_VARIANT (v, BOTH)
+	EACH_VARIANT (v, BOTH | GROWING)
 		EACH (n, lengths)
 			check_batches_of(v, *n);
 }
@@ -138,7 +138,7 @@ TEST(batch_around_chunk_borders_with_every_hash, ANYWHERE)
 TEST(batch_of_every_width_to_300, ANYWHERE)
 {
 	map_pages();
-	EACH_VARIANT (v, BOTH | ONE_HASH)
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH)
 		for (size_t width = 0; width <= WIDEST; width++)
 			check_batch(v, fixed_batch(width, 19));
 }
@@ -160,7 +160,7 @@ TEST(batch_with_any_number_of_probes_or_registers, ANYWHERE)
 
 TEST(batch_with_a_null_array_has_no_keys_unless_they_are_empty, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		struct subject s = empty(v), singly = empty(v);
 		uint8_t answers[3] = {9, 9, 9};
 

@@ -56,8 +56,8 @@ static void damage_every_form(size_t step, refusal_check *check_refuses)
 {
 	const uint64_t one_for_each_encoding[] = {0, 9, 110, 2000};
 
-	pages = guarded_map(1000);
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	pages = guarded_map(1 << 14);
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		v.capacity = 150;
 		v.precision = 9;
 		EACH (n, one_for_each_encoding) {

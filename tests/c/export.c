@@ -4,7 +4,7 @@
 
 TEST(export_and_import_keep_everything, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		EACH (n, fills) {
 			struct subject s = holding(v, 0, *n), again = reloaded(s);
 			note("%u keys", (unsigned)*n);
@@ -28,9 +28,9 @@ TEST(export_and_import_keep_everything, ANYWHERE)
 
 TEST(export_stays_within_an_unaligned_buffer, ANYWHERE)
 {
-	struct guarded pages = guarded_map(5000);
+	struct guarded pages = guarded_map(1 << 16);
 
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		EACH (n, fills) {
 			struct subject s = holding(v, 0, *n), again = unmade(v.kind);
 			struct bytes stored = exported(s);
@@ -56,7 +56,7 @@ TEST(export_stays_within_an_unaligned_buffer, ANYWHERE)
 
 TEST(export_takes_the_largest_capacity, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		struct subject s = holding(v, 0, 10);
 		struct bytes stored = {allocate(export_size(s)), 0};
 		CHECK_OK(export_to(s, stored.data, SIZE_MAX, &stored.len));
@@ -68,7 +68,7 @@ TEST(export_takes_the_largest_capacity, ANYWHERE)
 
 TEST(export_that_is_refused_writes_nothing, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		EACH (n, fills) {
 			struct subject s = holding(v, 0, *n), out = unmade(v.kind);
 			const size_t size = export_size(s),

@@ -72,7 +72,7 @@ TEST(file_holds_the_export_and_replaces_the_one_before, ANYWHERE)
 	const int descriptors = open_descriptors();
 
 	enter_scratch();
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		struct subject s = large(v, 0);
 		check_round_trip(s, "saved");
 		destroy(s);

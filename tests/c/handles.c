@@ -106,7 +106,7 @@ TEST(handle_state_ignores_the_order_of_adds, ANYWHERE)
 
 TEST(handle_copy_is_equal_and_independent, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		EACH (n, fills) {
 			struct subject s = holding(v, 0, *n), twin = unmade(v.kind);
 			note("%u keys", (unsigned)*n);
@@ -123,7 +123,7 @@ TEST(handle_copy_is_equal_and_independent, ANYWHERE)
 
 TEST(handle_is_as_new_after_clear, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		struct subject s = holding(v, ABSENT, ABSENT + 5000);
 		EACH (n, fills) {
 			note("%u keys", (unsigned)*n);
@@ -137,7 +137,7 @@ TEST(handle_is_as_new_after_clear, ANYWHERE)
 
 TEST(handle_answers_test_and_add_as_a_lookup_before_it, ANYWHERE)
 {
-	EACH_VARIANT (v, FILTER) {
+	EACH_VARIANT (v, FILTER | GROWING) {
 		struct subject s = empty(v);
 		/* Overfilled, so that some new keys look old. */
 		for (uint64_t i = 0; i < 3 * v.capacity; i++) {
@@ -168,7 +168,7 @@ static void finish_traveller(unsigned thread)
 
 TEST(handle_moves_between_threads, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		travelling_variant = v;
 		run_threads(1, make_traveller);
 		add_range(traveller, 50, 500);

@@ -31,7 +31,7 @@ TEST(key_of_length_0_is_one_key_whatever_the_pointer, ANYWHERE)
 	struct guarded pages = guarded_map(1);
 	const void *pointers[] = {NULL, "", "text", pages.end};
 
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		EACH (added, pointers) {
 			struct subject s = empty(v);
 			CHECK(!has(s, *added, 0));
@@ -49,14 +49,14 @@ TEST(key_that_is_null_with_a_length_is_ignored, ANYWHERE)
 {
 	const size_t lengths[] = {1, 8, 1000, SIZE_MAX};
 
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		struct subject s = empty(v);
 		EACH (len, lengths)
 			add(s, NULL, *len);
 		CHECK(holds(s, v, 0, 0));
 		destroy(s);
 	}
-	EACH_VARIANT (v, FILTER) {
+	EACH_VARIANT (v, FILTER | GROWING) {
 		v.capacity = 1;
 		struct subject full = holding(v, 0, 20000);
 		EACH (len, lengths) {
@@ -72,7 +72,7 @@ TEST(key_depends_on_every_byte_and_on_its_length, ANYWHERE)
 	const size_t lengths[] = {1, 3, 4, 8, 9, 16, 17, 36, 129, 241, 1025};
 	uint8_t key[1026] = {0};
 
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		EACH (len, lengths) {
 			struct subject s = empty(v);
 			add(s, key, *len);
@@ -111,7 +111,7 @@ TEST(key_is_read_within_its_bounds_at_any_alignment, ANYWHERE)
 	struct guarded pages = guarded_map(LONGEST);
 	uint8_t key[LONGEST];
 
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		struct subject at_start = empty(v), at_end = empty(v);
 		for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
 			note("length %zu", len);
@@ -128,7 +128,7 @@ TEST(key_is_read_within_its_bounds_at_any_alignment, ANYWHERE)
 
 TEST(key_given_as_a_hash_is_apart_from_byte_keys, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH) {
+	EACH_VARIANT (v, BOTH | GROWING) {
 		struct subject s = empty(v);
 		for (uint64_t id = 0; id < 10; id++) {
 			add_hash(s, id);

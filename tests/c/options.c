@@ -18,11 +18,25 @@ static int create_from(const void *opts, struct subject *out)
 	                           : xtc_hll_create_ex(opts, &out->sketch);
 }
 
+static void check_placing(enum kind kind, const void *opts, int code)
+{
+	static _Alignas(64) uint8_t memory[1 << 15];
+	const size_t size = kind == FILTER ? xtc_bloom_footprint(opts) : xtc_hll_footprint(opts);
+	struct subject s = {.kind = kind};
+
+	CHECK_EQ(size > 0, code == XTC_OK);
+	CHECK_EQ(kind == FILTER ? xtc_bloom_create_in(opts, memory, sizeof(memory), &s.filter)
+	                        : xtc_hll_create_in(opts, memory, sizeof(memory), &s.sketch),
+	         code);
+	destroy(s);
+}
+
 static void check_options(enum kind kind, const void *opts, int code)
 {
 	struct subject s = unmade(kind), dropin = {.kind = kind};
 
 	CHECK_EQ(create_from(opts, &s), code);
+	check_placing(kind, opts, code);
 	if (code != XTC_OK) {
 		CHECK(s.handle == UNTOUCHED);
 		return;
@@ -121,6 +135,7 @@ TEST(options_refuse_unknown_flags_and_hashes, ANYWHERE)
 			CHECK_REFUSED_WITH(v, hash, *hash, XTC_E_INVAL);
 	}
 	check_refused(usual(SKETCH, XTC_HLL_SPARSE | XTC_PROB_CONCURRENT), XTC_E_INVAL);
+	check_refused(usual(FILTER, XTC_BLOOM_GROW | XTC_PROB_CONCURRENT), XTC_E_INVAL);
 }
 
 TEST(options_refuse_impossible_sizes, ANYWHERE)
@@ -128,7 +143,7 @@ TEST(options_refuse_impossible_sizes, ANYWHERE)
 	const double rates[] = {0, 1, 2, -1, NAN};
 	const int precisions[] = {-1, 0, 3, 19, 256 + 14};
 
-	EACH_VARIANT (v, FILTER | ONE_HASH) {
+	EACH_VARIANT (v, FILTER | GROWING | ONE_HASH) {
 		EACH (rate, rates)
 			CHECK_REFUSED_WITH(v, rate, *rate, XTC_E_INVAL);
 		CHECK_REFUSED_WITH(v, capacity, SIZE_MAX, XTC_E_NOMEM);
@@ -169,30 +184,39 @@ TEST(options_of_hash_and_seed_each_move_the_keys, ANYWHERE)
 	}
 }
 
-union info {
+union output {
 	size_t size;
-	xtc_bloom_info_t filter;
-	xtc_hll_info_t sketch;
 	uint8_t bytes[160];
 };
 
-static int fill_in(struct subject s, void *info)
+static int describe(struct subject s, void *info)
 {
 	return s.kind == FILTER ? xtc_bloom_info(s.filter, info) : xtc_hll_info(s.sketch, info);
 }
 
-/* As check_option_sizes. Bytes that are no whole field of this release must stay as they were. */
-static void check_info_sizes(struct subject s, size_t first, size_t known)
+static int peek(struct subject s, void *opts)
 {
-	struct guarded pages = guarded_map(sizeof(union info));
-	union info full = {known}, before;
+	struct bytes stored = exported(s);
+	int code = s.kind == FILTER ? xtc_bloom_peek(stored.data, stored.len, opts)
+	                            : xtc_hll_peek(stored.data, stored.len, opts);
+
+	free(stored.data);
+	return code;
+}
+
+/* As check_option_sizes. Only whole fields within the first `known` bytes may be written. */
+static void check_output_sizes(int (*fill_in)(struct subject, void *), struct subject s,
+                               size_t first, size_t known)
+{
+	struct guarded pages = guarded_map(sizeof(union output));
+	union output full = {known}, before;
 
 	CHECK_OK(fill_in(s, &full));
 	memset(&before, 0x5a, sizeof(before));
 	for (before.size = 0; before.size <= sizeof(before); before.size++) {
 		const size_t size = before.size, word = sizeof(size);
 		uint8_t *placed = guarded_place(pages, &before, bytes_held(size));
-		union info due = before;
+		union output due = before;
 		note("size %zu", size);
 		CHECK_EQ(fill_in(s, placed), size < first ? XTC_E_INVAL : XTC_OK);
 		if (size >= first)
@@ -205,14 +229,27 @@ static void check_info_sizes(struct subject s, size_t first, size_t known)
 
 TEST(options_for_info_may_be_longer_but_not_shorter, ANYWHERE)
 {
-	EACH_VARIANT (v, BOTH | ONE_HASH) {
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
 		struct subject s = holding(v, 0, 10);
 		if (v.kind == FILTER)
-			check_info_sizes(s, offsetof(xtc_bloom_info_t, reserved) + sizeof(uint32_t),
-			                 sizeof(xtc_bloom_info_t));
+			check_output_sizes(describe, s,
+			                   offsetof(xtc_bloom_info_t, reserved) + sizeof(uint32_t),
+			                   sizeof(xtc_bloom_info_t));
 		else
-			check_info_sizes(s, offsetof(xtc_hll_info_t, exact) + sizeof(uint32_t),
-			                 sizeof(xtc_hll_info_t));
+			check_output_sizes(describe, s,
+			                   offsetof(xtc_hll_info_t, exact) + sizeof(uint32_t),
+			                   sizeof(xtc_hll_info_t));
+		destroy(s);
+	}
+}
+
+TEST(options_from_a_peek_keep_their_size_and_allocator, ANYWHERE)
+{
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
+		struct subject s = holding(v, 0, 10);
+		const size_t size = v.kind == FILTER ? offsetof(xtc_bloom_opts_t, allocator)
+		                                     : offsetof(xtc_hll_opts_t, allocator);
+		check_output_sizes(peek, s, size, size);
 		destroy(s);
 	}
 }

@@ -25,6 +25,8 @@ OPERATION(count, SKETCH, 8)
 	CHECK_OK(xtc_hll_estimate(a->s.sketch, method, &got));
 	CHECK_OK(xtc_hll_estimate(fresh.sketch, method, &due));
 	check_alike(got, due);
+	if (keys > MOST_EXACT)
+		CHECK(got.low > MOST_EXACT);
 	if (method == XTC_HLL_BEST)
 		CHECK_RANGE(xtc_hll_count(a->s.sketch), got.value - 0.5, got.value + 0.5);
 	destroy(fresh);
