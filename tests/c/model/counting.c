@@ -9,12 +9,21 @@ static void check_alike(xtc_prob_estimate_t got, xtc_prob_estimate_t due)
 	CHECK(got.value == due.value && got.low == due.low && got.high == due.high);
 }
 
+/* Whether threads may share a sketch must make no difference to its answers. */
+static struct subject unshared(const struct model *m)
+{
+	struct model plain = *m;
+
+	plain.options.flags &= ~XTC_PROB_CONCURRENT;
+	return rebuilt(&plain);
+}
+
 OPERATION(count, SKETCH, 8)
 {
 	const double keys = (double)a->model.keys.count;
 	const int precision = a->model.options.precision;
 	const xtc_hll_method_t method = below(XTC_HLL_SUPERLOGLOG + 1);
-	struct subject fresh = rebuilt(&a->model);
+	struct subject fresh = unshared(&a->model);
 	xtc_prob_estimate_t got, due;
 
 	/* Six standard errors, for thousands of counts. It is the logarithm that is near normal. */
@@ -48,7 +57,7 @@ OPERATION(count_the_overlap, SKETCH, 4)
 	if (a->model.keys.count + b->model.keys.count - both <= MOST_EXACT)
 		CHECK(got.value == both);
 
-	struct subject first = rebuilt(&a->model), second = rebuilt(&b->model);
+	struct subject first = unshared(&a->model), second = unshared(&b->model);
 	CHECK_OK(xtc_hll_intersection(first.sketch, second.sketch, &due));
 	check_alike(got, due);
 	destroy(first);
