@@ -33,7 +33,8 @@ static void update(struct losses *losses, uint64_t kept)
 	    (lost_per_line_kept(losses->rate) + lost_per_line_kept(info.fp_rate_now)) / 2;
 	losses->kept = kept;
 	losses->rate = info.fp_rate_now;
-	losses->next_measurement = kept + kept / 4 + 1;
+	/* The rate of a growing filter changes little, and its stages take long to read. */
+	losses->next_measurement = kept + 1 + (info.flags & XTC_BLOOM_GROW ? kept : kept / 4);
 }
 
 /* A stream may never end, so its user hears of the first loss at once. */

@@ -46,10 +46,11 @@ test_says_when_lost_lines_hide_an_overflow() {
 
 # The losses are Poisson, and at least 200 here, so four standard deviations are under 30%.
 test_estimates_its_losses() {
-	for options in '-n 2e5 -r 0.01' '-n 3e5 -r 0.1'; do
+	for run in '200000 -n 2e5 -r 0.01' '200000 -n 3e5 -r 0.1' '2500000 -r 0.01'; do
+		lines=${run%% *}
 		# shellcheck disable=SC2086 # a list
-		seq 200000 | exits 0 xtc-prob uniq $options
-		lost=$((200000 - $(wc -l <out)))
+		seq "$lines" | exits 0 xtc-prob uniq ${run#* }
+		lost=$((lines - $(wc -l <out)))
 		estimate=$(sed -n 's/.*about \([0-9]*\) of the distinct lines.*/\1/p' err)
 		between $((lost * 7 / 10)) $((lost * 13 / 10)) "$estimate"
 	done
