@@ -7,6 +7,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 INSTALL ?= install
 
+INSTALLED_COMMAND = $(DESTDIR)$(BINDIR)/xtc-prob
 INSTALLED_LIB = $(DESTDIR)$(LIBDIR)/libxtc_prob.so
 INSTALLED_STATIC_LIB = $(DESTDIR)$(LIBDIR)/libxtc_prob.a
 INSTALLED_HEADERS = $(DESTDIR)$(INCLUDEDIR)/xtc_prob
@@ -35,9 +36,14 @@ install_template = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' \
 .PHONY: install install-unstripped uninstall dist
 
 install: LIB_TO_INSTALL = $(LIB).$(VERSION)
+install: STRIP_COMMAND = $(STRIP) $(INSTALLED_COMMAND)
 install-unstripped: LIB_TO_INSTALL = $(UNSTRIPPED)
 install install-unstripped: all
-	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) $(INSTALLED_MAN)3
+	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) \
+		$(dir $(INSTALLED_COMMAND)) $(INSTALLED_MAN)1 $(INSTALLED_MAN)3
+	$(INSTALL) -m 755 $(COMMAND) $(INSTALLED_COMMAND)
+	$(STRIP_COMMAND)
+	$(INSTALL) -m 644 man/xtc-prob.1 $(INSTALLED_MAN)1
 	$(INSTALL) -m 755 $(LIB_TO_INSTALL) $(INSTALLED_LIB).$(VERSION)
 	ln -sf libxtc_prob.so.$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
 	ln -sf $(SONAME) $(INSTALLED_LIB)
@@ -51,7 +57,7 @@ install install-unstripped: all
 
 uninstall:
 	rm -f $(INSTALLED_LIB) $(INSTALLED_LIB).$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
-	rm -f $(INSTALLED_STATIC_LIB) $(INSTALLED_PC)
+	rm -f $(INSTALLED_STATIC_LIB) $(INSTALLED_PC) $(INSTALLED_COMMAND) $(INSTALLED_MAN)1/xtc-prob.1
 	rm -rf $(INSTALLED_HEADERS) $(INSTALLED_CMAKE)
 	@rm -f $(addprefix $(INSTALLED_MAN)3/,$(notdir $(LIBRARY_PAGES)) $(shell $(LIST_LINKS) | cut -d' ' -f1))
 

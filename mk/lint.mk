@@ -30,7 +30,7 @@ lint-c: $(LIB)
 		$(call sources,*.c *.cc *.cpp)
 	@cp $(OBJECTS)/go.h $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
-		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) $$gate \
+		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done
 
 lint-scripts:

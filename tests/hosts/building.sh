@@ -11,7 +11,7 @@ enter_a_copy() {
 # Go's cache holds the library as it was before the edit, and sees none of these headers itself.
 test_a_changed_header_is_compiled() {
 	enter_a_copy
-	make
+	make build/objects/go.a
 	for header in include/xtc_prob.h internal/gate/gate.h internal/cpu/splat_amd64.h; do
 		cp $header original
 		echo '#include "added_by_the_test.h"' >>$header

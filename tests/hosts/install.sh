@@ -18,6 +18,8 @@ install_and_use() {
 	cp -R source/examples .
 	rm -rf source
 	mv first-prefix prefix
+	drops_a_repeat prefix/bin/xtc-prob uniq
+	ls prefix/share/man/man1/xtc-prob.1
 
 	export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
 	flags=$(pkg-config --cflags --libs 'xtc_prob >= 1.0')
@@ -107,7 +109,8 @@ test_builds_are_reproducible() {
 	umask 077
 	clone second/deeper
 	GOCACHE=$PWD/cache make -C second/deeper all dist
-	for file in first/build/libxtc_prob.so first/build/unstripped/libxtc_prob.so first/build/*.a first/build/*.gz; do
+	for file in first/build/libxtc_prob.so first/build/unstripped/libxtc_prob.so \
+		first/build/libxtc_prob.a first/build/xtc-prob first/build/*.tar.gz; do
 		cmp "$file" "second/deeper/${file#first/}"
 	done
 }
