@@ -87,8 +87,11 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.start(mem.View[uint64](words), p.stages[0], p.Flags, hashing.New(p.Hash, p.Seed))
-	f.capacity, f.rate, f.block = p.Capacity, p.Rate, block
+	f.words, f.geometry, f.blocked, f.path = mem.Words(words), p.stages[0], p.Flags&Blocked != 0, pathFor(p.Flags)
+	f.flags, f.hasher, f.capacity, f.rate, f.block = p.Flags, hashing.New(p.Hash, p.Seed), p.Capacity, p.Rate, block
+	if f.path == byKernels && !f.grows() {
+		f.inline = f.hasher.InlineLimit()
+	}
 	for _, g := range p.stages[1:p.count] {
 		if !f.pushStage(g, &state) {
 			f.Free()
@@ -107,14 +110,6 @@ func allocateWith[T any](allocator mem.Allocator, g geometry, state *[]byte) (he
 	head, _, block = mem.New[T](allocator, 0)
 	words, *state = (*state)[:g.bytes()], (*state)[g.bytes():]
 	return head, words, block
-}
-
-// start lets a zeroed handle probe one stage.
-func (f *Filter) start(words []uint64, g geometry, flags Flags, hasher hashing.Hasher) {
-	f.words, f.geometry, f.blocked, f.flags, f.hasher = words, g, flags&Blocked != 0, flags, hasher
-	if f.path = pathFor(f.flags); f.path == byKernels && !f.grows() {
-		f.inline = f.hasher.InlineLimit()
-	}
 }
 
 func (f *Filter) options() Options {

@@ -22,7 +22,7 @@ func (f *Filter) pushStage(g geometry, state *[]byte) bool {
 		return false
 	}
 	*older = f.stage
-	f.words, f.geometry, f.older, f.block = mem.View[uint64](words), g, older, block
+	f.words, f.geometry, f.older, f.block = mem.Words(words), g, older, block
 	return true
 }
 

@@ -58,7 +58,11 @@ func quickView(data []byte, storage *ViewStorage) *Filter {
 		return nil
 	}
 	f := mem.Place[Filter](storage[:])
-	f.capacity, f.rate = capacity, rate
-	f.start(mem.View[uint64](words), g, flags, hashing.New(hasher.Kind, hasher.Seed))
+	f.words, f.geometry, f.blocked = mem.Words(words), g, flags&Blocked != 0
+	f.flags, f.capacity, f.rate = flags, capacity, rate
+	f.hasher = hashing.New(hasher.Kind, hasher.Seed)
+	if f.path = pathFor(0); f.path == byKernels {
+		f.inline = f.hasher.InlineLimit()
+	}
 	return f
 }

@@ -26,8 +26,9 @@ func (r *RawHeader) payloadSize() uint64 { return binary.LittleEndian.Uint64(r[p
 // IsFixedFilter reports whether data has the magic, version, kind and length of the export of a
 // filter that does not grow. It is quicker than OpenTrusted, but gives no reason.
 func IsFixedFilter(data []byte) bool {
-	const versionAndKind = "\x01\x00\x01"
-	return len(data) >= Overhead && string(data[:11]) == exportMagic+versionAndKind &&
+	const versionAndKind = 1 | uint32(Bloom)<<16
+	return len(data) >= Overhead && string(data[:8]) == exportMagic &&
+		binary.LittleEndian.Uint32(data[8:])&0xffffff == versionAndKind &&
 		(*RawHeader)(data).payloadSize() == uint64(len(data)-Overhead)
 }
 

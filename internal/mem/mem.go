@@ -40,6 +40,13 @@ func View[To, From any](s []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), n)
 }
 
+// Words is View for bytes as words, without the checks that a slice has passed already.
+func Words(data []byte) []uint64 {
+	n := len(data) / 8
+	data = data[:n:n]
+	return *(*[]uint64)(unsafe.Pointer(&data))
+}
+
 // At is &s[i] with no bounds check, for hot loops whose index is in range by construction.
 func At[T any](s []T, i uint64) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), uintptr(i)*unsafe.Sizeof(s[0])))
