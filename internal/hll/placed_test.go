@@ -3,6 +3,7 @@ package hll
 import (
 	"bytes"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -19,14 +20,15 @@ import (
 var placedKinds = []Flags{0, Concurrent}
 
 // alignedCopy starts on a cache line, and has no capacity beyond its length.
-func alignedCopy(data []byte) []byte {
+func alignedCopy(t testing.TB, data []byte) []byte {
 	space := make([]byte, len(data)+mem.CacheLine)
+	t.Cleanup(func() { runtime.KeepAlive(space) }) // The collector cannot see a handle's pointers.
 	space = space[-mem.Address(space)%mem.CacheLine:]
 	return space[:copy(space, data):len(data)]
 }
 
 func filledIn(t testing.TB, o Options, from, to int) (*Sketch, []byte) {
-	memory := alignedCopy(bytes.Repeat([]byte{0xa5}, int(Footprint(o))))
+	memory := alignedCopy(t, bytes.Repeat([]byte{0xa5}, int(Footprint(o))))
 	s := testkit.Keep(NewIn(o, memory))(t)
 	testkit.AddRange(s, from, to)
 	return s, memory
@@ -183,7 +185,7 @@ func FuzzAttach(f *testing.F) {
 	}
 	f.Add(append(make([]byte, 16+4*earlySlots), 101), uint8(0), false) // no token and no register
 	f.Fuzz(func(t *testing.T, data []byte, precision uint8, concurrent bool) {
-		if s, code := Attach(alignedCopy(data)); code == errs.OK {
+		if s, code := Attach(alignedCopy(t, data)); code == errs.OK {
 			useDamaged(t, testkit.Keep(s, code)(t))
 		} else if code != errs.Invalid && code != errs.Version {
 			t.Fatalf("got error %d", code)

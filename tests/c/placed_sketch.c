@@ -18,6 +18,7 @@ static const uint32_t placeable[] = {0, XTC_PROB_CONCURRENT};
 
 /* What children inherit. */
 static struct subject shared;
+static uint8_t *shared_memory;
 static struct variant variant;
 static uint64_t first_key, end_key;
 
@@ -42,13 +43,12 @@ static struct subject attached_to_file(void)
 	return s;
 }
 
-static uint8_t *share_new_sketch(uint32_t flags)
+static void share_new_sketch(uint32_t flags)
 {
 	variant = usual(SKETCH, flags);
 	shared = unmade(SKETCH);
-	uint8_t *memory = map_sketch_file();
-	CHECK_OK(create_in(variant, memory, footprint(variant), &shared));
-	return memory;
+	shared_memory = map_sketch_file();
+	CHECK_OK(create_in(variant, shared_memory, footprint(variant), &shared));
 }
 
 TEST(placed_sketch_equals_an_ordinary_one_within_its_footprint, ANYWHERE)
@@ -228,8 +228,6 @@ TEST(placed_sketch_survives_a_worker_killed_in_an_add, DIRECT)
 	}
 }
 
-static uint8_t *scribbled;
-
 /* Random bytes over all but the number of tokens, which goes to both sides of its limit. */
 static void scribble_until_killed(void)
 {
@@ -237,10 +235,10 @@ static void scribble_until_killed(void)
 
 	alarm(60);
 	for (uint64_t seed = 0;; seed++) {
-		fill_random(scribbled, slots_at + seed % 513, seed);
+		fill_random(shared_memory, slots_at + seed % 513, seed);
 		if (seed % 4 == 0)
-			memset(scribbled + slots_at, 0, 512);
-		scribbled[number_at] = seed % 3 ? 50 : 101;
+			memset(shared_memory + slots_at, 0, 512);
+		shared_memory[number_at] = seed % 3 ? 50 : 101;
 	}
 }
 
@@ -276,7 +274,7 @@ TEST(placed_sketch_stays_in_bounds_while_another_process_damages_it, DIRECT)
 {
 	enter_scratch();
 	EACH (flags, placeable) {
-		scribbled = share_new_sketch(*flags);
+		share_new_sketch(*flags);
 		pid_t vandal = start_child(scribble_until_killed);
 		while (sketch_info(shared.sketch).additions == 0)
 			usleep(20);

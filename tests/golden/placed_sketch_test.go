@@ -3,6 +3,7 @@ package golden
 import (
 	"bytes"
 	"encoding/binary"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -24,6 +25,7 @@ var placedSketches = map[string]struct {
 func TestPlacedSketches(t *testing.T) {
 	for name, c := range placedSketches {
 		space := make([]byte, hll.Footprint(c.options)+mem.CacheLine)
+		t.Cleanup(func() { runtime.KeepAlive(space) }) // The collector cannot see a handle's pointers.
 		memory := space[-mem.Address(space)%mem.CacheLine:][:hll.Footprint(c.options)]
 		testkit.AddRange(testkit.Keep(hll.NewIn(c.options, memory))(t), 0, c.keys)
 		want := readGolden(t, "placed/"+name+".mem", memory)

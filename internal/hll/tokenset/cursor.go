@@ -39,12 +39,21 @@ func (c *Cursor) Next(buffer *Buffer) []uint32 {
 	return some
 }
 
+// usedLanes lists for the kernel, in two bits each, the lanes that are set in a mask of four.
+var usedLanes = [16]byte{
+	0b0001: 0, 0b0010: 1, 0b0100: 2, 0b1000: 3,
+	0b0011: 1 << 2, 0b0101: 2 << 2, 0b1001: 3 << 2,
+	0b0110: 1 | 2<<2, 0b1010: 1 | 3<<2, 0b1100: 2 | 3<<2,
+	0b0111: 1<<2 | 2<<4, 0b1011: 1<<2 | 3<<4, 0b1101: 2<<2 | 3<<4, 0b1110: 1 | 2<<2 | 3<<4,
+	0b1111: 1<<2 | 2<<4 | 3<<6,
+}
+
 // Compact copies the slots that are in use to the start of out, and returns that part. The slots
 // are whole buckets. They may be out itself, which is at least as long.
 func Compact(out, slots []uint32) []uint32 {
 	out = out[:len(slots)]
 	if hasKernels && len(slots) > 0 && cpu.HasKernels() {
-		return out[:compact(&out[0], slots)]
+		return out[:compact(&out[0], slots, &usedLanes)]
 	}
 	n := 0
 	for _, token := range slots {

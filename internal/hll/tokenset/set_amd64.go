@@ -21,13 +21,4 @@ func countMissing(s *Set, tokens []uint32) (missing int)
 func split(s *Set, old []uint32) (strays int)
 
 //go:noescape
-func compact(out *uint32, slots []uint32) (n int)
-
-// usedLanes lists, in two bits each, the lanes that are set in a mask of four.
-var usedLanes = [16]byte{
-	0b0001: 0, 0b0010: 1, 0b0100: 2, 0b1000: 3,
-	0b0011: 1 << 2, 0b0101: 2 << 2, 0b1001: 3 << 2,
-	0b0110: 1 | 2<<2, 0b1010: 1 | 3<<2, 0b1100: 2 | 3<<2,
-	0b0111: 1<<2 | 2<<4, 0b1011: 1<<2 | 3<<4, 0b1101: 2<<2 | 3<<4, 0b1110: 1 | 2<<2 | 3<<4,
-	0b1111: 1<<2 | 2<<4 | 3<<6,
-}
+func compact(out *uint32, slots []uint32, usedLanes *[16]byte) (n int)

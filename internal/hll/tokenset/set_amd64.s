@@ -249,11 +249,11 @@ next:
 	VPBROADCASTB (R8)(AX*1), X1; VPSRLVD X5, X1, X1; VPERMILPS X1, X0, X0; \
 	VMOVDQU X0, (DI)(CX*4); POPCNTL AX, AX; ADDQ AX, CX
 
-TEXT ·compact(SB), NOSPLIT, $0-40
+TEXT ·compact(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), DI
 	MOVQ  slots_base+8(FP), SI
 	MOVQ  slots_len+16(FP), DX
-	LEAQ  ·usedLanes(SB), R8
+	MOVQ  usedLanes+32(FP), R8
 	LANES($0x06040200, X5, X5)
 	VPXOR X7, X7, X7
 	XORL  CX, CX
@@ -266,5 +266,5 @@ bucket:
 	ADDQ $const_bucketBytes, SI
 	SUBQ $const_bucketSlots, DX
 	JNZ  bucket
-	MOVQ CX, n+32(FP)
+	MOVQ CX, n+40(FP)
 	RET
