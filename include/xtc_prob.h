@@ -3,8 +3,8 @@
  *
  * Errors. A function that returns a code gives XTC_OK or a negative XTC_E_* value. When it fails,
  * it has written no output and changed no argument. A NULL handle or output is XTC_E_INVAL there;
- * any other function does nothing with a NULL handle, and returns 0 if it returns a value. The
- * comments below name each function's other errors.
+ * any other function does nothing with a NULL handle, and returns 0 if it returns a value. Each
+ * section below names the manual page that lists its other errors.
  *
  * Keys. Any bytes at any alignment, not kept after the call. Length 0 is the empty key, even with
  * a NULL pointer. A NULL pointer with a length is no key: it is never added and never found.
@@ -30,33 +30,39 @@ extern "C" {
 typedef struct xtc_bloom xtc_bloom_t;
 typedef struct xtc_hll xtc_hll_t;
 
-/* ---- The functions of xtc's own module ---- */
+/* ---- The functions of xtc's own module: xtc_prob(3) ---- */
 
-/*
- * Makes a filter that errs at fp_rate once it holds n_expected keys (0 counts as 1).
- * XTC_E_INVAL unless 0 < fp_rate < 1; XTC_E_NOMEM.
- */
-int xtc_bloom_init(xtc_bloom_t **out, size_t n_expected, double fp_rate);
+/* Makes a filter that has the false-positive rate fp_rate once it holds n_expected keys. */
 int xtc_bloom_create(size_t n_expected, double fp_rate, xtc_bloom_t **out);
+/* The same, with the arguments in another order. */
+int xtc_bloom_init(xtc_bloom_t **out, size_t n_expected, double fp_rate);
+/* Adds a key to a filter. */
 void xtc_bloom_add(xtc_bloom_t *b, const void *key, size_t len);
-/* 0: the key was never added. 1: it probably was. */
+/* Returns 0 if the key was never added, and 1 if it probably was. */
 int xtc_bloom_maybe_contains(const xtc_bloom_t *b, const void *key, size_t len);
-void xtc_bloom_fini(xtc_bloom_t *b);
+/* Frees a filter. */
 void xtc_bloom_destroy(xtc_bloom_t *b);
+/* The same, by another name. */
+void xtc_bloom_fini(xtc_bloom_t *b);
 
-/* Makes a sketch of 2^precision bytes. XTC_E_INVAL unless 4 <= precision <= 18; XTC_E_NOMEM. */
-int xtc_hll_init(xtc_hll_t **out, int precision);
+/* Makes a sketch of 2^precision bytes. The precision is from 4 to 18. */
 int xtc_hll_create(int precision, xtc_hll_t **out);
+/* The same, with the arguments in another order. */
+int xtc_hll_init(xtc_hll_t **out, int precision);
+/* Adds a key to a sketch. */
 void xtc_hll_add(xtc_hll_t *h, const void *key, size_t len);
-/* Distinct keys: exact up to 100, then with a relative error near 0.76 / sqrt(2^precision). */
+/* Counts distinct keys: exactly up to 100, then with an error near 0.76 / sqrt(2^precision). */
 uint64_t xtc_hll_count(const xtc_hll_t *h);
-/* Adds src's keys to dst. XTC_E_INVAL if precision, hash or seed differ; XTC_E_NOMEM if sparse. */
+/* Adds the keys of src to dst. They must have the same precision, hash and seed. */
 int xtc_hll_merge(xtc_hll_t *dst, const xtc_hll_t *src);
-void xtc_hll_fini(xtc_hll_t *h);
+/* Frees a sketch. */
 void xtc_hll_destroy(xtc_hll_t *h);
+/* The same, by another name. */
+void xtc_hll_fini(xtc_hll_t *h);
 
-/* ---- Extensions: types ---- */
+/* ---- Types of the extensions ---- */
 
+/* The hash that turns keys into bits. None is cryptographic. */
 typedef enum xtc_prob_hash {
 	XTC_PROB_HASH_DEFAULT, /* XXH3, or XXH128 for a filter too strict for 64 bits */
 	XTC_PROB_HASH_XXH3,
@@ -65,6 +71,7 @@ typedef enum xtc_prob_hash {
 	XTC_PROB_HASH_FNV1A
 } xtc_prob_hash_t;
 
+/* How a sketch is read. All but the first are less accurate, and serve for comparison. */
 typedef enum xtc_hll_method {
 	XTC_HLL_BEST, /* maximum likelihood, as xtc_hll_count */
 	XTC_HLL_CLASSIC,
@@ -78,6 +85,7 @@ typedef enum xtc_hll_method {
 #define XTC_BLOOM_GROW 0x8u      /* filters: grows, and keeps its rate; not with CONCURRENT */
 #define XTC_PROB_TRUSTED 0x100u  /* view and map: skip the checksum, but check the header */
 
+/* A span: one key of an array. */
 typedef struct xtc_prob_key {
 	const void *data;
 	size_t len;
@@ -130,6 +138,7 @@ typedef struct xtc_prob_column {
 	uint32_t reserved; /* 0; anything else is XTC_E_VERSION */
 } xtc_prob_column_t;
 
+/* How to make a filter. */
 typedef struct xtc_bloom_opts {
 	size_t size;
 	size_t n_expected;
@@ -140,6 +149,7 @@ typedef struct xtc_bloom_opts {
 	const xtc_prob_allocator_t *allocator; /* NULL means libc */
 } xtc_bloom_opts_t;
 
+/* How to make a sketch. */
 typedef struct xtc_hll_opts {
 	size_t size;
 	uint64_t seed;
@@ -150,6 +160,7 @@ typedef struct xtc_hll_opts {
 	const xtc_prob_allocator_t *allocator; /* NULL means libc */
 } xtc_hll_opts_t;
 
+/* What a filter is and holds. */
 typedef struct xtc_bloom_info {
 	size_t size;
 	uint64_t bits;
@@ -166,6 +177,7 @@ typedef struct xtc_bloom_info {
 	uint32_t reserved;
 } xtc_bloom_info_t;
 
+/* What a sketch is and holds. */
 typedef struct xtc_hll_info {
 	size_t size;
 	uint64_t additions; /* keys added, repeats too, modulo 2^64; merges sum it */
@@ -185,137 +197,146 @@ typedef struct xtc_hll_info {
 #define XTC_HLL_INFO_INIT {sizeof(xtc_hll_info_t), 0, 0, 0, 0, 0, 0, 0}
 /* clang-format on */
 
-/* The XTC_PROB_VERSION of the library that is loaded. */
+/* Returns the XTC_PROB_VERSION of the library that is loaded. */
 const char *xtc_prob_version(void);
 /* Describes an error code, as xtc_strerror does, for callers that cannot use an inline function. */
 const char *xtc_prob_strerror(int code);
 
-/* ---- Extensions: Bloom filter ---- */
+/* ---- Options: xtc_prob_options(3) ---- */
 
-/* As xtc_bloom_create. Also XTC_E_INVAL for an unknown hash or flag; XTC_E_VERSION. */
+/* Makes a filter with the given options. */
 int xtc_bloom_create_ex(const xtc_bloom_opts_t *opts, xtc_bloom_t **out);
-/* XTC_E_NOMEM. */
-int xtc_bloom_copy(const xtc_bloom_t *b, xtc_bloom_t **out);
-void xtc_bloom_clear(xtc_bloom_t *b);
-/*
- * Adds the key, and returns what xtc_bloom_maybe_contains would have before: 1 or 0, never a code.
- * Threads that add the same new key at once may each get 0.
- */
-int xtc_bloom_test_and_add(xtc_bloom_t *b, const void *key, size_t len);
-/* For an integer id or the caller's own hash, however weak. These keys are apart from byte keys. */
-void xtc_bloom_add_hash(xtc_bloom_t *b, uint64_t hash);
-int xtc_bloom_maybe_contains_hash(const xtc_bloom_t *b, uint64_t hash);
-/* Union and intersection. XTC_E_INVAL if bits, probes, layout, hash or seed differ. */
-int xtc_bloom_merge(xtc_bloom_t *dst, const xtc_bloom_t *src);
-int xtc_bloom_intersect(xtc_bloom_t *dst, const xtc_bloom_t *src);
-/* Reads the whole filter, to count its bits. */
-int xtc_bloom_info(const xtc_bloom_t *b, xtc_bloom_info_t *info);
-
-/* ---- Extensions: HyperLogLog ---- */
-
-/* As xtc_hll_create. Also XTC_E_INVAL for an unknown hash or flag; XTC_E_VERSION. */
+/* Makes a sketch with the given options. */
 int xtc_hll_create_ex(const xtc_hll_opts_t *opts, xtc_hll_t **out);
-/*
- * XTC_E_NOMEM. A sparse sketch that could not grow during an add has lost a key. Until it is
- * cleared, every function that reads it and returns a code, but xtc_hll_info, gives XTC_E_NOMEM.
- */
+/* Makes an independent copy of a filter. */
+int xtc_bloom_copy(const xtc_bloom_t *b, xtc_bloom_t **out);
+/* Makes an independent copy of a sketch. */
 int xtc_hll_copy(const xtc_hll_t *h, xtc_hll_t **out);
+/* Removes every key from a filter. */
+void xtc_bloom_clear(xtc_bloom_t *b);
+/* Removes every key from a sketch. */
 void xtc_hll_clear(xtc_hll_t *h);
-/* As xtc_bloom_add_hash. */
+
+/* ---- More ways to pass keys: xtc_prob_keys(3) ---- */
+
+/* Adds the key, and returns what xtc_bloom_maybe_contains would have returned before. */
+int xtc_bloom_test_and_add(xtc_bloom_t *b, const void *key, size_t len);
+/* Adds an integer id or the caller's own hash, however weak. It never equals a byte key. */
+void xtc_bloom_add_hash(xtc_bloom_t *b, uint64_t hash);
+/* Looks up such an integer. */
+int xtc_bloom_maybe_contains_hash(const xtc_bloom_t *b, uint64_t hash);
+/* Adds such an integer to a sketch. */
 void xtc_hll_add_hash(xtc_hll_t *h, uint64_t hash);
-/* XTC_E_INVAL for an unknown method. */
+/* Adds n spans, as n single calls would, but faster. */
+void xtc_bloom_add_many(xtc_bloom_t *b, const xtc_prob_key_t *keys, size_t n);
+/* Looks up n spans, and counts the hits. Unless results is NULL, it gets a 1 or 0 for each. */
+size_t xtc_bloom_maybe_contains_many(const xtc_bloom_t *b, const xtc_prob_key_t *keys, size_t n,
+                                     uint8_t *results);
+/* Adds n spans to a sketch. */
+void xtc_hll_add_many(xtc_hll_t *h, const xtc_prob_key_t *keys, size_t n);
+/* Adds n keys of `width` bytes that lie back to back. */
+void xtc_bloom_add_fixed(xtc_bloom_t *b, const void *keys, size_t width, size_t n);
+/* Looks up such keys, and answers as xtc_bloom_maybe_contains_many does. */
+size_t xtc_bloom_maybe_contains_fixed(const xtc_bloom_t *b, const void *keys, size_t width,
+                                      size_t n, uint8_t *results);
+/* Adds such keys to a sketch. */
+void xtc_hll_add_fixed(xtc_hll_t *h, const void *keys, size_t width, size_t n);
+
+/* ---- Columns: xtc_prob_column(3) ---- */
+
+/* Adds every row that is not null. */
+int xtc_bloom_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys);
+/* Looks up every row. results[0] is row `first`; results and hits may be NULL. */
+int xtc_bloom_maybe_contains_column(const xtc_bloom_t *b, const xtc_prob_column_t *keys,
+                                    uint8_t *results, size_t *hits);
+/* Looks up and adds each row in turn, so it finds a repeat within the column. */
+int xtc_bloom_test_and_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys, uint8_t *results,
+                                  size_t *hits);
+/* Adds every row that is not null to a sketch. */
+int xtc_hll_add_column(xtc_hll_t *h, const xtc_prob_column_t *keys);
+
+/* ---- Estimates: xtc_prob_estimate(3) ---- */
+
+/* Estimates the number of distinct keys, with its interval. */
 int xtc_hll_estimate(const xtc_hll_t *h, xtc_hll_method_t method, xtc_prob_estimate_t *out);
-/* The keys in both. XTC_E_INVAL if precision, hash or seed differ; XTC_E_NOMEM. */
+/* Estimates the number of keys that are in both sketches. */
 int xtc_hll_intersection(const xtc_hll_t *a, const xtc_hll_t *b, xtc_prob_estimate_t *out);
-/*
- * Makes the sketch that the same adds would have built at lower_precision.
- * XTC_E_INVAL unless that is between 4 and h's own precision; XTC_E_NOMEM.
- */
-int xtc_hll_fold(const xtc_hll_t *h, int lower_precision, xtc_hll_t **out);
-/*
- * Merges all of srcs or none, with the errors of xtc_hll_merge. It uses at most `threads` threads,
- * the caller's included, and joins them before it returns. No other function starts a thread.
- */
-int xtc_hll_merge_many(xtc_hll_t *dst, const xtc_hll_t *const *srcs, size_t n, unsigned threads);
+/* Describes a filter. It reads the whole filter, to count its bits. */
+int xtc_bloom_info(const xtc_bloom_t *b, xtc_bloom_info_t *info);
+/* Describes a sketch. */
 int xtc_hll_info(const xtc_hll_t *h, xtc_hll_info_t *info);
 
-/* ---- Extensions: storage. The stored form keeps every option, flags too. ---- */
+/* ---- Combining: xtc_prob_combine(3) ---- */
 
-/* The bytes that an export would write now. Adds by other threads can make a sketch's grow. */
+/* Adds the keys of src to dst. They must have the same size, probes, layout, hash and seed. */
+int xtc_bloom_merge(xtc_bloom_t *dst, const xtc_bloom_t *src);
+/* Keeps in dst only the bits that are also set in src. */
+int xtc_bloom_intersect(xtc_bloom_t *dst, const xtc_bloom_t *src);
+/* Merges all of srcs or none, on at most `threads` threads. No other function starts one. */
+int xtc_hll_merge_many(xtc_hll_t *dst, const xtc_hll_t *const *srcs, size_t n, unsigned threads);
+/* Makes the sketch that the same keys would have made at lower_precision. */
+int xtc_hll_fold(const xtc_hll_t *h, int lower_precision, xtc_hll_t **out);
+
+/* ---- Buffers and files: xtc_prob_store(3) ---- */
+
+/* Returns the number of bytes that xtc_bloom_export would write now. */
 size_t xtc_bloom_export_size(const xtc_bloom_t *b);
-size_t xtc_hll_export_size(const xtc_hll_t *h);
-/*
- * XTC_E_RANGE if cap is too small; for a sketch, XTC_E_NOMEM. An export during adds is valid, and
- * holds every key whose add returned before the export began.
- */
+/* Writes the filter to buf. Fails with XTC_E_RANGE if cap is too small. */
 int xtc_bloom_export(const xtc_bloom_t *b, void *buf, size_t cap, size_t *written);
-int xtc_hll_export(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
-/* XTC_E_INVAL for damaged, short or overlong input; XTC_E_VERSION for a newer one; XTC_E_NOMEM. */
+/* Makes a filter from exactly the bytes of an export. */
 int xtc_bloom_import(const void *buf, size_t len, xtc_bloom_t **out);
-int xtc_hll_import(const void *buf, size_t len, xtc_hll_t **out);
-/*
- * Replaces path with the export, atomically and durably. If only the last step fails, the sync of
- * the directory, path already holds the new file.
- * XTC_E_NOTFOUND if its directory is missing; XTC_E_IO, with errno set; XTC_E_NOMEM.
- */
+/* Replaces the file with the filter's export, atomically and durably. */
 int xtc_bloom_save(const xtc_bloom_t *b, const char *path);
-int xtc_hll_save(const xtc_hll_t *h, const char *path);
-/* The errors of import; XTC_E_NOTFOUND if path is missing; XTC_E_IO, with errno set. */
+/* Makes a filter from a saved file. */
 int xtc_bloom_load(const char *path, xtc_bloom_t **out);
+/* Returns the number of bytes that xtc_hll_export would write now. */
+size_t xtc_hll_export_size(const xtc_hll_t *h);
+/* Writes the sketch to buf. Fails with XTC_E_RANGE if cap is too small. */
+int xtc_hll_export(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
+/* Makes a sketch from exactly the bytes of an exported or packed one. */
+int xtc_hll_import(const void *buf, size_t len, xtc_hll_t **out);
+/* Replaces the file with the sketch's export, atomically and durably. */
+int xtc_hll_save(const xtc_hll_t *h, const char *path);
+/* Makes a sketch from a file that holds an exported or packed one. */
 int xtc_hll_load(const char *path, xtc_hll_t **out);
+
+/* ---- The packed form, and stored bytes: xtc_prob_pack(3) ---- */
 
 /* Returns a capacity that is enough for xtc_hll_pack. It may be more than pack writes. */
 size_t xtc_hll_pack_size(const xtc_hll_t *h);
-/* As xtc_hll_export, in a compact form that drops the flags and the count of additions. */
+/* Writes the sketch in a compact form, which drops the flags and the count of additions. */
 int xtc_hll_pack(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
-/* Merges an exported or packed sketch into dst, all of it or nothing. It folds a finer sketch. */
+/* Merges an exported or packed sketch into dst, all of it or nothing. It folds a finer one. */
 int xtc_hll_merge_bytes(xtc_hll_t *dst, const void *buf, size_t len);
-/* Read the options from the first 64 bytes of a stored form. They leave size and allocator. */
+/* Reads a stored filter's options from its first 64 bytes. It leaves size and allocator. */
 int xtc_bloom_peek(const void *buf, size_t len, xtc_bloom_opts_t *opts);
+/* Reads a stored sketch's options in the same way. */
 int xtc_hll_peek(const void *buf, size_t len, xtc_hll_opts_t *opts);
 /* Returns NULL for a sound stored form of any kind, and else a sentence that names the fault. */
 const char *xtc_prob_explain(const void *buf, size_t len);
 
-/* ---- Extensions: handles on memory that the library does not own ---- */
+/* ---- Stored filters without a copy: xtc_prob_view(3) ---- */
 
 /* Reads an export in place. The handle lives in storage, and is never destroyed. */
 int xtc_bloom_view(const void *buf, size_t len, unsigned flags, xtc_bloom_view_t *storage,
                    const xtc_bloom_t **out);
-/* As xtc_bloom_load, by a private mapping of the file. Adds never reach the file. */
+/* Loads a filter by mapping its file privately. Adds never reach the file. */
 int xtc_bloom_map(const char *path, unsigned flags, xtc_bloom_t **out);
-/* Return the bytes that create_in needs, or 0 if it would refuse the options. */
+
+/* ---- Shared memory: xtc_prob_shared(3) ---- */
+
+/* Returns the bytes that xtc_bloom_create_in needs, or 0 if it would refuse the options. */
 size_t xtc_bloom_footprint(const xtc_bloom_opts_t *opts);
-size_t xtc_hll_footprint(const xtc_hll_opts_t *opts);
-/* Build in memory that is aligned to 64 bytes. Destroy frees the handle and leaves the memory. */
+/* Makes a filter in memory that is aligned to 64 bytes. Destroy leaves that memory. */
 int xtc_bloom_create_in(const xtc_bloom_opts_t *opts, void *memory, size_t len, xtc_bloom_t **out);
-int xtc_hll_create_in(const xtc_hll_opts_t *opts, void *memory, size_t len, xtc_hll_t **out);
-/* Open what create_in built, in any process and at any address. */
+/* Opens what xtc_bloom_create_in made, in any process and at any address. */
 int xtc_bloom_attach(void *memory, size_t len, xtc_bloom_t **out);
+/* Returns the bytes that xtc_hll_create_in needs, or 0 if it would refuse the options. */
+size_t xtc_hll_footprint(const xtc_hll_opts_t *opts);
+/* Makes a sketch in memory that is aligned to 64 bytes. Destroy leaves that memory. */
+int xtc_hll_create_in(const xtc_hll_opts_t *opts, void *memory, size_t len, xtc_hll_t **out);
+/* Opens what xtc_hll_create_in made, in any process and at any address. */
 int xtc_hll_attach(void *memory, size_t len, xtc_hll_t **out);
-
-/* ---- Extensions: batches. Each equals n single calls, in order, and is usually faster. ---- */
-
-/* _many takes n spans; _fixed takes n keys of `width` bytes that lie back to back. */
-void xtc_bloom_add_many(xtc_bloom_t *b, const xtc_prob_key_t *keys, size_t n);
-void xtc_bloom_add_fixed(xtc_bloom_t *b, const void *keys, size_t width, size_t n);
-void xtc_hll_add_many(xtc_hll_t *h, const xtc_prob_key_t *keys, size_t n);
-void xtc_hll_add_fixed(xtc_hll_t *h, const void *keys, size_t width, size_t n);
-/* They return the number of hits. Unless results is NULL, it gets a 1 or 0 for each key. */
-size_t xtc_bloom_maybe_contains_many(const xtc_bloom_t *b, const xtc_prob_key_t *keys, size_t n,
-                                     uint8_t *results);
-size_t xtc_bloom_maybe_contains_fixed(const xtc_bloom_t *b, const void *keys, size_t width,
-                                      size_t n, uint8_t *results);
-
-/*
- * A null row is never added and never found. results[0] is row `first`; results and hits may be
- * NULL. Negative or decreasing offsets, an unknown shape and sizes that overflow are XTC_E_INVAL.
- */
-int xtc_bloom_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys);
-int xtc_bloom_maybe_contains_column(const xtc_bloom_t *b, const xtc_prob_column_t *keys,
-                                    uint8_t *results, size_t *hits);
-int xtc_bloom_test_and_add_column(xtc_bloom_t *b, const xtc_prob_column_t *keys, uint8_t *results,
-                                  size_t *hits);
-int xtc_hll_add_column(xtc_hll_t *h, const xtc_prob_column_t *keys);
 
 #ifdef __cplusplus
 }

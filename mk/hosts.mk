@@ -4,7 +4,8 @@
 HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.sh))))
 
 # What tests/harness.sh expects.
-SCRIPT_ENV = ROOT='$(CURDIR)' LIB_DIR='$(abspath $(BUILD))' CC='$(CC)' GO='$(GO)' WARNINGS='$(WARNINGS)'
+SCRIPT_ENV = LIB_RUNTIME=$(RUNTIME) \
+	ROOT='$(CURDIR)' LIB_DIR='$(abspath $(BUILD))' CC='$(CC)' GO='$(GO)' WARNINGS='$(WARNINGS)'
 
 .PHONY: check-hosts
 

@@ -1,28 +1,74 @@
 #!/bin/sh
-# Compiles and runs the programs in the README and the manual.
+# Runs the examples of the README, the guide and the manual, and compares what they print with what
+# the page says. Each page becomes numbered files: NNNN.c and NNNN.sh to run, and NNNN.out for the
+# output of the one before.
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-run_each_program() {
-	for source in program*.c; do
+# run_blocks EXAMPLES OUTPUTS: the page must have at least so many of each.
+run_blocks() {
+	for block in blocks/*; do
 		# shellcheck disable=SC2086 # CC may hold arguments
-		compile $CC -o program "$source"
-		./program <"$ROOT/LICENSE"
+		case $block in
+		*.c) compile $CC -o program "$block" && ./program >printed ;;
+		*.sh) PATH=$LIB_DIR:$PATH sh -e "$block" >printed ;;
+		*.out) diff "$block" printed ;;
+		esac || return
+	done
+	[ "$(find blocks -name '*.c' | wc -l)" -ge "$1" ]
+	[ "$(find blocks -name '*.out' | wc -l)" -ge "$2" ]
+	rm -r blocks
+}
+
+# split_markdown PAGE LANGUAGES
+split_markdown() {
+	mkdir blocks
+	awk -v wanted="^($2)\$" '
+		/^```/ {
+			kind = substr($0, 4)
+			file = kind ~ wanted ? sprintf("blocks/%04d.%s", NR, kind == "text" ? "out" : kind) : ""
+			next
+		}
+		file { print >file }' "$1"
+}
+
+split_manual() {
+	mkdir blocks
+	sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$1" | sed 's/\\e/\\/g' | awk '
+		/^\.Bd/ { file = sprintf("blocks/%04d.%s", NR, /indent/ ? "out" : "c"); next }
+		/^\.Ed/ { file = "" }
+		file { print >file }'
+}
+
+test_readme_program_runs() {
+	split_markdown "$ROOT/README.md" c
+	run_blocks 1 0
+}
+
+test_guide_prints_what_it_says() {
+	split_markdown "$ROOT/docs/guide.md" 'c|sh|text'
+	run_blocks 4 8
+}
+
+test_every_manual_page_prints_what_it_says() {
+	for page in "$ROOT"/man/*.3; do
+		# A forked child must not call the ordinary Go runtime.
+		if [ "$LIB_RUNTIME" = go ] && grep -q 'fork()' "$page"; then continue; fi
+		split_manual "$page"
+		run_blocks 1 1
 	done
 }
 
-test_readme_programs_run() {
-	awk '/^```/ { file = $0 == "```c" ? "program" NR ".c" : ""; next }
-		file { print >file }' "$ROOT/README.md"
-	run_each_program
-}
-
-test_manual_programs_run() {
-	sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$ROOT/man/xtc_prob.3" | sed 's/\\&//g; s/\\-/-/g; s/\\e/\\/g' |
-		awk '/^\./ { file = "" }
-			/^#include/ && !file { file = "program" NR ".c" }
-			file { print >file }'
-	run_each_program
+test_synopses_declare_every_export_as_the_header_does() {
+	{
+		echo '#include <xtc_prob.h>'
+		sed -n '/^\.Sh SYNOPSIS/,/^\.Sh/p' "$ROOT"/man/*.3 |
+			sed -n 's/^\.Ft //p; /^\.Fn /{s/^\.Fn \([a-z_]*\) \(.*\)/\1(\2);/; s/" "/, /g; s/"//g; p;}'
+	} >synopses.c
+	# shellcheck disable=SC2086 # CC may hold arguments
+	$CC -fsyntax-only -Werror -I"$ROOT/include" synopses.c
+	sed -n 's/^\(xtc_[a-z_]*\)(.*/\1/p' synopses.c | sort >documented
+	sed -n 's/^\t\(xtc_.*\);/\1/p' "$ROOT/capi/exports.map" | sort | diff - documented
 }
 
 run_tests
