@@ -74,14 +74,22 @@ func (t *table) countBits() (set uint64) {
 // crowded blocks cause most false positives.
 func (t *table) surveyBlocks() (set uint64, rate float64) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(t.words); at += lanes {
-		matches := uint64(1) // of the 64^lanes choices of bits
-		for _, lane := range t.read(at, at+lanes, &buffer) {
-			count := uint64(bits.OnesCount64(lane))
-			set += count
-			matches *= count
+	for at := 0; at < len(t.words); {
+		words := t.read(at, len(t.words), &buffer)
+		at += len(words)
+		for ; len(words) >= lanes; words = words[lanes:] {
+			lowSet, lowMatches := surveyLanes((*[lanes / 2]uint64)(words))
+			highSet, highMatches := surveyLanes((*[lanes / 2]uint64)(words[lanes/2:]))
+			set += uint64(lowSet + highSet)
+			rate += float64(lowMatches * highMatches) // of the 64^lanes choices of bits
 		}
-		rate += float64(matches)
 	}
 	return set, rate / (1 << (6 * lanes)) / float64(t.bits/blockBits)
+}
+
+// surveyLanes counts the set bits of half a block, and the ways to choose one of them in each lane.
+func surveyLanes(half *[lanes / 2]uint64) (set, matches int64) {
+	a, b := bits.OnesCount64(half[0]), bits.OnesCount64(half[1])
+	c, d := bits.OnesCount64(half[2]), bits.OnesCount64(half[3])
+	return int64(a + b + c + d), int64(a * b * (c * d))
 }
