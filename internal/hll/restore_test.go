@@ -14,6 +14,7 @@ func TestRestoreRefusesImpossibleSketches(t *testing.T) {
 		"precision 3":           {At: 32, Bytes: "\x03"},
 		"precision 19":          {At: 32, Bytes: "\x13"},
 		"precision 2^32 + 12":   {At: 36, Bytes: "\x01"},
+		"no encoding":           {At: 40, Bytes: "\x00"},
 		"too few registers":     {At: 40, Bytes: "\x03"},
 		"reserved word":         {At: 56, Bytes: "\x01"},
 		"token of rank 0":       {At: 64, Bytes: "\x00"},

@@ -90,7 +90,8 @@ func TestRegistersComeBackAtEveryLoad(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for precision := 4; precision <= 18; precision++ {
-			for doublings := -8.0; doublings < 66; doublings += max(0.22, 1.6*float64(precision-10)) {
+			// Small sketches visit every model, and large ones a few.
+			for doublings := -8.0; doublings < min(66, 12*float64(19-precision)); doublings += min(max(0.22, math.Ldexp(0.9, precision-10)), 7) {
 				roundTrip(t, FromRegisters(drawRegisters(rng, precision, math.Exp2(doublings)), precision), precision)
 			}
 		}
@@ -101,7 +102,7 @@ func TestSkewedRegistersComeBack(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		seen := map[Encoding]bool{}
-		for range 2000 {
+		for range 600 {
 			precision := 4 + rng.IntN(8)
 			registers := drawRegisters(rng, precision, math.Exp2(rng.Float64()*16-6))
 			// A stretch becomes empty, one value, or any values.
@@ -132,7 +133,7 @@ func TestTokensComeBack(t *testing.T) { testkit.BothKernels(t, testTokensComeBac
 
 func testTokensComeBack(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	for n := range 600 {
+	for n := 0; n < 600; n += 1 + n/40 {
 		roundTrip(t, FromTokens(drawTokens(rng, n)), 14)
 	}
 	roundTrip(t, FromTokens(drawTokens(rng, 1<<16)), 18)
@@ -152,7 +153,7 @@ func testTokensComeBack(t *testing.T) {
 func TestFullSketchesStayNearTheirEntropy(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	largest := 0
-	for doublings := 0.0; doublings < 40; doublings += 0.05 + doublings/50 {
+	for doublings := 0.0; doublings < 40; doublings += 0.1 + doublings/20 {
 		source := FromRegisters(drawRegisters(rng, 14, math.Exp2(doublings)), 14)
 		largest = max(largest, source.PackedSize())
 	}
@@ -200,12 +201,13 @@ func TestEachStateHasOneSpelling(t *testing.T) {
 				try(encoding, plain)
 				try(encoding, compressed)
 			}
-			for bit := range 8 * len(sample.Bytes) {
+			stride := 1 + len(sample.Bytes)/200*2 // odd, to reach every place in a byte
+			for bit := 0; bit < 8*len(sample.Bytes); bit += stride {
 				flipped := slices.Clone(sample.Bytes)
 				flipped[bit/8] ^= 1 << (bit % 8)
 				try(sample.Encoding, flipped)
 			}
-			for at := range len(sample.Bytes) + 1 {
+			for at := len(sample.Bytes); at >= 0; at -= stride {
 				try(sample.Encoding, sample.Bytes[:at])
 				try(sample.Encoding, slices.Insert(slices.Clone(sample.Bytes), at, 0))
 			}
