@@ -6,4 +6,4 @@ package main
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 import "C"
 
-func main() { keepPerKeyCalls() }
+func main() { keepRegisterCalls() }

@@ -40,7 +40,7 @@ $(OBJECTS)/go.a: $(GO_SOURCES) mk/library.mk
 ifeq ($(RUNTIME),direct)
 
 GATE := internal/gate/direct
-PER_KEY_CALLS = $(shell sed -n 's/^\t\t\([a-z_]*\),$$/\1/p' $(PACKAGE)/per_key.go)
+REGISTER_CALLS = $(shell sed -n 's|\([a-z_]*\), *// \([0-9]\) argument.*|ENTRY \1, \2;|p' $(PACKAGE)/registers.go)
 
 $(OBJECTS)/cpu_offsets.h: $(OBJECTS)/go.a
 	GOARCH=$(GOARCH) $(GO) list -export -f 'packagefile internal/cpu={{.Export}}' internal/cpu >$(@:.h=.cfg)
@@ -48,7 +48,7 @@ $(OBJECTS)/cpu_offsets.h: $(OBJECTS)/go.a
 
 $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
-		-I$(OBJECTS) -DPER_KEY_CALLS='$(PER_KEY_CALLS)' -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
+		-I$(OBJECTS) -DREGISTER_CALLS='$(REGISTER_CALLS)' -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
 # The gate may use any of Go's symbols once it is global, and replace it once it is weak.
 $(OBJECTS)/whole.o: $(OBJECTS)/go.a $(OBJECTS)/gate.o

@@ -41,6 +41,7 @@ test_x86_64() {
 		./profiled
 		finds_the_callers gcc debug "$flag"
 	done
+	finds_the_callers gcc debug -static
 }
 
 test_arm64() {

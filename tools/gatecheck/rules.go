@@ -51,10 +51,11 @@ func (w *walker) checkVariables(code summary) {
 // checkRegisterCall checks a call from C straight to a Go function, which only an export's entry
 // in the gate may make.
 func (w *walker) checkRegisterCall(from export, callee *symbol) {
+	registers := int(w.byName["xtc_gate_arguments."+from.name].Value)
 	if callee.name != "main."+from.name {
 		w.fail("calls the Go function %s, not through the gate", callee.name)
-	} else if w.signatures != nil && !w.signatures[callee.name].fitsRegisters() {
-		w.fail("passes registers to %s, which needs more than three integers and one result", callee.name)
+	} else if w.signatures != nil && !w.signatures[callee.name].fitsRegisters(registers) {
+		w.fail("passes %d integers in registers, which does not suit %s", registers, callee.name)
 	}
 }
 

@@ -9,10 +9,10 @@ import (
 // A signature holds the types of a function's parameters.
 type signature struct{ arguments, results []dwarf.Type }
 
-// fitsRegisters reports whether the gate's CALL_FUNCTION can call the function. That refuses a
-// function that the debug information does not describe, since an export has an argument.
-func (s signature) fitsRegisters() bool {
-	return len(s.arguments) >= 1 && len(s.arguments) <= 3 && len(s.results) <= 1 &&
+// fitsRegisters reports whether a call with that many integer registers, and one for the result,
+// suits the function.
+func (s signature) fitsRegisters(arguments int) bool {
+	return len(s.arguments) == arguments && len(s.results) <= 1 &&
 		!slices.ContainsFunc(slices.Concat(s.arguments, s.results), needsOtherRegisters)
 }
 

@@ -1,6 +1,6 @@
 /*
  * The functions through which C calls Go. The file for each CPU defines their two bodies:
- * CALL_WRAPPER, and CALL_FUNCTION for up to three integer arguments and one integer result.
+ * CALL_WRAPPER, and CALL_FUNCTION for up to five integer arguments and one integer result.
  *
  * Go preserves no register, and its unwind tables do not say where it keeps the frame pointer. So
  * both save all that C expects to survive, and describe their frame from the stack pointer.
@@ -34,11 +34,17 @@ BEGIN xtc_gate_enter
 	CALL_WRAPPER
 END xtc_gate_enter
 
-/* These replace cgo's stubs, and pass their arguments in registers. */
-.irp export, PER_KEY_CALLS
+/* Replaces cgo's stub. The last symbol tells the checker how many registers it passes. */
+.macro ENTRY export, arguments
+.if \arguments > 5
+	.error	"the gate passes at most five arguments in registers"
+.endif
 BEGIN \export
-	CALL_FUNCTION main.\export
+	CALL_FUNCTION main.\export, \arguments
 END \export
-.endr
+	.set	xtc_gate_arguments.\export, \arguments
+.endm
+
+REGISTER_CALLS
 
 	.section .note.GNU-stack, "", %progbits

@@ -1,5 +1,5 @@
 /* Go may spill its register arguments into its caller's frame. */
-#define SPILL_AREA 24
+#define SPILL_AREA 40
 
 .macro SAVE register
 	push	%\register
@@ -46,10 +46,14 @@
 	RETURN_TO_C
 .endm
 
-.macro CALL_FUNCTION function
+.macro CALL_FUNCTION function, arguments
 	LEAVE_C
 	mov	%rdi, %rax
 	mov	%rsi, %rbx
+.if \arguments > 3
+	mov	%rcx, %rdi
+	mov	%r8, %rsi
+.endif
 	mov	%rdx, %rcx
 	call	\function
 	RETURN_TO_C

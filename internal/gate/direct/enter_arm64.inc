@@ -1,5 +1,5 @@
-/* Go may spill its register arguments into the lowest 32 bytes. Ten pairs of registers follow. */
-#define FRAME 192
+/* Go may spill its register arguments into the lowest 48 bytes. Ten pairs of registers follow. */
+#define FRAME 208
 
 .macro SAVE first, second, offset
 	stp	\first, \second, [sp, #\offset]
@@ -14,23 +14,23 @@
 .endm
 
 .macro EACH_PAIR action
-	\action	x29, x30, 32
-	\action	x19, x20, 48
-	\action	x21, x22, 64
-	\action	x23, x24, 80
-	\action	x25, x26, 96
-	\action	x27, x28, 112
-	\action	d8, d9, 128
-	\action	d10, d11, 144
-	\action	d12, d13, 160
-	\action	d14, d15, 176
+	\action	x29, x30, 48
+	\action	x19, x20, 64
+	\action	x21, x22, 80
+	\action	x23, x24, 96
+	\action	x25, x26, 112
+	\action	x27, x28, 128
+	\action	d8, d9, 144
+	\action	d10, d11, 160
+	\action	d12, d13, 176
+	\action	d14, d15, 192
 .endm
 
 .macro LEAVE_C
 	sub	sp, sp, #FRAME
 	.cfi_adjust_cfa_offset FRAME
 	EACH_PAIR SAVE
-	add	x29, sp, #32
+	add	x29, sp, #48
 	adrp	x28, xtc_gate_g
 	add	x28, x28, :lo12:xtc_gate_g
 .endm
@@ -50,7 +50,8 @@
 	RETURN_TO_C
 .endm
 
-.macro CALL_FUNCTION function
+/* C and Go pass these in the same registers. */
+.macro CALL_FUNCTION function, arguments
 	LEAVE_C
 	bl	\function
 	RETURN_TO_C

@@ -7,10 +7,10 @@ import "runtime"
 
 func main() {
 	runtime.KeepAlive([]any{
-		good_registers,
-		allocates_per_key,
-		takes_a_float,
-		takes_four,
+		good_registers,    // 3 arguments
+		allocates_per_key, // 1 argument
+		takes_a_float,     // 1 argument
+		takes_four,        // 3 arguments
 	})
 }
 
