@@ -9,7 +9,7 @@ import (
 	"xtcprob/internal/estimate/simulate"
 )
 
-// The goals are the errors of a reference implementation of the joint likelihood, over 120 pairs
+// The goals are the errors of a prototype of the joint likelihood, over 120 pairs
 // each. Inclusion-exclusion has errors of 566, 740, 830, 539, 255 and 533 keys.
 func TestIntersectionErrorAtPrecision14(t *testing.T) {
 	for _, c := range []struct{ a, b, shared, goal float64 }{
@@ -26,22 +26,10 @@ func TestIntersectionErrorAtPrecision14(t *testing.T) {
 	}
 }
 
-// pairs returns sets of equal and very unequal sizes, from nearly empty registers to full ones.
-func pairs(precision int) (all []simulate.Pair) {
-	m := math.Ldexp(1, precision)
-	for _, sizes := range [][2]float64{{101, 101}, {m, m}, {m, 10 * m}, {m, 100 * m}, {101, 1e4 * m}, {1e15, 1e15}} {
-		all = append(all, simulate.Pair{Precision: precision, A: sizes[0], B: sizes[1]})
-	}
-	for _, sizes := range [][2]float64{{10, 101}, {max(100, m/4), 101}, {max(100, m/4), m}, {100, 10 * m}, {100, 100 * m}} {
-		all = append(all, simulate.Pair{Precision: precision, A: sizes[0], B: sizes[1], AHasTokens: true})
-	}
-	return all
-}
-
 // Over 1,000 runs a coverage of 95.5% is measured to 0.7 points.
 func TestIntersectionCoversAndIsNotWide(t *testing.T) {
 	for _, precision := range []int{8, 10} {
-		for _, pair := range pairs(precision) {
+		for _, pair := range simulate.Pairs(precision) {
 			t.Run("", func(t *testing.T) {
 				t.Parallel()
 				for _, share := range []float64{0, 0.1, 0.5, 0.97, 1} {
@@ -87,7 +75,7 @@ func TestIntersectionMaximisesTheLikelihood(t *testing.T) {
 	hashes := rand.NewPCG(1, 2)
 	for _, precision := range []int{8, 12} {
 		a, b := simulate.NewSketch(precision), simulate.NewSketch(precision)
-		for _, pair := range pairs(precision) {
+		for _, pair := range simulate.Pairs(precision) {
 			for run := range 55 {
 				pair.Shared = math.Round(float64(run%11) / 10 * min(pair.A, pair.B))
 				pair.Fill(hashes, a, b)

@@ -16,6 +16,7 @@ static void require_flags(void)
 
 	feclearexcept(TRAPPED);
 	large *= 2;
+	CHECK(isinf(large));
 	if (!fetestexcept(FE_OVERFLOW))
 		skip("floating-point exceptions are not recorded here");
 }

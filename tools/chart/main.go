@@ -1,7 +1,7 @@
-// Chart measures the four estimates on simulated sketches. It draws their error
-// against the number of keys, and prints the tables of docs/accuracy.md.
+// Chart measures all that docs/accuracy.md states, and draws its chart. With no arguments it runs
+// every section.
 //
-//	go run ./tools/chart [-o docs/accuracy.svg]
+//	go run ./tools/chart [-o docs/accuracy.svg] [chart methods intersections coverage shards pitfalls]
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"xtcprob/internal/estimate/simulate"
@@ -21,15 +22,39 @@ const (
 	runs      = 10000
 )
 
+var path = flag.String("o", "docs/accuracy.svg", "the chart's file")
+
+var sections = []struct {
+	name string
+	run  func()
+}{
+	{"chart", writeChart},
+	{"methods", printMethods},
+	{"intersections", printIntersections},
+	{"coverage", printCoverage},
+	{"shards", printShards},
+	{"pitfalls", printPitfalls},
+}
+
 func main() {
-	path := flag.String("o", "docs/accuracy.svg", "the chart's file")
 	flag.Parse()
+	ran := 0
+	for _, section := range sections {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
+			section.run()
+			fmt.Println()
+			ran++
+		}
+	}
+	if ran < flag.NArg() {
+		log.Fatal("unknown section: docs/accuracy.md names them")
+	}
+}
+
+func writeChart() {
 	if err := os.WriteFile(*path, []byte(drawChart(measureCurves())), 0o644); err != nil {
 		log.Fatal(err)
 	}
-	printMethods()
-	fmt.Println()
-	printIntersections()
 }
 
 // percent turns an error of simulate.Methods into a percentage of the count.
@@ -52,20 +77,6 @@ func printMethods() {
 		fmt.Printf("| %g |", keys)
 		for _, r := range simulate.Methods(precision, keys, runs) {
 			fmt.Printf(" %.2f%% (%.1f) |", percent(r.RMS()), 100*r.Coverage())
-		}
-		fmt.Println()
-	}
-}
-
-func printIntersections() {
-	const larger, pairRuns = 100_000, 1000
-	printHeader("Smaller set", "None shared", "10%", "50%", "90%", "All")
-	for _, smaller := range []float64{larger, larger / 10, larger / 100} {
-		fmt.Printf("| %g |", smaller)
-		for _, share := range []float64{0, 10, 50, 90, 100} {
-			pair := simulate.Pair{Precision: precision, A: smaller, B: larger, Shared: smaller * share / 100}
-			r := pair.Intersection(pairRuns)
-			fmt.Printf(" %.0f (%.1f) |", r.RMS(), 100*r.Coverage())
 		}
 		fmt.Println()
 	}

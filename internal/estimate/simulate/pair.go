@@ -16,6 +16,18 @@ type Pair struct {
 	AHasTokens bool
 }
 
+// Pairs returns sets of equal and very unequal sizes, from nearly empty registers to full ones.
+func Pairs(precision int) (all []Pair) {
+	m := math.Ldexp(1, precision)
+	for _, sizes := range [][2]float64{{101, 101}, {m, m}, {m, 10 * m}, {m, 100 * m}, {101, 1e4 * m}, {1e15, 1e15}} {
+		all = append(all, Pair{Precision: precision, A: sizes[0], B: sizes[1]})
+	}
+	for _, sizes := range [][2]float64{{10, 101}, {max(100, m/4), 101}, {max(100, m/4), m}, {100, 10 * m}, {100, 100 * m}} {
+		all = append(all, Pair{Precision: precision, A: sizes[0], B: sizes[1], AHasTokens: true})
+	}
+	return all
+}
+
 // Intersection measures the estimate of p.Shared. Errors are in keys.
 func (p Pair) Intersection(runs int) (record Record) {
 	hashes := rand.NewPCG(math.Float64bits(p.A)+math.Float64bits(p.B)>>16, math.Float64bits(p.Shared)+uint64(p.Precision))
