@@ -15,7 +15,7 @@ import (
 //export xtc_bloom_peek
 func xtc_bloom_peek(buf *C.const_void, length C.size_t, opts *C.xtc_bloom_opts_t) C.int {
 	data, ok := asBytes(buf, length)
-	if _, _, usable := sized(opts, firstBloomOptsSize); !ok || !usable {
+	if _, usable := knownSize(opts, firstBloomOptsSize); !ok || !usable {
 		return C.XTC_E_INVAL
 	}
 	var header format.Header
@@ -33,7 +33,7 @@ func xtc_bloom_peek(buf *C.const_void, length C.size_t, opts *C.xtc_bloom_opts_t
 //export xtc_hll_peek
 func xtc_hll_peek(buf *C.const_void, length C.size_t, opts *C.xtc_hll_opts_t) C.int {
 	data, ok := asBytes(buf, length)
-	if _, _, usable := sized(opts, firstHLLOptsSize); !ok || !usable {
+	if _, usable := knownSize(opts, firstHLLOptsSize); !ok || !usable {
 		return C.XTC_E_INVAL
 	}
 	var header format.Header

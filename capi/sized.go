@@ -20,28 +20,30 @@ const (
 	firstHLLInfoSize   = unsafe.Offsetof(C.xtc_hll_info_t{}.exact) + 4
 )
 
-// sized returns the bytes of a caller's struct, and how many of them are whole fields that we know.
-// Every field after the first release's is a word.
-func sized[Struct any](theirs *Struct, firstSize uintptr) (all []byte, known uintptr, ok bool) {
-	if theirs == nil {
-		return nil, 0, false
+func statedSize[Struct any](theirs *Struct) C.size_t { return *(*C.size_t)(unsafe.Pointer(theirs)) }
+
+// knownSize is how many bytes of a caller's struct are whole fields that we know. Every field after
+// the first release's is a word.
+func knownSize[Struct any](theirs *Struct, firstSize uintptr) (known uintptr, ok bool) {
+	if theirs == nil || uintptr(statedSize(theirs)) < firstSize {
+		return 0, false
 	}
-	all, ok = asArray[byte](unsafe.Pointer(theirs), *(*C.size_t)(unsafe.Pointer(theirs)))
-	if !ok || uintptr(len(all)) < firstSize {
-		return nil, 0, false
-	}
-	later := min(uintptr(len(all)), unsafe.Sizeof(*theirs)) - firstSize
-	return all, firstSize + later - later%C.sizeof_size_t, true
+	later := min(uintptr(statedSize(theirs)), unsafe.Sizeof(*theirs)) - firstSize
+	return firstSize + later - later%C.sizeof_size_t, true
 }
 
-func bytesOf[Struct any](ours *Struct) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(ours)), unsafe.Sizeof(*ours))
+func bytesOf[Struct any](s *Struct, n uintptr) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(s)), n)
 }
 
 // readSized copies a caller's options into ours, whose other fields stay zero. Options that set a
 // field we do not know are from a newer release.
 func readSized[Struct any](ours, theirs *Struct, firstSize uintptr) errs.Code {
-	all, known, ok := sized(theirs, firstSize)
+	known, ok := knownSize(theirs, firstSize)
+	if !ok {
+		return errs.Invalid
+	}
+	all, ok := asArray[byte](unsafe.Pointer(theirs), statedSize(theirs))
 	if !ok {
 		return errs.Invalid
 	}
@@ -50,16 +52,16 @@ func readSized[Struct any](ours, theirs *Struct, firstSize uintptr) errs.Code {
 			return errs.Version
 		}
 	}
-	copy(bytesOf(ours), all[:known])
+	copy(bytesOf(ours, known), all)
 	return errs.OK
 }
 
 // writeSized fills in the fields that the caller's struct has, other than its size.
 func writeSized[Struct any](theirs, ours *Struct, firstSize uintptr) errs.Code {
-	all, known, ok := sized(theirs, firstSize)
+	known, ok := knownSize(theirs, firstSize)
 	if !ok {
 		return errs.Invalid
 	}
-	copy(all[C.sizeof_size_t:known], bytesOf(ours)[C.sizeof_size_t:])
+	copy(bytesOf(theirs, known)[C.sizeof_size_t:], bytesOf(ours, known)[C.sizeof_size_t:])
 	return errs.OK
 }

@@ -224,6 +224,12 @@ static void check_output_sizes(int (*fill_in)(struct subject, void *), struct su
 			       (size < known ? size - size % word : known) - word);
 		CHECK(memcmp(placed, due.bytes, bytes_held(size)) == 0);
 	}
+	/* Release 1.0 takes any size that is not too small. */
+	before.size = SIZE_MAX;
+	CHECK_OK(fill_in(s, &before));
+	CHECK(before.size == SIZE_MAX);
+	CHECK(memcmp(before.bytes + sizeof(size_t), full.bytes + sizeof(size_t),
+	             known - sizeof(size_t)) == 0);
 	guarded_unmap(pages);
 }
 
