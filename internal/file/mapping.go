@@ -5,14 +5,13 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"xtcprob/internal/mem"
 )
 
 // A Mapping is a private, copy-on-write image of a whole file. It starts on a page, unless it is
 // empty.
 type Mapping []byte
-
-// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
-const protection, privately = unix.PROT_READ | unix.PROT_WRITE, unix.MAP_PRIVATE | unix.MAP_NORESERVE
 
 // Map maps the regular file at path. It keeps no descriptor open.
 func Map(path Path) (Mapping, unix.Errno) {
@@ -32,7 +31,8 @@ func (s Source) mapAll(size uint64) (Mapping, unix.Errno) {
 	if size > math.MaxInt {
 		return nil, unix.ENOMEM
 	}
-	start, errno := s.fd.mmap(uintptr(size))
+	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
+	start, errno := mem.MapPages(int(s.fd), uintptr(size), unix.MAP_PRIVATE|unix.MAP_NORESERVE)
 	if errno != 0 {
 		return nil, errno
 	}

@@ -1,4 +1,4 @@
-//go:build cgo && !race && direct
+//go:build direct
 
 package mem
 
@@ -8,12 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// mapMemory makes the raw call, because unix.MmapPtr enters the scheduler.
-func mapMemory(size uintptr) unsafe.Pointer {
-	const noFile = ^uintptr(0)
-	address, _, errno := unix.RawSyscall6(unix.SYS_MMAP, 0, size, protection, mapping, noFile, 0)
-	if errno != 0 {
-		return nil
-	}
-	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
+// MapPages is mmap for reading and writing, from the start of the file. It makes the raw call,
+// because unix.MmapPtr enters the scheduler.
+func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {
+	address, _, errno := unix.RawSyscall6(unix.SYS_MMAP, 0, size, unix.PROT_READ|unix.PROT_WRITE, uintptr(flags), uintptr(fd), 0)
+	return *(*unsafe.Pointer)(unsafe.Pointer(&address)), errno
 }

@@ -1,4 +1,4 @@
-//go:build cgo && !race && !direct
+//go:build !direct
 
 package mem
 
@@ -8,11 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// mapMemory leaves the call to package unix, because its form differs between CPUs.
-func mapMemory(size uintptr) unsafe.Pointer {
-	start, err := unix.MmapPtr(-1, 0, nil, size, protection, mapping)
-	if err != nil {
-		return nil
-	}
-	return start
+// MapPages is mmap for reading and writing, from the start of the file. It leaves the call to
+// package unix, because its form differs between CPUs.
+func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {
+	start, err := unix.MmapPtr(fd, 0, nil, size, unix.PROT_READ|unix.PROT_WRITE, flags)
+	errno, _ := err.(unix.Errno)
+	return start, errno
 }

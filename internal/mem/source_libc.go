@@ -13,17 +13,17 @@ import (
 // mapFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
 const mapFrom = 8 << 20
 
-const protection, mapping = unix.PROT_READ | unix.PROT_WRITE, unix.MAP_PRIVATE | unix.MAP_ANONYMOUS
-
 func obtain(size uintptr) unsafe.Pointer {
 	if size < mapFrom {
 		return libc.Calloc(size)
 	}
-	start := mapMemory(size)
-	if start != nil {
-		// Only advice: a kernel without huge pages refuses it, and the mapping still serves.
-		unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)
+	const noFile = -1
+	start, errno := MapPages(noFile, size, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if errno != 0 {
+		return nil
 	}
+	// Only advice: a kernel without huge pages refuses it, and the mapping still serves.
+	unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)
 	return start
 }
 
