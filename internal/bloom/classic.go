@@ -21,13 +21,13 @@ func probe(words []uint64, size, h uint64) (*uint64, uint64) {
 	return mem.At(words, bit/64), bit % 64
 }
 
-func set(words []uint64, size, h uint64) {
+func setProbe(words []uint64, size, h uint64) {
 	word, bit := probe(words, size, h)
 	*word |= 1 << bit
 }
 
-// peek returns a word whose lowest bit is the probed one.
-func peek(words []uint64, size, h uint64) uint64 {
+// readProbe returns a word whose lowest bit is the probed one.
+func readProbe(words []uint64, size, h uint64) uint64 {
 	word, bit := probe(words, size, h)
 	return *word >> bit
 }
@@ -35,7 +35,7 @@ func peek(words []uint64, size, h uint64) uint64 {
 func (t *table) addClassic(sum hashing.Sum) {
 	words, size, h := t.words, t.bits, sum.First
 	for range t.probes {
-		set(words, size, h)
+		setProbe(words, size, h)
 		h = remix(h, sum.Second)
 	}
 }
@@ -46,13 +46,13 @@ func (t *table) hasClassic(sum hashing.Sum) bool {
 	words, size, h := t.words, t.bits, sum.First
 	left := t.probes
 	for ; left >= 4; left -= 4 {
-		all := peek(words, size, h)
+		all := readProbe(words, size, h)
 		h = remix(h, sum.Second)
-		all &= peek(words, size, h)
+		all &= readProbe(words, size, h)
 		h = remix(h, sum.Second)
-		all &= peek(words, size, h)
+		all &= readProbe(words, size, h)
 		h = remix(h, sum.Second)
-		all &= peek(words, size, h)
+		all &= readProbe(words, size, h)
 		h = remix(h, sum.Second)
 		if all&1 == 0 {
 			return false
@@ -60,7 +60,7 @@ func (t *table) hasClassic(sum hashing.Sum) bool {
 	}
 	all := uint64(1)
 	for ; left > 0; left-- {
-		all &= peek(words, size, h)
+		all &= readProbe(words, size, h)
 		h = remix(h, sum.Second)
 	}
 	return all != 0

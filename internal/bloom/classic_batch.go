@@ -68,7 +68,7 @@ func (t *table) addRound(hashes []uint64, prefetch bool) {
 	}
 	words, size := t.words, t.bits
 	for i, h := range hashes {
-		set(words, size, h)
+		setProbe(words, size, h)
 		hashes[i] = remix(h, hashing.Golden)
 	}
 	if prefetch {
@@ -111,7 +111,7 @@ func (t *table) testRound(from, to *chunkWords, keys uint64, probes uint32, pref
 		i := bits.TrailingZeros64(keys)
 		h, all := from[i], uint64(1)
 		for range probes {
-			all &= peek(words, size, h)
+			all &= readProbe(words, size, h)
 			h = remix(h, hashing.Golden)
 		}
 		to[i], hit = h, hit|all<<i

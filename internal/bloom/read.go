@@ -5,17 +5,16 @@ import "xtcprob/internal/mem"
 // read returns some of words[from:to], safe to read plainly: see mem.Stable. It drops any bits
 // beyond the table's end, which unchecked memory may hold, so that they spread to no other filter.
 func (t *table) read(from, to int, buffer *mem.Snapshot) []uint64 {
-	changing := t.path == byGoAtomically || t.path == byKernelsAndAtomicAdds
 	last := len(t.words) - 1
 	switch {
 	case t.bits%64 == 0 || to <= last:
 	case from < last:
 		to = last
 	default:
-		buffer[0] = mem.Stable(t.words[last:], changing, buffer)[0] &^ t.beyondEnd()
+		buffer[0] = mem.Stable(t.words[last:], t.atomic(), buffer)[0] &^ t.beyondEnd()
 		return buffer[:1]
 	}
-	return mem.Stable(t.words[from:to], changing, buffer)
+	return mem.Stable(t.words[from:to], t.atomic(), buffer)
 }
 
 // beyondEnd marks the bits of the last word that are no part of the filter.

@@ -2,8 +2,9 @@ package hashing
 
 import "math/bits"
 
-// For a short key, the call into package xxh3 costs as much as the hash. So single calls with the
-// default hash compute it themselves: in a kernel, or with the functions here.
+// For a short key, the call into package xxh3 costs as much as the hash. So callers compute the
+// default hash themselves: single calls in a kernel, and batches that have no kernels with the
+// functions for integer-sized keys here.
 
 // An InlineLimit says which keys a kernel may hash with HASH_UNSEEDED. Its owner keeps it at zero,
 // which takes none, while anything else stands in the way. One comparison then tests everything.

@@ -2,7 +2,8 @@
 // XXH3-64 for keys of up to 128 bytes. Each HASH macro takes the key in SI, its length in CX and a
 // hashing.Secret in R8. It leaves the hash in BX, and overwrites AX and DX.
 //
-// Go's build cache sees an edit here because this package's own kernels use every macro.
+// Other packages include this file, and Go's build cache may miss an edit to it there. `make`
+// allows for that, but `go test` needs -a.
 
 #define SECRET_UP_TO_16 128
 #define SECRET_UP_TO_8 144
