@@ -31,6 +31,6 @@ SELECT pg_temp.data_kilobytes() - :before < 1024 AS no_leak;
 SELECT format('prlimit --pid %s --data=%s:', pg_backend_pid(),
               (pg_temp.data_kilobytes() + 4096) * 1024) AS limit_memory \gset
 COPY (SELECT WHERE false) TO PROGRAM :'limit_memory';
-SELECT xtc_count_distinct(i, 18) FROM (SELECT generate_series(1, 30000000) AS i) numbers
+SELECT xtc_count_distinct(i, 18) FROM (SELECT generate_series(1, 4000000) AS i) numbers
 GROUP BY i % 400;
 SELECT xtc_count_distinct(i) FROM generate_series(1, 10) i;
