@@ -6,43 +6,43 @@ here=$(dirname "$0")
 . "$here/../scripts/servers.sh"
 
 rows=${1:-5000000}
+workers=0
 
-# seconds QUERY
+# seconds ROUNDS QUERIES
 seconds() {
-	sql bench -At -v query="$1" -v workers="$workers" -f "$here/time.sql"
+	sql bench -At -v rounds="$1" -v queries="$2" -v workers=$workers -f "$here/time.sql"
 }
 
-# compare TITLE OURS THEIRS [EXACT]
+# compare TITLE OURS THEIRS [EXACT...]
 compare() {
-	local ours theirs exact=
-	ours=$(seconds "$2")
-	theirs=$(seconds "$3")
-	[ $# -lt 4 ] || exact=$(seconds "$4")
-	awk -v title="$1" -v ours="$ours" -v theirs="$theirs" -v exact="$exact" 'BEGIN {
-		printf "%-34s %8.3f %8.3f %6.2f", title, ours, theirs, theirs / ours
-		if (exact)
-			printf " %8.3f %6.2f", exact, exact / ours
+	local title=$1 times exact
+	times=$(seconds 5 "$2;$3")
+	for exact in "${@:4}"; do
+		times+=" $(seconds 1 "$exact")"
+	done
+	awk -v title="$title" '{
+		printf "%-30s %8.3f", title, $1
+		for (i = 2; i <= NF; i++)
+			printf " %8.3f (%5.2f)", $i, $i / $1
 		print ""
-	}'
+	}' <<<"$times"
 }
 
-# compare_counts TITLE COLUMN HLL_HASH [CLAUSE]
+# compare_counts TITLE COLUMN HLL_HASH CLAUSE [EXACT...]
 compare_counts() {
-	local from="FROM events ${4:-}"
-	compare "$1" "SELECT xtc_count_distinct($2) $from" \
-		"SELECT hll_cardinality(hll_add_agg($3($2), 14)) $from" "SELECT count(DISTINCT $2) $from"
+	compare "$1" "SELECT xtc_count_distinct($2) FROM events $4" \
+		"SELECT hll_cardinality(hll_add_agg($3($2), 14)) FROM events $4" \
+		"SELECT count(DISTINCT $2) FROM events $4" "${@:5}"
 }
 
 start_server bench --locale=C.UTF-8 --encoding=UTF8
 echo "Loading $rows rows" >&2
 sql bench -v rows="$rows" -f "$here/load.sql"
 
-echo "Seconds, and each peer's time divided by that of xtc_prob"
-printf '%-34s %8s %8s %6s %8s %6s\n' '' xtc_prob hll ratio DISTINCT ratio
-workers=0
-compare_counts 'Text' name hll_hash_text
-compare_counts 'Text, collation "C"' 'name COLLATE "C"' hll_hash_text
-compare_counts 'Integers' id hll_hash_bigint
+echo "Seconds, and in brackets each time divided by that of xtc_prob"
+printf '%-30s %8s %16s %16s %16s\n' '' xtc_prob postgresql-hll 'count(DISTINCT)' 'with COLLATE "C"'
+compare_counts Text name hll_hash_text '' 'SELECT count(DISTINCT name COLLATE "C") FROM events'
+compare_counts Integers id hll_hash_bigint ''
 compare_counts "Text, $((rows / 50)) groups" name hll_hash_text 'GROUP BY grp'
 compare_counts "Integers, $((rows / 50)) groups" id hll_hash_bigint 'GROUP BY grp'
 compare 'Union of 200 stored sketches' 'SELECT xtc_hll_union(sketch) FROM xtc_sketches' \
