@@ -89,6 +89,7 @@ func xtc_bloom_clear(b *C.xtc_bloom_t) {
 }
 
 //export xtc_bloom_add
+//go:nosplit
 func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
 	if s := asSpan(key, length); b != nil && s.IsKey() {
 		asFilter(b).Add(s.Key())
@@ -96,6 +97,7 @@ func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
 }
 
 //export xtc_bloom_maybe_contains
+//go:nosplit
 func xtc_bloom_maybe_contains(b *C.const_bloom, key *C.const_void, length C.size_t) C.int {
 	s := asSpan(key, length)
 	return asInt(b != nil && s.IsKey() && asFilter(b).MayContain(s.Key()))

@@ -127,6 +127,7 @@ func xtc_hll_clear(h *C.xtc_hll_t) {
 }
 
 //export xtc_hll_add
+//go:nosplit
 func xtc_hll_add(h *C.xtc_hll_t, key *C.const_void, length C.size_t) {
 	if s := asSpan(key, length); h != nil && s.IsKey() {
 		asSketch(h).Add(s.Key())

@@ -10,7 +10,7 @@ import (
 func (s *Sketch) Add(key string) {
 	if s.inline.Takes(key) {
 		s.additions++
-		register.RaiseKey(s.registers, key)
+		register.RaiseKey(&s.registers, key)
 	} else {
 		s.hashAndAdd(key)
 	}

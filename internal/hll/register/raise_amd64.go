@@ -13,4 +13,4 @@ func raiseAll(registers []byte, hashes []uint64)
 func findRaising(registers []byte, hashes []uint64) (raising uint64)
 
 //go:noescape
-func raiseKey(registers []byte, key string)
+func raiseKey(registers *[]byte, key string)

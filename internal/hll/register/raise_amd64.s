@@ -4,9 +4,8 @@
 // Scalar, but with the LZCNT and MULX that Go may not assume.
 
 // R9 is the bit that ends a run of zeros.
-#define START \
-	MOVQ registers_base+0(FP), DI; MOVQ registers_len+8(FP), DX; \
-	LEAQ ·carried+256(SB), R8; RORXQ $1, DX, R9
+#define START_AT(base, length) MOVQ base, DI; MOVQ length, DX; LEAQ ·carried+256(SB), R8; RORXQ $1, DX, R9
+#define START START_AT(registers_base+0(FP), registers_len+8(FP))
 
 // RAISED takes a hash in BX. It leaves the register's index there, and its value in R10 and,
 // raised, in AX.
@@ -48,11 +47,12 @@ loop:
 	MOVQ R12, raising+48(FP)
 	RET
 
-TEXT ·raiseKey(SB), NOSPLIT, $0-40
-	MOVQ key_base+24(FP), SI
-	MOVQ key_len+32(FP), CX
+TEXT ·raiseKey(SB), NOSPLIT, $0-24
+	MOVQ registers+0(FP), R10
+	MOVQ key_base+8(FP), SI
+	MOVQ key_len+16(FP), CX
 	HASH_UNSEEDED
-	START
+	START_AT((R10), 8(R10))
 	RAISED
 	MOVB AX, (DI)(BX*1)
 	RET
