@@ -68,11 +68,11 @@ int main(int argc, char **argv)
 
 	/*
 	 * The rate climbed to its present value about as a power of the lines kept. Lost lines
-	 * count toward the capacity too, but only half of the estimate, which leaves room for
-	 * chance.
+	 * count toward the capacity too. To leave room for chance, only half of the estimate
+	 * counts, and none of a small one.
 	 */
 	long long lost = kept * filter.fp_rate_now / (filter.probes + 1);
-	bool overfull = kept + lost / 2 > capacity;
+	bool overfull = kept + (lost > 20 ? lost / 2 : 0) > capacity;
 	if (lost > 0)
 		warnx("probably %lld or more new lines were taken for repeats", lost);
 	if (overfull)

@@ -67,6 +67,12 @@ test_dedup_says_when_lost_lines_hide_an_overflow() {
 	grep 'new lines were taken for repeats' failure.log
 }
 
+# Two or three losses are expected, and these lines happen to have none.
+test_dedup_accepts_exactly_its_capacity() {
+	seq -f k3-23000-%g 23000 | "$dedup" 23000 >kept
+	[ "$(wc -l <kept)" = 23000 ]
+}
+
 # The filter may drop 0.1% of the lines. The sketch gets four standard errors of 0.6%.
 test_dedup_is_near_the_exact_figure() {
 	numbers 50000 20000 | "$dedup" 20000 >kept 2>report
