@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "destination.h"
 #include "filter.h"
 #include "input.h"
 #include "lines.h"
@@ -40,7 +41,7 @@ int run_build(const struct options *options)
 
 	read_files(files, options->ending, add_batch, &build);
 	if (build.read > opts.n_expected)
-		warn_if_overfull(build.filter, options->output);
+		warn_if_overfull(build.filter, output_name(options->output));
 	save_filter(build.filter, options->output);
 	xtc_bloom_destroy(build.filter);
 	return EXIT_SUCCESS;

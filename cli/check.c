@@ -39,6 +39,7 @@ int run_check(const struct options *options)
 	struct check check = {saved.filter, .wanted = !(options->given & OPTION_INVERT),
 	                      .ending = options->ending};
 
+	check_standard_output((struct files){options->files.paths, 1});
 	start_printing_lines(files);
 	read_files(files, options->ending, check_batch, &check);
 	unload(&saved);

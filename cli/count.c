@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "destination.h"
 #include "input.h"
 #include "lines.h"
 #include "messages.h"

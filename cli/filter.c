@@ -50,5 +50,6 @@ void warn_if_overfull(const xtc_bloom_t *filter, const char *name)
 	if (info.n_estimated > info.n_expected && is_overfull(&info))
 		complain("warning: %s: the filter is overfull, and its rate is %.2g, not %g: %s",
 		         name, info.fp_rate_now, info.fp_rate,
-		         info.flags & XTC_BLOOM_GROW ? "it had no memory to grow" : "raise -n");
+		         info.flags & XTC_BLOOM_GROW ? "it had no memory to grow"
+		                                     : "build with a larger -n");
 }

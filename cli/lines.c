@@ -31,6 +31,19 @@ static void refuse_utf16(const struct reader *r, size_t len)
 		     r->text->name);
 }
 
+/* Text can start as a packed sketch does, so a NUL byte or the checksum must confirm it. */
+static void refuse_saved_file(const struct reader *r, size_t len)
+{
+	xtc_bloom_opts_t filter = XTC_BLOOM_OPTS_INIT;
+	xtc_hll_opts_t sketch = XTC_HLL_OPTS_INIT;
+	bool has_header = xtc_bloom_peek(r->buffer, len, &filter) == XTC_OK ||
+	                  xtc_hll_peek(r->buffer, len, &sketch) == XTC_OK;
+
+	if (has_header && (memchr(r->buffer, '\0', len) || !xtc_prob_explain(r->buffer, len)))
+		fail("%s: this is a saved filter or sketch, not text: see xtc-prob info",
+		     r->text->name);
+}
+
 /* Looks at the first line as it arrives, since in binary data it may never end. */
 static void check_first_line(const struct reader *r, size_t added)
 {
@@ -130,6 +143,8 @@ static void take_bytes(struct reader *r, size_t fresh, batch_handler *handle, vo
 	size_t n = find_all(r->buffer + r->unfinished, fresh, r->text->ending, r->ends);
 	size_t of_first_line = n > 0 ? r->ends[0] : fresh;
 
+	if (r->in_first_line && r->unfinished == 0)
+		refuse_saved_file(r, fresh);
 	if (r->in_first_line)
 		check_first_line(r, of_first_line);
 	refuse_long_line(r, r->unfinished + of_first_line);

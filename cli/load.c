@@ -59,13 +59,14 @@ static bool map_filter(const char *path, int fd, unsigned flags, struct saved *s
 	return xtc_bloom_map(path, flags, &saved->filter) == XTC_OK;
 }
 
-/* Returns NULL, or the cause of failure. The header comes first, so that text is never read whole.
- */
+/* Returns NULL, or the cause of failure. It peeks first, so that text is never read whole. */
 static const char *read_saved(const char *path, int fd, unsigned flags, struct bytes *bytes,
                               struct saved *saved)
 {
 	if (!read_bytes(fd, bytes, PEEK_SIZE))
 		return strerror(errno);
+	if (bytes->len == 0)
+		return "it is empty, so it holds no filter or sketch";
 	bool is_filter = xtc_bloom_peek(bytes->data, bytes->len, &saved->filter_options) == XTC_OK;
 	if (!is_filter && xtc_hll_peek(bytes->data, bytes->len, &saved->sketch_options) != XTC_OK)
 		return fault_after_peek(fd, bytes);

@@ -37,7 +37,7 @@ static void update(struct losses *losses, uint64_t kept)
 	losses->next_measurement = kept + 1 + (info.flags & XTC_BLOOM_GROW ? kept : kept / 4);
 }
 
-/* A stream may never end, so its user hears of the first loss at once. */
+/* A stream may never end, so the first expected loss is reported without waiting for that. */
 void measure_losses(struct losses *losses, uint64_t kept)
 {
 	bool warned = losses->expected >= 1;

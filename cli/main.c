@@ -27,15 +27,15 @@ static const struct command {
       .allowed = READS_LINES | MAKES_FILTER | OPTION_STATS, .most_files = INT_MAX},
      run_uniq},
     {{"build", "-o OUT [-n LINES] [-r RATE] [FILE...]", "Make a filter that holds the lines.",
-      .allowed = READS_LINES | MAKES_FILTER | OPTION_OUTPUT | OPTION_BLOCKED,
-      .required = OPTION_OUTPUT, .most_files = INT_MAX},
+      .allowed = READS_LINES | MAKES_FILTER | OPTION_OUTPUT | OPTION_BLOCKED, .needs_output = true,
+      .most_files = INT_MAX},
      run_build},
     {{"check", "[-v] FILTER [FILE...]", "Print the lines that a filter holds.",
       .allowed = READS_LINES | OPTION_INVERT | OPTION_TRUSTED, .fewest_files = 1,
       .most_files = INT_MAX},
      run_check},
     {{"merge", "-o OUT IN...", "Save the union of filters, or of sketches.",
-      .allowed = OPTION_OUTPUT | OPTION_PACK, .required = OPTION_OUTPUT, .fewest_files = 1,
+      .allowed = OPTION_OUTPUT | OPTION_PACK, .needs_output = true, .fewest_files = 1,
       .most_files = INT_MAX},
      run_merge},
     {{"overlap", "A B", "Print the number of keys that two sketches share.", .fewest_files = 2,
@@ -66,6 +66,8 @@ static const struct command *command_named(const char *name)
 	for (size_t i = 0; i < COMMAND_COUNT; i++)
 		if (strcmp(name, commands[i].syntax.name) == 0)
 			return &commands[i];
+	if (name[0] == '-')
+		fail("the command must come before '%s': see xtc-prob --help", name);
 	fail("unknown command '%s': see xtc-prob --help", name);
 }
 

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "destination.h"
 #include "filter.h"
+#include "input.h"
 #include "load.h"
 #include "match.h"
 #include "messages.h"
@@ -38,8 +40,9 @@ int run_merge(const struct options *options)
 {
 	bool packed = options->given & OPTION_PACK;
 
-	/* The output may be an input too, as a running total is. */
-	check_destination(options->output, (struct files){0});
+	/* A file that is replaced may be an input too, as a running total is. */
+	check_destination(options->output,
+	                  is_dash(options->output) ? options->files : (struct files){0});
 	struct saved all = load(options->files.paths[0], 0);
 
 	if (all.sketch)
@@ -51,7 +54,7 @@ int run_merge(const struct options *options)
 	if (all.sketch) {
 		save_sketch(all.sketch, options->output, packed);
 	} else {
-		warn_if_overfull(all.filter, options->output);
+		warn_if_overfull(all.filter, output_name(options->output));
 		save_filter(all.filter, options->output);
 	}
 	unload(&all);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -24,7 +23,7 @@ static const struct spelling {
     {OPTION_ZERO, 'z', "zero-terminated", NULL, "records end in NUL, not in a newline"},
     {OPTION_QUIET, 'q', "quiet", NULL, "show no progress on the terminal"},
     {OPTION_SEED, 0, "seed", "N", "seed the hash with this 64-bit number (default: 0)"},
-    {OPTION_PACK, 0, "pack", NULL, "save a sketch in the compact form"},
+    {OPTION_PACK, 0, "pack", NULL, "save a sketch in the packed form, which is smaller"},
     {OPTION_BLOCKED, 0, "blocked", NULL, "use the blocked layout, which is faster but larger"},
     {OPTION_TRUSTED, 0, "trusted", NULL, "skip the filter's checksum, to start at once"},
     {OPTION_STATS, 0, "stats", NULL, "report the lines read and kept on standard error"},
@@ -155,9 +154,23 @@ static struct getopt_tables tables_for(const struct syntax *syntax)
 	return tables;
 }
 
+/* Follows a message that names the fault. */
 static _Noreturn void fail_usage(const struct syntax *syntax)
 {
 	fail("usage: xtc-prob %s %s", syntax->name, syntax->usage);
+}
+
+static const char *usage_fault(const struct syntax *syntax, const struct options *options)
+{
+	if (syntax->needs_output && !options->output)
+		return "there is no file to write: name it with -o";
+	if (options->given & OPTION_PACK && !options->output)
+		return "--pack needs a file to write: name it with -o";
+	if (options->output && !*options->output)
+		return "the name after -o is empty";
+	if (options->files.n < syntax->fewest_files)
+		return "too few files are named";
+	return options->files.n > syntax->most_files ? "too many files are named" : NULL;
 }
 
 static unsigned option_for(const struct syntax *syntax, int code)
@@ -165,7 +178,7 @@ static unsigned option_for(const struct syntax *syntax, int code)
 	for (const struct spelling *s = spellings; s < spellings + SPELLING_COUNT; s++)
 		if (code == (int)s->option || code == s->letter)
 			return s->option;
-	fail_usage(syntax); /* getopt_long has named the fault */
+	fail_usage(syntax); /* after getopt_long's message */
 }
 
 struct options parse_options(const struct syntax *syntax, int argc, char **argv)
@@ -179,12 +192,10 @@ struct options parse_options(const struct syntax *syntax, int argc, char **argv)
 		set_option(&options, option_for(syntax, code), optarg);
 	options.files = (struct files){argv + optind, argc - optind};
 
-	if (options.given & (OPTION_HELP | OPTION_VERSION))
-		return options;
-	if (syntax->required & ~options.given || options.files.n < syntax->fewest_files ||
-	    options.files.n > syntax->most_files)
+	const char *fault = usage_fault(syntax, &options);
+	if (fault && !(options.given & (OPTION_HELP | OPTION_VERSION))) {
+		complain("%s", fault);
 		fail_usage(syntax);
-	if (options.given & OPTION_PACK && !options.output)
-		fail("--pack needs a file to write: name it with -o");
+	}
 	return options;
 }

@@ -2,6 +2,7 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,7 +27,8 @@ enum {
 
 struct syntax {
 	const char *name, *usage, *summary;
-	unsigned allowed, required; /* sets of options */
+	unsigned allowed; /* a set of options */
+	bool needs_output;
 	int fewest_files, most_files;
 };
 

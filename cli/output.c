@@ -29,13 +29,18 @@ void print_bytes(const void *bytes, size_t len)
 		fail_to_write();
 }
 
-void start_printing_lines(struct files inputs)
+void check_standard_output(struct files inputs)
 {
 	struct stat output;
 
 	if (fstat(STDOUT_FILENO, &output) != 0)
 		fail_to_write();
 	refuse_as_input(&output, inputs);
+}
+
+void start_printing_lines(struct files inputs)
+{
+	check_standard_output(inputs);
 	if (isatty(STDOUT_FILENO))
 		hide_progress();
 	setvbuf(stdout, NULL, _IONBF, 0);

@@ -8,6 +8,8 @@
 
 #include "options.h"
 
+/* Fails if standard output is closed, or is one of these files. */
+void check_standard_output(struct files inputs);
 /* Comes before print_lines, with the files that the lines will come from. */
 void start_printing_lines(struct files inputs);
 /* Prints each key of a batch whose answer is `wanted`, at once, and returns how many. */

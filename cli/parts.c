@@ -57,7 +57,7 @@ int divide_text(const struct text *whole, struct text parts[MOST_PARTS])
 		parts[n].is_continuation = n > 0;
 		at = end;
 	}
-	lseek(whole->fd, size,
-	      SEEK_SET); /* where plain reads would leave a shared standard input */
+	/* This is where plain reads would leave a shared standard input. */
+	lseek(whole->fd, size, SEEK_SET);
 	return n;
 }

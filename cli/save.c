@@ -1,55 +1,11 @@
 #include "save.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
+#include "destination.h"
 #include "input.h"
 #include "messages.h"
 #include "output.h"
-#include "replace.h"
-
-/* Replacing a file that is open as standard output or error would lose what goes there. */
-static bool is_standard_stream(const struct stat *file)
-{
-	struct stat stream;
-
-	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fstat(fd, &stream) == 0 && is_same_file(file, &stream))
-			return true;
-	return false;
-}
-
-static void require_writable_directory(const char *path)
-{
-	char *copy = strcpy(reallocate(NULL, strlen(path) + 1), path);
-
-	if (faccessat(AT_FDCWD, dirname(copy), W_OK, AT_EACCESS) != 0)
-		fail("%s: %s", path, strerror(errno));
-	free(copy);
-}
-
-void check_destination(const char *path, struct files texts)
-{
-	struct stat file;
-
-	if (is_dash(path)) {
-		if (isatty(STDOUT_FILENO))
-			fail("standard output is a terminal: redirect it, or name a file with -o");
-	} else if (stat(path, &file) != 0) {
-		require_writable_directory(path);
-	} else if (S_ISDIR(file.st_mode)) {
-		fail("%s: %s", path, strerror(EISDIR));
-	} else if (!S_ISREG(file.st_mode) || is_standard_stream(&file)) {
-		fail("%s: a device, pipe or open stream cannot be replaced: use -o - and redirect",
-		     path);
-	} else {
-		refuse_as_input(&file, texts);
-	}
-}
 
 void save_filter(const xtc_bloom_t *filter, const char *path)
 {
@@ -78,7 +34,7 @@ void save_sketch(const xtc_hll_t *sketch, const char *path, bool packed)
 	           "the sketch");
 	if (is_dash(path))
 		print_bytes(bytes, len);
-	else if (!replace_file(path, bytes, len))
-		fail("%s: %s", path, strerror(errno));
+	else
+		replace_file(path, bytes, len);
 	free(bytes);
 }

@@ -27,6 +27,8 @@ struct stored_sketch {
 
 static void check(int rc, const char *what)
 {
+	if (rc == XTC_E_IO)
+		err(1, "%s", what);
 	if (rc != XTC_OK)
 		errx(1, "%s: %s", what, xtc_strerror(rc));
 }

@@ -3,6 +3,7 @@
 
 COMMAND := $(BUILD)/xtc-prob
 COMMAND_SOURCES := $(wildcard cli/*.c)
+COMMAND_CFLAGS = $(PROGRAM_CFLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 COMMAND_TESTS := $(filter-out %/common.sh $(if $(filter go,$(RUNTIME)),%/memory.sh), \
 	$(wildcard tests/cli/*.sh))
 
@@ -10,9 +11,10 @@ COMMAND_TESTS := $(filter-out %/common.sh $(if $(filter go,$(RUNTIME)),%/memory.
 
 all: $(COMMAND)
 
-# It links the static library, so that it runs wherever it is installed.
+# It links the static library, so that it runs wherever it is installed. A warning from a user's
+# compiler or CFLAGS must not stop `make`, so warnings are errors only in `make lint`.
 $(COMMAND): $(COMMAND_SOURCES) $(wildcard cli/*.h) $(STATIC_LIB)
-	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -o $@ $(COMMAND_SOURCES) \
+	$(CC) $(filter-out -Werror,$(COMMAND_CFLAGS)) -o $@ $(COMMAND_SOURCES) \
 		$(LDFLAGS) $(STATIC_LIB) -lm -pthread
 
 check-cli: $(COMMAND) $(LIB)

@@ -1,4 +1,4 @@
-# make run [FILE=text] [DISTINCT=n]       drops repeated lines with xtc-prob
+# make run [FILE=text] [DISTINCT=n]       drops repeated lines with xtc-prob uniq [-n n]
 # make run-shards [FILE=text]             sketches in four processes and merges the files
 # make run-mpi [FILE=text] [DISTINCT=n]   builds a sketch and a filter with MPI. It also takes:
 #   RANKS=4  MPICC=mpicc  MPIEXEC=mpiexec

@@ -37,7 +37,9 @@ test_options_reach_the_filter() {
 
 test_an_overfull_filter_is_saved_with_a_warning() {
 	seq 2000 | exits 0 xtc-prob build -n 1000 -o saved
-	grep 'saved: the filter is overfull.*raise -n' err
+	grep 'saved: the filter is overfull.*larger -n' err
+	seq 2000 | exits 0 xtc-prob build -n 1000 -o -
+	grep 'standard output: the filter is overfull' err
 	seq 2000 | exits 1 xtc-prob check -v saved
 	{ seq 1000 && seq 1000; } | prints '' build -n 1000 -o saved
 }

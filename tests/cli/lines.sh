@@ -64,6 +64,18 @@ test_other_encodings_get_a_remedy() {
 	refuses NUL count /dev/zero
 }
 
+test_a_saved_file_is_not_text() {
+	sketch export 1 50000 -p 18
+	sketch packed 1 3 --pack
+	filter bloom 1 3
+	for file in export packed bloom; do
+		refuses "$file: this is a saved filter or sketch" count $file
+	done
+	refuses 'bloom: this is a saved' check bloom bloom
+	{ head -c 5 packed && seq 100; } >lookalike
+	prints '100\n' count lookalike
+}
+
 test_every_file_has_a_first_line() {
 	echo a >good
 	printf 'a\0\n' >bad

@@ -87,6 +87,7 @@ test_faults_of_a_file_are_named() {
 	done
 	{ head -c 8 export && printf '\177' && tail -c +10 export; } >future
 	refuses 'future: .*newer' info future
+	refuses 'standard input: it is empty' overlap - - <packed
 	seq 100 >text
 	refuses 'text: .* not ' info text
 	refuses '/dev/zero: .* not ' info /dev/zero

@@ -32,8 +32,11 @@ test_bad_use_is_explained() {
 	refuses 'usage: xtc-prob count' count --rate 0.1
 	refuses 'usage: xtc-prob uniq' uniq -n
 	refuses 'usage: xtc-prob build -o OUT' build
-	refuses 'usage: xtc-prob check' check
-	refuses 'usage: xtc-prob overlap' overlap a b c
+	refuses 'name it with -o' merge a b
+	refuses 'too few files' check
+	refuses 'too many files' overlap a b c
+	refuses 'after -o is empty' count -o ''
+	refuses "command must come before '-z'" -z count
 	refuses 'name it with -o' count --pack
 	for value in 3 19 14.5 x ''; do refuses 'from 4 to 18' count -p "$value"; done
 	for value in 0 -1 1.5 1,000 5k 1e30 nan; do refuses 'number of lines' uniq -n "$value"; done
@@ -64,17 +67,33 @@ test_a_text_is_never_its_own_output() {
 	refuses 'text: the input is also the output' count -o text text
 	refuses 'text: the input is also the output' build -o ./text text
 	exits 2 sh -c 'xtc-prob check saved text >>text'
+	exits 2 sh -c 'xtc-prob count -o - text >>text'
 	seq 5 | cmp - text
+}
+
+test_nothing_is_appended_to_a_saved_input() {
+	filter saved 1 5
+	cp saved before
+	echo 3 | exits 2 sh -c 'xtc-prob check saved >>saved'
+	exits 2 sh -c 'xtc-prob merge -o - saved >>saved'
+	cmp saved before
 }
 
 test_a_bad_destination_is_refused() {
 	echo entry >log
 	mkfifo pipe
+	ln -s loop loop
+	ln -s nowhere/saved astray
 	for form in '' --pack; do
 		refuses 'nowhere/saved: No such file' count $form -o nowhere/saved
 		refuses '\.: Is a directory' count $form -o .
 		refuses 'pipe: .*use -o -' count $form -o pipe
 		exits 2 sh -c "xtc-prob count $form -o /dev/stdout >>log"
+		refuses '/dev/fd/3: .*use -o -' count $form -o /dev/fd/3 3>>log
+		# These come before the input is opened.
+		refuses 'log/saved: Not a directory' count $form -o log/saved missing
+		refuses 'astray: No such file' count $form -o astray missing
+		refuses 'loop: .*[Ll]ink' count $form -o loop missing
 	done
 	[ "$(cat log)" = entry ]
 }
@@ -88,6 +107,23 @@ test_a_packed_save_keeps_links_and_modes() {
 	ln -s folder/saved link
 	sketch link 1 7 --pack
 	[ "$(stat -c %a folder/saved) $(field count folder/saved) $(ls -A folder)" = '640 7 saved' ]
+}
+
+test_a_save_follows_40_links_to_a_new_file() {
+	mkdir folder
+	ln -s saved folder/link1
+	for n in $(seq 2 40); do ln -s "../folder/link$((n - 1))" "folder/link$n"; done
+	for form in '' --pack; do
+		sketch folder/link40 1 5 $form
+		[ "$(field count folder/saved)" = 5 ]
+		rm folder/saved
+	done
+}
+
+test_a_warning_does_not_stop_the_build() {
+	make -C "$ROOT" --dry-run --always-make BUILD="$PWD/build" >commands
+	grep 'cli/main\.c' commands
+	[ "$(grep -c -e -Werror commands)" = 0 ]
 }
 
 test_a_failed_save_leaves_the_old_file() {
