@@ -30,7 +30,7 @@ func (s *Sketch) MergeBytes(data []byte) errs.Code {
 	return code
 }
 
-// absorbPayload checks the payload, unless that has been done, and adds it.
+// absorbPayload checks the payload, and then adds it.
 func (s *Sketch) absorbPayload(p *codec.Payload) errs.Code {
 	switch {
 	case p.Encoding.Plain() != codec.Registers:
@@ -51,10 +51,10 @@ func (s *Sketch) absorbPayload(p *codec.Payload) errs.Code {
 //go:noinline
 func (s *Sketch) mergeCompressedRegisters(p *codec.Payload) {
 	var reader codec.RegisterReader
-	var buffer [256]byte
 	reader.Open(p)
-	for at := 0; at < 1<<p.Precision; at += len(buffer) {
-		s.mergeRegisters(at, reader.Next(buffer[:]), p.Precision)
+	for at, registers := 0, reader.Next(); len(registers) > 0; registers = reader.Next() {
+		s.mergeRegisters(at, registers, p.Precision)
+		at += len(registers)
 	}
 }
 

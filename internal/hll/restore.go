@@ -58,16 +58,32 @@ func Restore(r *format.Reader) (*Sketch, errs.Code) {
 	if code := st.read(r); code != errs.OK {
 		return nil, code
 	}
+	if !st.payload.Valid() {
+		return nil, errs.Invalid
+	}
 	s, code := New(st.options)
 	if code != errs.OK {
 		return nil, code
 	}
-	if code := s.absorbPayload(&st.payload); code != errs.OK {
+	if code := s.fill(&st.payload); code != errs.OK {
 		s.Free()
 		return nil, code
 	}
 	s.countAdditions(st.additions)
 	return s, errs.OK
+}
+
+// fill puts a valid payload into a new sketch. Copying registers takes less stack than merging them.
+func (s *Sketch) fill(p *codec.Payload) errs.Code {
+	if p.Encoding.Plain() != codec.Registers {
+		return s.absorbList(p)
+	}
+	if !s.makeDense() {
+		return errs.NoMemory
+	}
+	p.CopyRegisters(s.registers)
+	s.forgetTokens()
+	return errs.OK
 }
 
 //go:noinline // to keep the header out of its caller's frame
@@ -80,10 +96,7 @@ func (st *stored) read(r *format.Reader) errs.Code {
 		return r.Refuse(fault)
 	}
 	st.payload.Bytes = r.Next()
-	if code := r.Verify(); code != errs.OK {
-		return code
-	}
-	return format.DamagedUnless(st.payload.Valid()).Code()
+	return r.Verify()
 }
 
 //go:noinline // to keep the header out of its caller's frame

@@ -1,13 +1,17 @@
 package hll
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"xtcprob/internal/hll/codec"
+)
 
 // A token is a hash cut down to 32 bits: its top 26, then the rank of the rest in six. That yields
 // the hash's register at any precision, and tells a hundred keys apart 39,999 times in 40,000.
 
 const (
-	tokenIndexBits = 26
-	tokenRankBits  = 6
+	tokenIndexBits = codec.TokenIndexBits
+	tokenRankBits  = codec.TokenRankBits
 	tokenRestBits  = 64 - tokenIndexBits
 
 	// exactLimit is the most keys for which every sketch keeps tokens.

@@ -37,9 +37,9 @@ func (e Encoding) compressed() Encoding { return e.Plain() + Registers }
 const (
 	itemSize = 4
 
-	tokenIndexBits = 26
-	tokenRankBits  = 6
-	highestToken   = 64 - tokenIndexBits + 1 // its rank
+	TokenIndexBits = 26
+	TokenRankBits  = 6
+	highestRank    = 64 - TokenIndexBits + 1 // of a token
 
 	entryValueBits = 8
 )
@@ -152,7 +152,7 @@ type Payload struct {
 	// Packed means that a plain encoding is right only if its twin would not be shorter.
 	Packed bool
 
-	valid bool // found to be so
+	valid bool // Valid has said so
 }
 
 // Valid reports whether the payload is the one spelling of a state that adds could have made. Once

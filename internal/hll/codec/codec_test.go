@@ -50,13 +50,9 @@ func pack(t testing.TB, s Source, precision int) Payload {
 // unpack needs a valid payload.
 func unpack(p Payload) Source {
 	registers := make([]byte, 1<<p.Precision)
-	switch p.Encoding {
-	case Registers:
-		return FromRegisters(p.Bytes, p.Precision)
-	case CompressedRegisters:
-		var reader RegisterReader
-		reader.Open(&p)
-		return FromRegisters(reader.Next(registers), p.Precision)
+	if p.Encoding.Plain() == Registers {
+		p.CopyRegisters(registers)
+		return FromRegisters(registers, p.Precision)
 	}
 	var list ListReader
 	var items []uint32

@@ -135,7 +135,7 @@ func (r *ListReader) accept(items []uint32) bool {
 
 func validTokens(tokens []uint32, previous uint32) bool {
 	for _, token := range tokens {
-		if token <= previous || token%(1<<tokenRankBits)-1 >= highestToken {
+		if token <= previous || token%(1<<TokenRankBits)-1 >= highestRank {
 			return false
 		}
 		previous = token

@@ -19,7 +19,7 @@ type listShape struct {
 }
 
 func shapeOf(plain Encoding, precision, count int) listShape {
-	shape := listShape{indexBits: tokenIndexBits, valueBits: tokenRankBits}
+	shape := listShape{indexBits: TokenIndexBits, valueBits: TokenRankBits}
 	if plain == Entries {
 		shape = listShape{entries: true, indexBits: precision, valueBits: entryValueBits}
 	}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/mem"
 )
 
 // A step is what a slot decodes to. From its lowest byte up, it holds the number of bits to read,
@@ -36,6 +37,8 @@ type RegisterReader struct {
 	model model
 	left  int // registers not yet read
 	valid bool
+
+	buffer [128]uint16 // registers for Next; before that, counts for fillSteps
 }
 
 // Open starts on a payload of compressed registers. After a fault, Next returns nothing.
@@ -50,13 +53,13 @@ func (r *RegisterReader) Open(p *Payload) {
 	for lane := range r.slot {
 		r.slot[lane] = uint32(r.read(slotBits) % slots)
 	}
-	r.model.fillSteps(&r.steps)
+	r.fillSteps()
 }
 
-//go:noinline // to keep the counts out of its callers' frames
-func (m model) fillSteps(steps *[slots]step) {
+func (r *RegisterReader) fillSteps() {
+	m, steps, counts := r.model, &r.steps, &r.buffer
 	spread(m, steps)
-	counts := *m.shares
+	copy(counts[:], m.shares[:])
 	for slot, owner := range steps[:slots-1] {
 		count, value := uint(counts[owner]), int(owner)+m.shift
 		counts[owner]++
@@ -79,9 +82,10 @@ func (r *RegisterReader) read(width uint) uint64 {
 	return bitsAt(r.data, r.at)
 }
 
-// Next returns the next registers, or none at the end. The buffer's length is a multiple of 8. The
-// registers are possible ones only if the payload is Valid.
-func (r *RegisterReader) Next(buffer []byte) []byte {
+// Next returns the next registers, or none at the end. They are a multiple of 8 in number, and
+// possible ones only if the payload is Valid.
+func (r *RegisterReader) Next() []byte {
+	buffer := mem.View[byte](r.buffer[:])
 	registers := buffer[:min(len(buffer), r.left)]
 	r.left -= len(registers)
 	for done := 0; done < len(registers) && r.valid; {
@@ -143,13 +147,27 @@ func (r *RegisterReader) decodeRunPortable(out []byte) (done int) {
 	return done
 }
 
+// CopyRegisters fills out from a valid payload that holds all the registers.
+//
+//go:noinline // to keep the reader out of its callers' frames
+func (p *Payload) CopyRegisters(out []byte) {
+	if p.Encoding == Registers {
+		copy(out, p.Bytes)
+		return
+	}
+	var reader RegisterReader
+	reader.Open(p)
+	for registers := reader.Next(); len(registers) > 0; registers = reader.Next() {
+		out = out[copy(out, registers):]
+	}
+}
+
 //go:noinline // to keep the reader out of its callers' frames
 func (p *Payload) validCompressedRegisters() bool {
 	var reader RegisterReader
-	var buffer [256]byte
 	used, sum := 0, 0
 	for reader.Open(p); reader.valid && reader.left > 0; {
-		found := register.Survey(reader.Next(buffer[:]), p.Precision)
+		found := register.Survey(reader.Next(), p.Precision)
 		if found.Impossible {
 			return false
 		}

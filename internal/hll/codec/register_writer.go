@@ -32,7 +32,7 @@ type registerWriter struct {
 }
 
 // stretch is the number of registers between flushes of the buffer.
-const stretch = 128
+const stretch = 64
 
 // compressRegisters returns the size of the payload, and writes as much of it as fits in out.
 //
@@ -74,12 +74,13 @@ func (w *registerWriter) prepare(m model) {
 }
 
 func (w *registerWriter) fillStates(m model) {
-	var next [modelWidth]uint16
+	// Stack is short, so this borrows the space of the rules, which are filled in later.
+	owners, next := (*[slots]byte)(mem.View[byte](w.rules[:])), mem.View[uint16](w.rules[len(w.rules)/2:])
+	next[0] = 0
 	for i := 1; i < modelWidth; i++ {
 		next[i] = next[i-1] + m.shares[i-1]
 	}
 	next[escape] = slots - 1
-	owners := (*[slots]byte)(mem.View[byte](w.rules[:])) // Stack is short, and the rules come later.
 	spread(m, owners)
 	for slot, owner := range owners {
 		w.states[next[owner]] = uint16(slots + slot)
