@@ -40,7 +40,7 @@ $(OBJECTS)/go.a: $(GO_SOURCES) mk/library.mk
 ifeq ($(RUNTIME),direct)
 
 GATE := internal/gate/direct
-REGISTER_CALLS = $(shell sed -n 's|\([a-z_]*\), *// \([0-9]\) argument.*|ENTRY \1, \2;|p' $(PACKAGE)/registers.go)
+REGISTER_CALLS = $(shell sed -n 's|^\t*\([a-z_]*\), *// \([0-9]\) argument.*|ENTRY \1, \2;|p' $(PACKAGE)/registers.go)
 
 $(OBJECTS)/cpu_offsets.h: $(OBJECTS)/go.a
 	GOARCH=$(GOARCH) $(GO) list -export -f 'packagefile internal/cpu={{.Export}}' internal/cpu >$(@:.h=.cfg)

@@ -33,22 +33,33 @@ debug_on_arm64() {
 	wait
 }
 
+# rebuild_library FLAG VARIABLE=VALUE...
+rebuild_library() {
+	rm -rf build
+	flag=$1
+	shift
+	build_library CFLAGS="-O2 $flag" "$@" "$PWD/build/libxtc_prob.so"
+}
+
+# It binds at load, because glibc's lazy binding on arm64 misleads the unwinder by itself.
+compile_profiled() {
+	compile "$@" -Wl,-z,now -o profiled "$hosts/profiled.c"
+}
+
 test_x86_64() {
+	finds_the_callers gcc debug -static
 	for flag in $FRAME_POINTERS; do
-		build_library clean
-		build_library CFLAGS="-O2 $flag"
-		compile gcc "$flag" -o profiled "$hosts/profiled.c"
+		rebuild_library "$flag"
+		compile_profiled gcc "$flag"
 		./profiled
 		finds_the_callers gcc debug "$flag"
 	done
-	finds_the_callers gcc debug -static
 }
 
 test_arm64() {
 	for flag in $FRAME_POINTERS; do
-		build_library clean
-		build_library CFLAGS="-O2 $flag" GOARCH=arm64 CC=aarch64-linux-gnu-gcc
-		compile aarch64-linux-gnu-gcc "$flag" -o profiled "$hosts/profiled.c"
+		rebuild_library "$flag" GOARCH=arm64 CC=aarch64-linux-gnu-gcc
+		compile_profiled aarch64-linux-gnu-gcc "$flag"
 		qemu-aarch64 -L $ARM64_LIBC ./profiled
 		finds_the_callers aarch64-linux-gnu-gcc debug_on_arm64 "$flag"
 	done

@@ -4,6 +4,7 @@
  * so a call from an earlier constructor is only slower.
  */
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Weak, since Go's linker drops a flag that no code reads. */
@@ -28,7 +29,7 @@ GO_FLAG(memmoveBits); /* its lowest bit stands for AVX */
 /* Go's struct of flags. The compilers disagree on how to quote its name, so assembly spells it. */
 static uint8_t *x86_flags(void)
 {
-	uint8_t *flags;
+	uint8_t *flags = NULL;
 
 	__asm__("lea \"internal/cpu.X86\"(%%rip), %0" : "=r"(flags));
 	return flags;
@@ -37,7 +38,7 @@ static uint8_t *x86_flags(void)
 static bool kernel_saves_avx_registers(void)
 {
 	const unsigned xmm_and_ymm = 1 << 1 | 1 << 2;
-	unsigned saved;
+	unsigned saved = 0;
 
 	__asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
 	return (saved & xmm_and_ymm) == xmm_and_ymm;
