@@ -26,6 +26,7 @@
 #define DECLARE(function) static __typeof__(function) *their_##function
 #define FIND(function) require((their_##function = dlsym(library, #function)) != NULL, #function)
 
+static void *library;
 FUNCTIONS(DECLARE);
 
 /* Reports false if BEFORE is not set. */
@@ -35,8 +36,7 @@ static int load(void)
 
 	if (!path || !*path)
 		return 0;
-	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-
+	library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 	require(library != NULL, path);
 	FUNCTIONS(FIND);
 	return 1;

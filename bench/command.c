@@ -80,7 +80,7 @@ static double time_per_line(enum job job, const struct text *text)
 void bench_command(void)
 {
 	struct text text = open_text(GO_TEXT);
-	double best[COUNT(job_names)];
+	double best[COUNT(job_names)] = {0};
 
 	for (int round = 0; round < 7; round++)
 		for (enum job job = UNIQ; job <= MAWK; job++)
