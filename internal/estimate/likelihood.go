@@ -107,6 +107,8 @@ func (t *Tally) likelihoodError(n float64) float64 {
 		known := fmath.Exp(-y / 4) // no rank above k+2 hides this one
 		information += known * y * y / fmath.Expm1(y)
 	}
+	const leastInformation = 1e-100 // A narrow range of saturated registers has none.
+	information = max(information, leastInformation)
 	// The model lets the number of keys vary as a Poisson count. It does not.
 	return math.Sqrt(max(1/(m*information)-1/n, 0))
 }

@@ -103,12 +103,13 @@ static void fill_registers(uint8_t *registers, int precision)
 	}
 }
 
+enum {
+	REGISTERS = 128 /* their offset in a placed sketch: see docs/format-placed.md */
+};
+
 /* Adds cannot reach the extremes in time, so this writes the registers of placed sketches. */
 static void check_any_registers(int precision, int runs)
 {
-	enum {
-		REGISTERS = 128 /* their offset: see docs/format-placed.md */
-	};
 	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
 	xtc_hll_t *sketches[2], *few = new_sketch(precision);
 	uint8_t *memory[2];
@@ -143,6 +144,27 @@ TEST(float_exceptions_are_not_raised_by_any_registers, HEAVY)
 	check_any_registers(7, 1000);
 	check_any_registers(12, 300);
 	check_any_registers(18, 10);
+}
+
+/* The empty registers are left out, so the count is far beyond what the others can tell. */
+TEST(float_exceptions_are_not_raised_by_a_few_saturated_registers, ANYWHERE)
+{
+	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+	const size_t size = xtc_hll_footprint(&opts);
+	uint8_t *memory = aligned_alloc(64, size);
+	xtc_hll_t *h;
+
+	require_flags();
+	CHECK_OK(xtc_hll_create_in(&opts, memory, size, &h));
+	sketch_add_range(h, 0, 200);
+	memset(memory + REGISTERS, 0, (size_t)1 << opts.precision);
+	for (size_t n = 1; n <= 64; n++) {
+		note("%zu registers", n);
+		memset(memory + REGISTERS, register_of(opts.precision, 65, 3), n);
+		read_sketch(h, h);
+	}
+	xtc_hll_destroy(h);
+	free(memory);
 }
 
 static void fill_filter(const xtc_bloom_opts_t *opts)
