@@ -46,13 +46,21 @@ func (m Method) Valid() bool { return m <= SuperLogLog }
 
 // Estimate returns the number of distinct keys by a valid method.
 func (t *Tally) Estimate(m Method) Interval {
-	if t.LeftOut == 0 {
-		return t.estimateTallied(m)
-	}
 	if t.registers() < 1<<MinPrecision { // The older methods have no constants for so few.
 		m = Best
 	}
-	return t.intervalWithEdges(t.estimateTallied(m))
+	estimate := t.estimateTallied(m)
+	likeliest := estimate.Value
+	if m != Best && t.Top[0] != 0 {
+		likeliest = t.countTallied()
+	}
+	if t.tooManyEmpty(likeliest) {
+		estimate.High = maxCount
+	}
+	if t.LeftOut == 0 {
+		return estimate
+	}
+	return t.intervalWithEdges(estimate)
 }
 
 func (t *Tally) estimateTallied(m Method) Interval {

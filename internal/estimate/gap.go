@@ -41,6 +41,17 @@ func (t *Tally) ImpossibleGap(count float64) (gap Gap, suspected bool) {
 	return gap, float64(low) > expected+float64(2*math.Sqrt(expected))
 }
 
+// tooManyEmpty reports whether random keys of the likeliest count would not leave so many of the
+// tallied registers empty. The keys are then uneven in a way that gaps do not describe, as with one
+// shard among other keys, and any number of them may hide in the fuller registers.
+func (t *Tally) tooManyEmpty(likeliest float64) bool {
+	m, empty := t.registers(), float64(t.Top[0])
+	load := likeliest / m
+	expected := float64(m * fmath.Exp(-load))
+	// Chernoff's bound on the tail of a Poisson count.
+	return empty > expected && float64(empty*(fmath.Log(empty/m)+load))-empty+expected > gapSurprise
+}
+
 // withEdges adds the keys of the edges to a count of the tallied registers. An edge is not empty,
 // so it has one key more than its share.
 func (t *Tally) withEdges(count, share float64) float64 {

@@ -35,6 +35,9 @@ func Intersection(joint *Joint, a, b *Set) Interval {
 		low += float64(low * share * leastEdgeShare)
 		high += float64(high*share) + edges
 	}
+	if max(a.Count.High, b.Count.High) == maxCount { // What hides a set's keys hides shared ones too.
+		low, high = 0, most.High
+	}
 	value = min(value, most.Value)
 	return Interval{value, min(low, value), max(min(high, most.High), value)}
 }

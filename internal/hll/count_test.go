@@ -138,7 +138,28 @@ func TestCountOfARangeTooNarrowToReadAdmitsIt(t *testing.T) {
 	}
 }
 
-func TestOrdinaryKeysLeaveNoGap(t *testing.T) {
+// Other keys break up the gaps, and the count is then far too low.
+func TestAShardAmongOtherKeysAdmitsItsError(t *testing.T) {
+	const shardKeys = 100_000
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, others := range []int{100, 1000, 10_000} {
+		o := Options{Precision: 14}
+		s, superset := filled(t, o, 0, 0), filled(t, o, 0, 0)
+		hashRange{0.25, 1.0 / 16}.add(random, shardKeys, s, superset)
+		allHashes.add(random, others, s, superset)
+		allHashes.add(random, 500, superset)
+		for _, method := range methods {
+			if got := estimateBy(t, s, method); !holds(got, shardKeys+others) {
+				t.Errorf("%s, %d other keys: %v", simulate.MethodNames[method], others, got)
+			}
+		}
+		if got := intersectionOf(t, s, superset); !holds(got, shardKeys+others) {
+			t.Errorf("intersection, %d other keys: %v", others, got)
+		}
+	}
+}
+
+func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for p := estimate.MinPrecision; p <= 14; p++ {
 		s := filled(t, Options{Precision: p}, 0, 0)
@@ -150,6 +171,9 @@ func TestOrdinaryKeysLeaveNoGap(t *testing.T) {
 				s.tally(&tally)
 				if gap := register.LeaveOutGaps(s.registers, &tally, tally.Count()); gap != (estimate.Gap{}) {
 					t.Fatalf("precision %d, %d keys: %+v", p, keys+more, gap)
+				}
+				if got := tally.Estimate(estimate.Best); got.High == 0x1p64 {
+					t.Fatalf("precision %d, %d keys: %v", p, keys+more, got)
 				}
 			}
 		}
