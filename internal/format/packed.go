@@ -58,7 +58,7 @@ func (h *Header) decodePacked(in []byte) Fault {
 	h.Parameters[0], h.Parameters[1] = uint64(in[3]&15)+lowestPrecision, uint64(in[2]&15)
 	h.Hasher = hashing.New(hashing.Kind(in[3]&^seededBit>>4), 0)
 	overhead := len(in) - len(rest) + packedChecksumSize
-	if in[3]&seededBit != 0 {
+	if in[3]&seededBit != 0 && h.storedVersion <= packedVersion { // A later one may use the bit otherwise.
 		if overhead += seedSize; size < overhead {
 			return Damaged
 		}

@@ -117,6 +117,7 @@ func TestPackedEnvelopes(t *testing.T) {
 		"empty":                  {"\x21\x1a", format.Sound},
 		"version 1":              {"\x11\x1a", format.Damaged},
 		"version 3":              {"\x31\x1a", format.Newer},
+		"version 3, seeded bit":  {"\x31\x9a", format.Newer},
 		"encoding 0":             {"\x20\x1a", format.Damaged},
 		"encoding 7":             {"\x27\x1a", format.Newer},
 		"precision 19":           {"\x21\x1f", format.Damaged},
