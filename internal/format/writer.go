@@ -8,7 +8,8 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// A Writer stores one sketch. Call Begin, fill what Next returns until that is empty, then Finish.
+// A Writer stores one filter or sketch. Call Begin, fill what Next returns until that is empty, then
+// Finish.
 type Writer struct {
 	outcome
 	// Size is the stored size, once Begin has run.

@@ -47,7 +47,7 @@ func (s *Sketch) readEarlyTokens(buffer *tokenBuffer) ([]uint32, bool) {
 }
 
 func dropDamagedTokens(tokens []uint32) []uint32 {
-	tokenset.SortFew(tokens)
+	tokenset.SortShortList(tokens)
 	n := 0
 	for _, token := range tokens {
 		if possibleToken(token) && (n == 0 || token != tokens[n-1]) {
@@ -88,7 +88,7 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 	}
 	if tokens, ok := s.readEarlyTokens(&snap.shortList); ok {
 		snap.shortLen = len(tokens)
-		tokenset.SortFew(tokens)
+		tokenset.SortShortList(tokens)
 		return errs.OK
 	}
 	if s.mayChange() {
@@ -99,9 +99,9 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 }
 
 func (s *Sketch) sortSparseTokens(snap *snapshot) errs.Code {
-	if s.sparse.Len() <= tokenset.MostFew {
+	if s.sparse.Len() <= tokenset.MaxShortList {
 		snap.shortLen = s.sparse.Len()
-		tokenset.SortFew(s.sparse.List(snap.shortList[:]))
+		tokenset.SortShortList(s.sparse.List(snap.shortList[:]))
 		return errs.OK
 	}
 	var ok bool

@@ -7,11 +7,11 @@ func ClearImpossible(words []uint64, precision int) {
 		// The first register of rank 3. From there on, every spare bit is possible.
 		unrestricted = 4 * (3 + LevelOffset)
 	)
-	highest := uint64(4*(65-precision+LevelOffset) + 3) // above 127 at every precision
+	limit := uint64(highest(precision)) // above 127 at every precision
 	for i, word := range words {
 		// Each test leaves its answer in the top bit of each byte.
 		low := word &^ tops
-		tooHigh := word & (low + (255-highest)*ones)
+		tooHigh := word & (low + (255-limit)*ones)
 		possible := (word | (low + (128-unrestricted)*ones)) &^ tooHigh
 		if possible&tops == tops {
 			continue

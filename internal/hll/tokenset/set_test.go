@@ -56,10 +56,10 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				}
 			}
 			want := slices.Sorted(maps.Keys(model))
-			few := set.List(make([]uint32, set.Len()))[:min(set.Len(), MostFew)]
-			wantFew := slices.Sorted(slices.Values(few))
-			SortFew(few)
-			if !slices.Equal(set.Sorted(zeroed(set.SortedSpace())), want) || !slices.Equal(few, wantFew) {
+			short := set.List(make([]uint32, set.Len()))[:min(set.Len(), MaxShortList)]
+			wantShort := slices.Sorted(slices.Values(short))
+			SortShortList(short)
+			if !slices.Equal(set.Sorted(zeroed(set.SortedSpace())), want) || !slices.Equal(short, wantShort) {
 				t.Fatalf("the %d tokens differ", len(want))
 			}
 			for _, token := range want {

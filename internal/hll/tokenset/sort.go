@@ -4,11 +4,11 @@ import "xtcprob/internal/mem"
 
 // Package slices sorts by recursion, which direct calls do not allow.
 
-// MostFew is the most tokens that SortFew takes.
-const MostFew = 128
+// MaxShortList is the most tokens that SortShortList takes.
+const MaxShortList = 128
 
-// SortFew is an insertion sort, which needs no scratch memory.
-func SortFew(tokens []uint32) {
+// SortShortList is an insertion sort, which needs no scratch memory.
+func SortShortList(tokens []uint32) {
 	if len(tokens) > 12 {
 		orderRoughly(tokens)
 	}
@@ -32,7 +32,7 @@ func orderRoughly(tokens []uint32) {
 	for top, count := range next[:] {
 		next[top], start = start, start+count
 	}
-	var unordered [MostFew]uint32
+	var unordered [MaxShortList]uint32
 	for _, token := range unordered[:copy(unordered[:], tokens)] {
 		tokens[next[token>>25]] = token
 		next[token>>25]++
