@@ -16,9 +16,10 @@ suite_on_x86_64() {
 
 test_arm64() {
 	set -- GOARCH=arm64 CC=aarch64-linux-gnu-gcc BUILD="$PWD/build"
-	suite "$@" RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
-	# This CPU lacks the atomic instructions that the emulator's default one has.
-	suite "$@" RUNNER='qemu-aarch64 -cpu cortex-a53' STATIC=1
+	suite "$@" RUNNER=qemu-aarch64 STATIC=1
+	# The shared library has the same code. This CPU lacks the default one's atomic instructions.
+	suite "$@" RUNNER='qemu-aarch64 -cpu cortex-a53 -L /usr/aarch64-linux-gnu' \
+		TESTS='dropin golden signal threads_'
 }
 
 test_x86_64_without_avx() {
