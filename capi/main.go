@@ -1,4 +1,4 @@
-// Package capi, built with -buildmode=c-archive, is the library. Each export checks its
+// Package capi, built with -buildmode=c-shared, is the library. Each export checks its
 // arguments, turns pointers into Go values and calls a core. include/xtc_prob.h documents them.
 package main
 

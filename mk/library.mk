@@ -16,9 +16,6 @@ STRIP ?= $(call binutil,strip)
 
 # objcopy cannot rename symbols in code that is left for the link to compile.
 LIBRARY_CFLAGS = $(CPPFLAGS) $(CFLAGS) -fno-lto
-COMBINE = $(CC) -fuse-ld=bfd -r -nostdlib -T internal/gate/text.ld -Wl,-d,--whole-archive,--build-id=none
-
-# 1. Go's archive.
 
 GO_SOURCES := go.mod go.sum $(HEADERS) $(shell find $(PACKAGE) internal -type f ! -name '*_test.go')
 TAGS_direct := direct
@@ -29,20 +26,15 @@ sum_of = $(firstword $(shell cat $(sort $1) | cksum))
 C_HEADER_SUM = $(call sum_of,$(filter-out %_amd64.h %_arm64.h,$(filter %.h,$(GO_SOURCES))))
 ASM_HEADER_SUM = $(call sum_of,$(filter %_amd64.h %_arm64.h,$(GO_SOURCES)))
 
-$(OBJECTS)/go.a: $(GO_SOURCES) mk/library.mk
-	@rm -f $@
-	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
-	$(GO) build -buildmode=c-archive -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
-		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' -ldflags -buildid= -o $@ ./$(PACKAGE)
-
-# 2. The archive as one object, with the gate in a direct build.
+# 1. The gate of a direct build.
 
 ifeq ($(RUNTIME),direct)
 
 GATE := internal/gate/direct
 REGISTER_CALLS = $(shell sed -n 's|^\t*\([a-z_]*\), *// \([0-9]\) argument.*|ENTRY \1, \2;|p' $(PACKAGE)/registers.go)
 
-$(OBJECTS)/cpu_offsets.h: $(OBJECTS)/go.a
+$(OBJECTS)/cpu_offsets.h: $(GO_SOURCES) mk/library.mk
+	@mkdir -p $(@D)
 	GOARCH=$(GOARCH) $(GO) list -export -f 'packagefile internal/cpu={{.Export}}' internal/cpu >$(@:.h=.cfg)
 	GOARCH=$(GOARCH) $(GO) tool compile -importcfg $(@:.h=.cfg) -asmhdr $@ -o $(@:.h=.a) $(GATE)/cpu_offsets.go
 
@@ -50,12 +42,7 @@ $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
 		-I$(OBJECTS) -DREGISTER_CALLS='$(REGISTER_CALLS)' -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
-# The gate may use any of Go's symbols once it is global, and replace it once it is weak.
-$(OBJECTS)/whole.o: $(OBJECTS)/go.a $(OBJECTS)/gate.o
-	$(NM) --extern-only $(OBJECTS)/gate.o | sed 's/.* //' >$(OBJECTS)/gate.symbols
-	$(OBJCOPY) --globalize-symbols=$(OBJECTS)/gate.symbols $< $(OBJECTS)/open.a
-	$(OBJCOPY) --weaken-symbols=$(OBJECTS)/gate.symbols $(OBJECTS)/open.a
-	$(COMBINE) -T $(GATE)/no_runtime.ld -o $@ $(OBJECTS)/open.a $(OBJECTS)/gate.o
+$(UNSTRIPPED): $(OBJECTS)/gate.o
 
 # The checker runs on this machine, whichever CPU and flags the library is built for.
 CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARCH) \
@@ -63,28 +50,30 @@ CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARC
 
 else
 
-$(OBJECTS)/whole.o: $(OBJECTS)/go.a
-	$(COMBINE) -Wl,--wrap=x_cgo_getstackbound -o $@ $<
-
 CHECK = @:
 
 endif
 
-# 3. That object with only the interface left global.
+# 2. Go's shared library. Its link, by internal/gate/link.sh, also leaves $(OBJECT).
 
 FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' $(EXPORTS))
+# Binding at load keeps the dynamic linker's large frames off a fiber's stack. Go's build ID depends
+# on the paths, and the linker's only on the contents.
+LINK_FLAGS = $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -Wl,--version-script=$(abspath $(EXPORTS)) \
+	-Wl,-soname,$(SONAME),-Bsymbolic,-z,now,-z,relro,-z,nodelete,--build-id=sha1
+LINK_ENV = AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJECTS='$(abspath $(OBJECTS))' \
+	RUNTIME=$(RUNTIME) LINK_FLAGS='$(LINK_FLAGS)'
 
-$(OBJECT): $(OBJECTS)/whole.o $(EXPORTS)
+$(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
+	@rm -f $@ && mkdir -p $(OBJECTS)
 	@printf '%s\n' $(FUNCTIONS) >$(OBJECTS)/interface.symbols
-	$(OBJCOPY) --keep-global-symbols=$(OBJECTS)/interface.symbols $< $@
+	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' $(LINK_ENV) \
+	CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
+	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
+		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' \
+		-ldflags '-buildid= -extld=$(CURDIR)/internal/gate/link.sh' -o $@ ./$(PACKAGE)
 
-# 4. The libraries, neither of which is made unless the checker passes the linked code.
-
-# Binding at load keeps the dynamic linker's large frames off a fiber's stack.
-$(UNSTRIPPED): $(OBJECT)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -shared -o $@ $< -pthread -Wl,--version-script=$(EXPORTS) \
-		-Wl,-soname,$(SONAME),-Bsymbolic,-z,now,-z,relro,-z,nodelete,--build-id=sha1
+# 3. The libraries, neither of which is made unless the checker passes the linked code.
 
 $(OBJECTS)/checked: $(UNSTRIPPED) $(filter-out %_test.go,$(wildcard tools/gatecheck/*.go))
 	@rm -f $@ $(LIB).$(VERSION) $(STATIC_LIB)

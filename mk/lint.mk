@@ -28,7 +28,7 @@ lint-c: $(LIB)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
 		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \
 		$(call sources,*.c *.cc *.cpp)
-	@cp $(OBJECTS)/go.h $(BUILD)/_cgo_export.h
+	@cp $(UNSTRIPPED:.so=.h) $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
 		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done

@@ -11,7 +11,7 @@ enter_a_copy() {
 # Go's cache holds the library as it was before the edit, and sees none of these headers itself.
 test_a_changed_header_is_compiled() {
 	enter_a_copy
-	make build/objects/go.a
+	make build/unstripped/libxtc_prob.so
 	for header in include/xtc_prob.h internal/gate/gate.h internal/cpu/splat_amd64.h; do
 		cp $header original
 		echo '#include "added_by_the_test.h"' >>$header
@@ -19,7 +19,7 @@ test_a_changed_header_is_compiled() {
 		make clean
 		fails_with added_by_the_test make
 		cp original $header
-		make build/objects/go.a
+		make build/unstripped/libxtc_prob.so
 	done
 }
 

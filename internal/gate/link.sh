@@ -1,0 +1,38 @@
+#!/bin/sh
+# The external linker of Go's c-shared build, which joins the gate to Go's objects before they are
+# linked. The joined object stays in $OBJECTS, to become the static library too. mk/library.mk sets
+# the variables, and docs/direct-calls.md gives the reasons.
+# shellcheck disable=SC2086 # the tools and the flags are lists of words
+set -eu
+here=$(dirname "$0")
+
+inputs=
+for argument; do
+	shift
+	case $argument in
+	*.o) inputs="$inputs $argument" ;;
+	*) set -- "$@" "$argument" ;;
+	esac
+done
+# Go also runs its linker to ask which flags it takes.
+[ -n "$inputs" ] || exec $CC "$@"
+
+archive=$OBJECTS/go.a
+rm -f "$archive"
+$AR rcsD "$archive" $inputs
+
+if [ "$RUNTIME" = direct ]; then
+	# The gate may use any of Go's symbols once it is global, and replace it once it is weak.
+	$NM --extern-only "$OBJECTS/gate.o" | sed 's/.* //' >"$OBJECTS/gate.symbols"
+	$OBJCOPY --globalize-symbols="$OBJECTS/gate.symbols" "$archive"
+	$OBJCOPY --weaken-symbols="$OBJECTS/gate.symbols" "$archive"
+	crossing="-T $here/direct/no_runtime.ld $OBJECTS/gate.o"
+else
+	crossing=-Wl,--wrap=x_cgo_getstackbound
+fi
+
+object=$OBJECTS/xtc_prob.o
+$CC -fuse-ld=bfd -r -nostdlib -T "$here/text.ld" -Wl,-d,--whole-archive,--build-id=none \
+	-o "$object" "$archive" $crossing
+$OBJCOPY --keep-global-symbols="$OBJECTS/interface.symbols" "$object"
+exec $CC "$object" "$@" $LINK_FLAGS
