@@ -1,4 +1,5 @@
 /* Filters that are mapped, viewed or growing, against ordinary ones. */
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,7 @@ static double workers_mib(enum opener opener, struct keys keys)
 	char byte = 0;
 
 	fflush(stdout);
+	malloc_trim(0); /* or the workers would inherit the heap that earlier sections freed */
 	require(pipe(ready) == 0 && pipe(finish) == 0, "pipe");
 	for (int i = 0; i < WORKERS; i++) {
 		require((workers[i] = fork()) >= 0, "fork");
