@@ -1,8 +1,6 @@
 package register
 
 import (
-	"math/bits"
-
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/mem"
 )
@@ -31,13 +29,10 @@ func RaiseAll(registers []byte, hashes []uint64) {
 	}
 }
 
-// RaiseAllAtomic is RaiseAll for registers that other threads are using. Most hashes change nothing,
-// and the CPU cannot guess which, so a kernel first drops those without a branch.
+// RaiseAllAtomic is RaiseAll for registers that other threads are using.
 func RaiseAllAtomic(registers []byte, hashes []uint64) {
 	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= 64 && cpu.HasKernels() {
-		for raising := findRaising(registers, hashes); raising != 0; raising &= raising - 1 {
-			RaiseAtomic(registers, hashes[bits.TrailingZeros64(raising)])
-		}
+		raiseAllAtomic(registers, hashes)
 		return
 	}
 	for _, hash := range hashes {

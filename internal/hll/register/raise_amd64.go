@@ -7,10 +7,10 @@ const hasRaiseKernels = true
 //go:noescape
 func raiseAll(registers []byte, hashes []uint64)
 
-// findRaising takes 1 to 64 hashes, and returns a bit for each that would change its register.
+// raiseAllAtomic takes 1 to 64 hashes.
 //
 //go:noescape
-func findRaising(registers []byte, hashes []uint64) (raising uint64)
+func raiseAllAtomic(registers []byte, hashes []uint64)
 
 //go:noescape
 func raiseKey(registers *[]byte, key string)

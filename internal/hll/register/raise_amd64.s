@@ -30,7 +30,9 @@ loop:
 	JNZ  loop
 	RET
 
-TEXT ·findRaising(SB), NOSPLIT, $0-56
+// Most hashes change nothing, and the CPU cannot guess which. So the first loop marks the others in
+// R12, without a branch, and only those pay for a locked instruction.
+TEXT ·raiseAllAtomic(SB), NOSPLIT, $0-48
 	START
 	MOVQ hashes_base+24(FP), SI
 	MOVQ hashes_len+32(FP), CX
@@ -44,7 +46,22 @@ loop:
 	ADCQ R12, R12
 	DECQ CX
 	JNZ  loop
-	MOVQ R12, raising+48(FP)
+	TESTQ R12, R12
+	JZ    done
+
+raise:
+	TZCNTQ   R12, CX
+	MOVQ     (SI)(CX*8), BX
+	RAISED
+	MOVL     AX, R11
+	MOVL     R10, AX
+	LOCK
+	CMPXCHGB R11, (DI)(BX*1)
+	JNE      raise
+	BLSRQ    R12, R12
+	JNZ      raise
+
+done:
 	RET
 
 TEXT ·raiseKey(SB), NOSPLIT, $0-24

@@ -4,6 +4,6 @@ package register
 
 const hasRaiseKernels = false
 
-func raiseAll([]byte, []uint64)           {}
-func findRaising([]byte, []uint64) uint64 { return 0 }
-func raiseKey(*[]byte, string)            {}
+func raiseAll([]byte, []uint64)       {}
+func raiseAllAtomic([]byte, []uint64) {}
+func raiseKey(*[]byte, string)        {}
