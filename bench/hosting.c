@@ -16,7 +16,7 @@ struct trial {
 	const struct contender *contender;
 	void *sketch;
 	struct keys keys;
-	double ns; /* a key, at best */
+	double ns; /* per key, in the best round */
 };
 
 static struct trial new_trial(const struct contender *c, struct keys keys)
@@ -89,7 +89,7 @@ void bench_fibers(void)
 	pthread_join(start_thread(race_fiber, "add, other thread"), NULL);
 }
 
-/* Returns the time a key when two threads add half of the keys each, to empty sketches. */
+/* Returns the time per key when two threads add half of the keys each, to empty sketches. */
 static double run_halves(struct trial first, void *second_sketch)
 {
 	first.keys.n /= 2;

@@ -2,16 +2,16 @@
  * xtc_prob: a Bloom filter and a HyperLogLog. The manual is xtc_prob(3).
  *
  * Errors. A function that returns a code gives XTC_OK or a negative XTC_E_* value. When it fails,
- * it has written no output and changed no argument. A NULL handle or output is XTC_E_INVAL there;
- * any other function does nothing with a NULL handle, and returns 0 if it returns a value. Each
- * section below names the manual page that lists its other errors.
+ * it has written no output and changed no argument. A NULL handle or output is XTC_E_INVAL. Each
+ * section below names the manual page that lists its other errors. A function that returns no code
+ * does nothing with a NULL handle, and returns 0 if it returns a value.
  *
  * Keys. Any bytes at any alignment, not kept after the call. Length 0 is the empty key, even with
- * a NULL pointer. A NULL pointer with a length is no key: it is never added and never found.
+ * a NULL pointer. A NULL pointer with a length above 0 is never added and never found.
  *
  * Threads. A function only reads a handle that it takes as const, and writes any other. A handle
  * allows one writer or any number of readers. With XTC_PROB_CONCURRENT it allows any number of
- * both, except in clear, intersect, fini and destroy, which need the handle to themselves.
+ * both, except in clear, intersect, fini and destroy, which need exclusive use of the handle.
  */
 #ifndef XTC_PROB_H
 #define XTC_PROB_H
@@ -64,14 +64,14 @@ void xtc_hll_fini(xtc_hll_t *h);
 
 /* The hash that turns keys into bits. None is cryptographic. */
 typedef enum xtc_prob_hash {
-	XTC_PROB_HASH_DEFAULT, /* XXH3, or XXH128 for a filter too strict for 64 bits */
+	XTC_PROB_HASH_DEFAULT, /* XXH3, or XXH128 if a filter's rate needs over 64 bits */
 	XTC_PROB_HASH_XXH3,
 	XTC_PROB_HASH_XXH128,
 	XTC_PROB_HASH_MURMUR3,
 	XTC_PROB_HASH_FNV1A
 } xtc_prob_hash_t;
 
-/* How a sketch is read. All but the first are less accurate, and serve for comparison. */
+/* How a count is estimated. All but the first are less accurate, and serve for comparison. */
 typedef enum xtc_hll_method {
 	XTC_HLL_BEST, /* maximum likelihood, as xtc_hll_count */
 	XTC_HLL_CLASSIC,
@@ -272,7 +272,7 @@ int xtc_hll_info(const xtc_hll_t *h, xtc_hll_info_t *info);
 int xtc_bloom_merge(xtc_bloom_t *dst, const xtc_bloom_t *src);
 /* Keeps in dst only the bits that are also set in src. */
 int xtc_bloom_intersect(xtc_bloom_t *dst, const xtc_bloom_t *src);
-/* Merges all of srcs or none, on at most `threads` threads. No other function starts one. */
+/* Merges all of srcs or none, on at most `threads` threads. No other function starts a thread. */
 int xtc_hll_merge_many(xtc_hll_t *dst, const xtc_hll_t *const *srcs, size_t n, unsigned threads);
 /* Makes the sketch that the same keys would have made at lower_precision. */
 int xtc_hll_fold(const xtc_hll_t *h, int lower_precision, xtc_hll_t **out);
@@ -306,18 +306,18 @@ int xtc_hll_load(const char *path, xtc_hll_t **out);
 size_t xtc_hll_pack_size(const xtc_hll_t *h);
 /* Writes the sketch in a compact form, which drops the flags and the count of additions. */
 int xtc_hll_pack(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
-/* Merges an exported or packed sketch into dst, all of it or nothing. It folds a finer one. */
+/* Merges an exported or packed sketch into dst, all or nothing. Its precision may be higher. */
 int xtc_hll_merge_bytes(xtc_hll_t *dst, const void *buf, size_t len);
-/* Reads a stored filter's options from its first 64 bytes. It leaves size and allocator. */
+/* Reads a stored filter's options from its first 64 bytes. size and allocator do not change. */
 int xtc_bloom_peek(const void *buf, size_t len, xtc_bloom_opts_t *opts);
 /* Reads a stored sketch's options in the same way. */
 int xtc_hll_peek(const void *buf, size_t len, xtc_hll_opts_t *opts);
-/* Returns NULL for a sound stored form of any kind, and else a sentence that names the fault. */
+/* Returns NULL for any valid stored filter or sketch, or else a sentence that names the fault. */
 const char *xtc_prob_explain(const void *buf, size_t len);
 
 /* ---- Stored filters without a copy: xtc_prob_view(3) ---- */
 
-/* Reads an export in place. The handle lives in storage, and is never destroyed. */
+/* Uses an exported filter without a copy. The handle lives in storage: do not destroy it. */
 int xtc_bloom_view(const void *buf, size_t len, unsigned flags, xtc_bloom_view_t *storage,
                    const xtc_bloom_t **out);
 /* Loads a filter by mapping its file privately. Adds never reach the file. */
@@ -327,13 +327,13 @@ int xtc_bloom_map(const char *path, unsigned flags, xtc_bloom_t **out);
 
 /* Returns the bytes that xtc_bloom_create_in needs, or 0 if it would refuse the options. */
 size_t xtc_bloom_footprint(const xtc_bloom_opts_t *opts);
-/* Makes a filter in memory that is aligned to 64 bytes. Destroy leaves that memory. */
+/* Makes a filter in the caller's memory, aligned to 64 bytes. Destroy does not free it. */
 int xtc_bloom_create_in(const xtc_bloom_opts_t *opts, void *memory, size_t len, xtc_bloom_t **out);
 /* Opens what xtc_bloom_create_in made, in any process and at any address. */
 int xtc_bloom_attach(void *memory, size_t len, xtc_bloom_t **out);
 /* Returns the bytes that xtc_hll_create_in needs, or 0 if it would refuse the options. */
 size_t xtc_hll_footprint(const xtc_hll_opts_t *opts);
-/* Makes a sketch in memory that is aligned to 64 bytes. Destroy leaves that memory. */
+/* Makes a sketch in the caller's memory, aligned to 64 bytes. Destroy does not free it. */
 int xtc_hll_create_in(const xtc_hll_opts_t *opts, void *memory, size_t len, xtc_hll_t **out);
 /* Opens what xtc_hll_create_in made, in any process and at any address. */
 int xtc_hll_attach(void *memory, size_t len, xtc_hll_t **out);

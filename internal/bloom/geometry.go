@@ -54,7 +54,7 @@ func classicGeometry(n, rate float64) (geometry, bool) {
 	return geometry{max(m, minBits), uint32(k)}, ok
 }
 
-// blockedGeometry bisects, on a log scale, for the most keys a block that still meet the rate.
+// blockedGeometry bisects, on a log scale, for the most keys per block that still meet the rate.
 func blockedGeometry(n, rate float64) (geometry, bool) {
 	meets, misses := 1.0/maxBits, float64(blockBits)
 	for range 24 {

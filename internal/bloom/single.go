@@ -21,7 +21,8 @@ func (f *Filter) MayContain(key string) bool {
 	return f.hashAndTest(key)
 }
 
-// These two leave out the choices that a long key needs no more than a short one.
+// These two take the keys that the kernel does not hash. An inline limit above 0 means the default
+// hash and a kernel that probes, so a long key can skip the choice of hash and of path.
 
 //go:noinline
 func (f *Filter) hashAndAdd(key string) {

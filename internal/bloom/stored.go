@@ -107,7 +107,8 @@ func (p *plan) decodeDirectory(start []byte, payloadSize uint64) bool {
 			return false
 		}
 	}
-	// Or a small file could claim options under which its next stage takes all memory.
+	// Without this check, a small file could claim options under which its next stage takes all
+	// memory.
 	usual, ok := p.stageGeometry(p.count - 1)
 	return left == 0 && ok && p.stages[p.count-1].bits >= usual.bits/2
 }

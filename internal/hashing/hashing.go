@@ -1,5 +1,5 @@
-// Package hashing turns keys into the words that both sketches work from. Its results are part of
-// the stored format: see docs/format.md.
+// Package hashing turns keys into the words that filters and sketches work from. Its results are
+// part of the stored format: see docs/format.md.
 package hashing
 
 import (
@@ -17,7 +17,7 @@ const (
 	FNV1a
 )
 
-// Valid reports whether k names a hash. Default does not: a sketch must choose one for it.
+// Valid reports whether k names a hash. Default does not: the caller must choose one for it.
 func (k Kind) Valid() bool { return k >= XXH3 && k <= FNV1a }
 
 // Wide reports whether k gives 128 bits.

@@ -109,8 +109,8 @@ func TestSparseAgreesWithDenseAtEverySize(t *testing.T) {
 	}
 }
 
-// Only a register's three highest ranks matter, so each is drawn by itself: with x keys a register,
-// rank k has been seen with chance 1 - exp(-x/2^k).
+// Only a register's three highest ranks matter, so each is drawn by itself: with x keys per
+// register, rank k has been seen with chance 1 - exp(-x/2^k).
 func TestHugeCounts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 12))
 	s := filled(t, Options{Precision: 14}, 0, 200)

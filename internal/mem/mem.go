@@ -1,4 +1,4 @@
-// Package mem gives the sketches memory outside the Go heap, and typed views of it.
+// Package mem gives filters and sketches memory outside the Go heap, and typed views of it.
 package mem
 
 import (

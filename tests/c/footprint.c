@@ -43,7 +43,7 @@ TEST(footprint_of_a_mapped_filter_is_returned, DIRECT | NATIVE)
 	uint64_t before = address_space();
 	xtc_bloom_t *b = new_filter(100000000, 0.01);
 
-	/* 9.585 bits a key, and not the next power of two. */
+	/* 9.585 bits per key, and not the next power of two. */
 	CHECK_RANGE(address_space() - before, 119.8e6, 119.9e6 + 2 * MIB);
 	xtc_bloom_destroy(b);
 	CHECK_EQ(address_space(), before);

@@ -12,7 +12,7 @@ static struct variant sparse(int precision)
 	return v;
 }
 
-/* A table of 4-byte tokens that doubles takes 5 to 11 bytes a key, as it is fuller or emptier. */
+/* A table of 4-byte tokens that doubles takes 5 to 11 bytes per key, as it is fuller or emptier. */
 TEST(sparse_memory_follows_the_keys, ANYWHERE)
 {
 	for (int precision = 4; precision <= 18; precision++) {
