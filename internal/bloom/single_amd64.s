@@ -12,12 +12,12 @@
 
 // EACH_PROBE makes as many as CX says, which is at least one.
 #define EACH_PROBE(AT, AFTER_FOUR) \
-	CMPL CX, $4; JB few; \
+	CMPL CX, $4; JB rest; \
 four: \
 	AT(BX); LEAP(1, AX); AT(AX); LEAP(2, AX); AT(AX); LEAP(3, AX); AT(AX); AFTER_FOUR; \
 	SUBL $4, CX; JZ done; \
 	LEAP(4, AX); MOVQ AX, BX; CMPL CX, $4; JAE four; \
-few: \
+rest: \
 	AT(BX); DECL CX; JZ done; \
 	LEAP(1, AX); AT(AX); DECL CX; JZ done; \
 	LEAP(2, AX); AT(AX); \

@@ -7,8 +7,8 @@ type Snapshot [64]uint64
 
 // Stable returns a prefix of words that is safe to read without atomics: all of them, or, if other
 // threads may be writing, a copy of as many as fit in buffer.
-func Stable(words []uint64, shared bool, buffer *Snapshot) []uint64 {
-	if !shared {
+func Stable(words []uint64, changing bool, buffer *Snapshot) []uint64 {
+	if !changing {
 		return words
 	}
 	copied := buffer[:min(len(words), len(buffer))]

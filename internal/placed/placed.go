@@ -52,12 +52,12 @@ func Check(memory []byte, stateSize uint64) errs.Code {
 func Create(memory []byte, header *Header, stateSize uint64) (state []byte) {
 	var words headerWords
 	header.encode(mem.View[byte](words[:]))
-	shared := mem.View[uint64](memory[:HeaderSize])
-	atomic.StoreUint64(&shared[0], 0)
+	published := mem.View[uint64](memory[:HeaderSize])
+	atomic.StoreUint64(&published[0], 0)
 	state = memory[HeaderSize:][:stateSize]
 	clear(state)
 	for i := len(words) - 1; i >= 0; i-- {
-		atomic.StoreUint64(&shared[i], words[i])
+		atomic.StoreUint64(&published[i], words[i])
 	}
 	return state
 }

@@ -1,4 +1,4 @@
-// Package testkit holds what the Go tests of both sketches share.
+// Package testkit holds what the Go tests of the filter and the sketch share.
 package testkit
 
 import (
@@ -16,21 +16,21 @@ import (
 	"xtcprob/internal/format"
 )
 
-// A Sketch is a filter or a HyperLogLog.
-type Sketch interface {
+// A Handle is a filter or a sketch.
+type Handle interface {
 	Add(key string)
 	StoredSize() uint64
 	Store(*format.Writer) errs.Code
 	Free()
 }
 
-// Keep takes the results of a constructor that must succeed, and frees the sketch after the test.
-func Keep[S Sketch](sketch S, code errs.Code) func(testing.TB) S {
+// Keep takes the results of a constructor that must succeed, and frees the handle after the test.
+func Keep[S Handle](handle S, code errs.Code) func(testing.TB) S {
 	return func(t testing.TB) S {
 		t.Helper()
 		OK(t, code)
-		t.Cleanup(sketch.Free)
-		return sketch
+		t.Cleanup(handle.Free)
+		return handle
 	}
 }
 
@@ -43,18 +43,18 @@ func OK(t testing.TB, code errs.Code) {
 }
 
 // AddRange adds the decimal numbers in [from, to).
-func AddRange(sketch Sketch, from, to int) {
+func AddRange(handle Handle, from, to int) {
 	for i := from; i < to; i++ {
-		sketch.Add(strconv.Itoa(i))
+		handle.Add(strconv.Itoa(i))
 	}
 }
 
-// Export returns the stored form of a sketch that nobody is adding to.
-func Export(t testing.TB, sketch Sketch) []byte {
+// Export returns the stored form of a handle that nobody is adding to.
+func Export(t testing.TB, handle Handle) []byte {
 	t.Helper()
-	stored := make([]byte, sketch.StoredSize())
+	stored := make([]byte, handle.StoredSize())
 	w := format.ToBuffer(stored)
-	OK(t, sketch.Store(&w))
+	OK(t, handle.Store(&w))
 	if w.Size != uint64(len(stored)) {
 		t.Fatalf("wrote %d bytes of %d promised", w.Size, len(stored))
 	}
@@ -82,7 +82,7 @@ func BothKernels(t *testing.T, test func(*testing.T)) {
 
 // FuzzRestore checks that an importer never panics, and that what it accepts is canonical and
 // usable. Inputs are tried as they are and sealed, so that mutations get past the checksum.
-func FuzzRestore[S Sketch](f *testing.F, restore func(*format.Reader) (S, errs.Code), use func(S), seeds ...S) {
+func FuzzRestore[S Handle](f *testing.F, restore func(*format.Reader) (S, errs.Code), use func(S), seeds ...S) {
 	for _, seed := range seeds {
 		stored := Export(f, seed)
 		f.Add(stored)
@@ -95,17 +95,17 @@ func FuzzRestore[S Sketch](f *testing.F, restore func(*format.Reader) (S, errs.C
 		}
 		for _, input := range inputs {
 			r := format.FromBuffer(input)
-			sketch, code := restore(&r)
+			handle, code := restore(&r)
 			if code == errs.Invalid || code == errs.Version {
 				continue
 			}
 			OK(t, code)
-			if !bytes.Equal(Export(t, sketch), input) {
+			if !bytes.Equal(Export(t, handle), input) {
 				t.Error("accepted bytes that it would not write")
 			}
-			use(sketch)
-			sketch.Add("one more")
-			sketch.Free()
+			use(handle)
+			handle.Add("one more")
+			handle.Free()
 		}
 	})
 }
@@ -125,11 +125,11 @@ type Edit struct {
 	Bytes string
 }
 
-// Refuses checks that each edit makes the sketch's stored form invalid, even with a right checksum.
-func Refuses[S Sketch](t *testing.T, restore func(*format.Reader) (S, errs.Code), sketch S, edits map[string]Edit) {
+// Refuses checks that each edit makes the handle's stored form invalid, even with a right checksum.
+func Refuses[S Handle](t *testing.T, restore func(*format.Reader) (S, errs.Code), handle S, edits map[string]Edit) {
 	t.Helper()
 	for name, edit := range edits {
-		stored := Export(t, sketch)
+		stored := Export(t, handle)
 		copy(stored[edit.At:], edit.Bytes)
 		r := format.FromBuffer(Seal(stored[:len(stored)-8]))
 		if _, code := restore(&r); code != errs.Invalid {

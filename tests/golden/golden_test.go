@@ -45,7 +45,7 @@ func TestFilters(t *testing.T) { check(t, filters, bloom.New, bloom.Restore) }
 
 func TestSketches(t *testing.T) { check(t, sketches, hll.New, hll.Restore) }
 
-func check[Options any, S testkit.Sketch](t *testing.T, cases map[string]Options,
+func check[Options any, S testkit.Handle](t *testing.T, cases map[string]Options,
 	build func(Options) (S, errs.Code), restore func(*format.Reader) (S, errs.Code)) {
 	for name, options := range cases {
 		keys, err := strconv.Atoi(name[strings.LastIndex(name, "-")+1:])
