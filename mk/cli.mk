@@ -14,7 +14,7 @@ all: $(COMMAND)
 # It links the static library, so that it runs wherever it is installed. A warning from a user's
 # compiler or CFLAGS must not stop `make`, so warnings are errors only in `make lint`.
 $(COMMAND): $(COMMAND_SOURCES) $(wildcard cli/*.h) $(STATIC_LIB)
-	$(CC) $(filter-out -Werror,$(COMMAND_CFLAGS)) -o $@ $(COMMAND_SOURCES) \
+	$(CC) $(filter-out -Werror,$(COMMAND_CFLAGS)) -ffile-prefix-map=$(CURDIR)=. -o $@ $(COMMAND_SOURCES) \
 		$(LDFLAGS) $(STATIC_LIB) -lm -pthread
 
 check-cli: $(COMMAND) $(LIB)

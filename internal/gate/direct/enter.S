@@ -26,6 +26,7 @@
 	.size	\name, . - \name
 .endm
 
+	.file	"enter.S" /* or the linker would record the name of a temporary file */
 	.text
 
 /* void xtc_gate_enter(void (*wrapper)(void *), void *frame), for cgo's stubs. */
