@@ -42,7 +42,9 @@ TEST(float_exceptions_spare_a_host_that_traps_them, HEAVY)
 	struct subject s = empty(v), few = holding(v, 0, 50);
 	add_integers(s, 1, 23340001);
 	feclearexcept(TRAPPED);
-	feenableexcept(TRAPPED); /* Most arm64 CPUs cannot trap, and only set the flags. */
+#ifdef __GLIBC__
+	feenableexcept(TRAPPED); /* musl and most arm64 CPUs cannot trap, and only set the flags. */
+#endif
 	read_sketch(s.sketch, few.sketch);
 	destroy(s);
 	destroy(few);
