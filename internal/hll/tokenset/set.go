@@ -101,7 +101,9 @@ func (s *Set) Room() int { return int(s.capacity - s.size) }
 // home is the bucket at which the search for a token starts. When the table doubles, the tokens of
 // bucket b divide between 2b and 2b + 1.
 func (s *Set) home(token uint32) int {
-	mixed := (token ^ s.salt) * firstMultiplier
+	mixed := token ^ s.salt
+	// A product carries bits only upward, so tokens that differ in their top bits need this shift.
+	mixed = (mixed ^ mixed>>16) * firstMultiplier
 	mixed = (mixed ^ mixed>>16) * secondMultiplier
 	return int(mixed >> bucketBits * uint32(s.buckets()) >> (32 - bucketBits))
 }

@@ -17,7 +17,8 @@
 
 // HOMES is Set.home for eight tokens. It overwrites Y6.
 #define HOMES(TOKENS, OUT) \
-	VPXOR TOKENS, Y8, OUT; VPMULLD Y9, OUT, OUT; VPSRLD $16, OUT, Y6; VPXOR Y6, OUT, OUT; \
+	VPXOR TOKENS, Y8, OUT; VPSRLD $16, OUT, Y6; VPXOR Y6, OUT, OUT; \
+	VPMULLD Y9, OUT, OUT; VPSRLD $16, OUT, Y6; VPXOR Y6, OUT, OUT; \
 	VPMULLD Y10, OUT, OUT; VPSRLD $const_bucketBits, OUT, OUT; VPMULLD Y11, OUT, OUT; \
 	VPSRLD $(32-const_bucketBits), OUT, OUT
 
@@ -139,6 +140,9 @@ TEXT ·insertOne(SB), NOSPLIT, $0-17
 	LEAQ         (DI)(DX*4), R8
 	SHRL         $4, DX
 	XORL         Set_salt(SI), AX
+	MOVL         AX, BX
+	SHRL         $16, BX
+	XORL         BX, AX
 	IMULL        $const_firstMultiplier, AX
 	MOVL         AX, BX
 	SHRL         $16, BX
