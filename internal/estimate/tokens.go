@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// exactTokens or fewer stand for as many keys, in all but 1 of 40,000 sketches.
-	exactTokens = 100
+	// ExactTokens or fewer stand for as many keys, in all but 1 of 40,000 sketches.
+	ExactTokens = 100
 	// leastWithoutTokens is the fewest keys that make a sketch give up its tokens.
-	leastWithoutTokens = exactTokens + 1
+	leastWithoutTokens = ExactTokens + 1
 	// tokenCollision is the chance that two keys share 26 index bits and a rank.
 	tokenCollision = 0x1p-26 / 3
 	// mostHidden is the share of keys hidden by collisions up to which their number can be told.
@@ -41,7 +41,7 @@ func (t Tokens) tooCrowded() bool { return t.hidden() > mostHidden*float64(t.Cou
 // Estimate returns the number of keys behind the tokens.
 func (t Tokens) Estimate() Interval {
 	tokens := float64(t.Count)
-	if t.Count <= exactTokens {
+	if t.Count <= ExactTokens {
 		return Interval{tokens, tokens, tokens}
 	}
 	hidden := t.hidden()
@@ -56,7 +56,7 @@ func (t Tokens) Estimate() Interval {
 // Neither its Value nor its High exceeds that of either set.
 func CommonTokens(a, b Tokens, common int) Interval {
 	tokens := float64(common)
-	if a.Count+b.Count-common <= exactTokens {
+	if a.Count+b.Count-common <= ExactTokens {
 		return Interval{tokens, tokens, tokens}
 	}
 	inA, inB := a.Estimate(), b.Estimate()

@@ -3,6 +3,7 @@ package hll
 import (
 	"math/bits"
 
+	"xtcprob/internal/estimate"
 	"xtcprob/internal/hll/codec"
 )
 
@@ -15,7 +16,7 @@ const (
 	tokenRestBits  = 64 - tokenIndexBits
 
 	// exactLimit is the most keys for which every sketch keeps tokens.
-	exactLimit = 100
+	exactLimit = estimate.ExactTokens
 )
 
 func tokenOf(hash uint64) uint32 {

@@ -19,14 +19,15 @@ func Split(hash, m uint64) (index uint64, register uint) {
 
 // Possible reports whether adds can make this register.
 func Possible(register byte, precision int) bool {
-	switch rank := int(register/4) - LevelOffset; {
-	case rank < 1:
-		return register == 0
-	case rank == 1:
-		return register&3 == 0
-	case rank == 2:
-		return register&1 == 0
-	default:
-		return rank <= 65-precision
-	}
+	return register == 0 || PossibleInUse(register, precision)
+}
+
+func highest(precision int) byte { return byte(4*(65-precision+LevelOffset) + 3) }
+
+// PossibleInUse is Possible for a register that must not be empty. It has no branch that depends
+// on which possible register that is.
+func PossibleInUse(register byte, precision int) bool {
+	// Below rank 3, a register has no spare bit for a rank that does not exist.
+	const impossible uint32 = (1<<20 - 1) &^ (1<<12 | 1<<16 | 1<<18)
+	return uint64(impossible)>>register&1 == 0 && register <= highest(precision)
 }

@@ -25,12 +25,3 @@ func Survey(registers []byte, precision int) (found Findings) {
 	}
 	return found
 }
-
-func highest(precision int) byte { return byte(4*(65-precision+LevelOffset) + 3) }
-
-// PossibleInUse is Possible for a register that must not be empty. It has no branch that depends
-// on which possible register that is.
-func PossibleInUse(register byte, precision int) bool {
-	const impossible uint32 = (1<<20 - 1) &^ (1<<12 | 1<<16 | 1<<18)
-	return uint64(impossible)>>register&1 == 0 && register <= highest(precision)
-}
