@@ -7,6 +7,7 @@ import (
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
+	"xtcprob/internal/format"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll"
 	"xtcprob/internal/keys"
@@ -36,6 +37,13 @@ func _() {
 	_ = equal[estimate.Classic-C.XTC_HLL_CLASSIC]
 	_ = equal[estimate.PlusPlus-C.XTC_HLL_PLUSPLUS]
 	_ = equal[estimate.SuperLogLog-C.XTC_HLL_SUPERLOGLOG]
+
+	_ = equal[format.Sound-C.XTC_FAULT_NONE]
+	_ = equal[format.Foreign-C.XTC_FAULT_FOREIGN]
+	_ = equal[format.CutShort-C.XTC_FAULT_CUT_SHORT]
+	_ = equal[format.Trailing-C.XTC_FAULT_TRAILING]
+	_ = equal[format.Damaged-C.XTC_FAULT_DAMAGED]
+	_ = equal[format.Newer-C.XTC_FAULT_NEWER]
 
 	_ = equal[keys.Spans-C.XTC_PROB_SPANS]
 	_ = equal[keys.Fixed-C.XTC_PROB_FIXED]

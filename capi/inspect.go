@@ -60,19 +60,7 @@ func xtc_prob_diagnose(buf *C.const_void, length C.size_t) C.int {
 	if fault == format.Foreign {
 		fault = diagnosePlaced(data)
 	}
-	switch fault {
-	case format.Sound:
-		return C.XTC_FAULT_NONE
-	case format.Foreign:
-		return C.XTC_FAULT_FOREIGN
-	case format.CutShort:
-		return C.XTC_FAULT_CUT_SHORT
-	case format.Trailing:
-		return C.XTC_FAULT_TRAILING
-	case format.Newer:
-		return C.XTC_FAULT_NEWER
-	}
-	return C.XTC_FAULT_DAMAGED
+	return C.int(fault) // never OtherKind, since any kind is wanted
 }
 
 func diagnoseStored(data []byte) format.Fault {
