@@ -139,7 +139,8 @@ func xtc_bloom_intersect(dst *C.xtc_bloom_t, src *C.const_bloom) C.int {
 
 //export xtc_bloom_info
 func xtc_bloom_info(b *C.const_bloom, out *C.xtc_bloom_info_t) C.int {
-	if b == nil {
+	// The struct is checked first, since Info reads the whole filter.
+	if _, usable := knownSize(out, firstBloomInfoSize); b == nil || !usable {
 		return C.XTC_E_INVAL
 	}
 	info := asFilter(b).Info()
