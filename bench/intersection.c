@@ -7,12 +7,8 @@
 
 static xtc_hll_t *holding(uint64_t first, uint64_t n, uint32_t flags)
 {
-	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
-	xtc_hll_t *h;
+	xtc_hll_t *h = ours_sketch_with(flags, 0);
 
-	opts.precision = PRECISION;
-	opts.flags = flags;
-	require(xtc_hll_create_ex(&opts, &h) == XTC_OK, "a sketch");
 	for (uint64_t id = first; id < first + n; id++)
 		xtc_hll_add_hash(h, id);
 	return h;

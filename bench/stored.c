@@ -31,12 +31,8 @@ static void add_ids(xtc_hll_t *h, uint64_t first, uint64_t end)
 
 static xtc_hll_t *filled(uint32_t flags, uint64_t first, size_t n)
 {
-	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
-	xtc_hll_t *h;
+	xtc_hll_t *h = ours_sketch_with(flags, 0);
 
-	opts.precision = PRECISION;
-	opts.flags = flags;
-	require(xtc_hll_create_ex(&opts, &h) == XTC_OK, "create");
 	add_ids(h, first, first + n);
 	return h;
 }
@@ -172,7 +168,7 @@ void bench_stored_sketches(void)
 	printf("\nStored sketches, in bytes: the mean of %d, and the largest\n", SKETCHES);
 	printf("%-8s %12s %9s %9s %9s\n", "", "keys", "export", "packed", "largest");
 	print_size(XTC_HLL_SPARSE, 1000);
-	for (size_t i = 0; i < sizeof(counts) / sizeof(*counts); i++)
+	for (size_t i = 0; i < COUNT(counts); i++)
 		print_size(0, counts[i]);
 	print_largest_size();
 

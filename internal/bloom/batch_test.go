@@ -86,6 +86,27 @@ func singly(f *Filter, action Action, list []string) (results []byte) {
 	return results
 }
 
+// checkBatches gives one filter batches, and the other the same keys by single calls. Keys are drawn
+// from the pool with repeats. The last lookups are mostly hits, and the first are not.
+func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []string, lengthLimit int) {
+	t.Helper()
+	for _, action := range []Action{Add, Test, TestAndAdd, TestAndAdd, Add, Add, Test} {
+		list := make([]string, rng.IntN(lengthLimit))
+		for i := range list {
+			list[i] = pool[rng.IntN(len(pool))]
+		}
+		column, want := keys.OfStrings(list), singly(single, action, list)
+		var got []byte
+		if action != Add {
+			got = bytes.Repeat([]byte{7}, len(list))
+		}
+		if batched.Batch(action, &column, got) != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
+			t.Fatalf("%+v, action %d: the answers differ", batched.options(), action)
+		}
+	}
+	sameState(t, "batch", single, batched)
+}
+
 func TestBatchesEqualSingleCalls(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
@@ -98,23 +119,7 @@ func TestBatchesEqualSingleCalls(t *testing.T) {
 			if rng.IntN(10) == 0 {
 				o.Capacity = cachedBits / uint64(-math.Log2(o.Rate)) // large enough to prefetch
 			}
-			single, batched := withoutKernels(t, o), filled(t, o, 0, 0)
-			// Keys are drawn with repeats. The last lookups are mostly hits, and the first are not.
-			for _, action := range []Action{Add, Test, TestAndAdd, TestAndAdd, Add, Add, Test} {
-				list := make([]string, rng.IntN(2*len(pool)))
-				for i := range list {
-					list[i] = pool[rng.IntN(len(pool))]
-				}
-				column, want := keys.OfStrings(list), singly(single, action, list)
-				var got []byte
-				if action != Add {
-					got = bytes.Repeat([]byte{7}, len(list))
-				}
-				if batched.Batch(action, &column, got) != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
-					t.Fatalf("%+v, action %d: the answers differ", o, action)
-				}
-			}
-			sameState(t, "batch", single, batched)
+			checkBatches(t, rng, withoutKernels(t, o), filled(t, o, 0, 0), pool, 2*len(pool))
 		}
 	})
 }

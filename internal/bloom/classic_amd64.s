@@ -25,6 +25,11 @@ done:
 	MULXQ BX, AX, AX; SHRXQ R9, AX, AX; IMULQ R12, AX; PREFETCHT0 (DI)(AX*8); \
 cached:
 
+#define NEXT_FOUR \
+	MOVQ hashes_base+8(FP), AX; \
+	MOVQ (AX)(R8*8), BX; MOVQ 8(AX)(R8*8), R13; MOVQ 16(AX)(R8*8), R14; MOVQ 24(AX)(R8*8), R15; \
+	MOVL probes-8(SP), CX
+
 // This and testProbes take four keys at a time, whose remixes do not wait for each other.
 TEXT ·addProbes(SB), NOSPLIT, $8-32
 	START_CLASSIC
@@ -33,12 +38,7 @@ TEXT ·addProbes(SB), NOSPLIT, $8-32
 	XORL R8, R8
 
 four:
-	MOVQ hashes_base+8(FP), AX
-	MOVQ (AX)(R8*8), BX
-	MOVQ 8(AX)(R8*8), R13
-	MOVQ 16(AX)(R8*8), R14
-	MOVQ 24(AX)(R8*8), R15
-	MOVL probes-8(SP), CX
+	NEXT_FOUR
 	PCALIGN $32
 
 probe:
@@ -61,12 +61,7 @@ TEXT ·testProbes(SB), NOSPLIT, $8-48
 	XORL R8, R8
 
 four:
-	MOVQ hashes_base+8(FP), AX
-	MOVQ (AX)(R8*8), BX
-	MOVQ 8(AX)(R8*8), R13
-	MOVQ 16(AX)(R8*8), R14
-	MOVQ 24(AX)(R8*8), R15
-	MOVL probes-8(SP), CX
+	NEXT_FOUR
 	MOVL $0x01010101, R12
 	PCALIGN $32
 

@@ -1,7 +1,6 @@
 package bloom
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
 	"xtcprob/internal/hashing"
-	"xtcprob/internal/keys"
 	"xtcprob/internal/testkit"
 )
 
@@ -59,22 +57,7 @@ func TestGrowingBatchesEqualSingleCalls(t *testing.T) {
 				Capacity: rng.Uint64N(200), Rate: math.Exp2(-0.2 - 12*rng.Float64()),
 				Flags: growingLayouts[rng.IntN(2)], Hash: hashing.Kind(rng.IntN(3)), Seed: rng.Uint64N(2),
 			}
-			single, batched := filled(t, o, 0, 0), filled(t, o, 0, 0)
-			for _, action := range []Action{Add, Test, TestAndAdd, TestAndAdd, Add, Add, Test} {
-				list := make([]string, rng.IntN(len(pool)))
-				for i := range list {
-					list[i] = pool[rng.IntN(len(pool))]
-				}
-				column, want := keys.OfStrings(list), singly(single, action, list)
-				var got []byte
-				if action != Add {
-					got = bytes.Repeat([]byte{7}, len(list))
-				}
-				if batched.Batch(action, &column, got) != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
-					t.Fatalf("%+v, action %d: the answers differ", o, action)
-				}
-			}
-			sameState(t, "batch", single, batched)
+			checkBatches(t, rng, filled(t, o, 0, 0), filled(t, o, 0, 0), pool, len(pool))
 		}
 	})
 }

@@ -47,19 +47,17 @@ func Check(memory []byte, stateSize uint64) errs.Code {
 	return errs.OK
 }
 
-// Create writes the header and an empty state into memory that passed Check, and returns the state.
+// Create writes the header and an empty state into memory that passed Check.
 // The magic number comes last, so that nobody can attach to what is half built.
-func Create(memory []byte, header *Header, stateSize uint64) (state []byte) {
+func Create(memory []byte, header *Header, stateSize uint64) {
 	var words headerWords
 	header.encode(mem.View[byte](words[:]))
 	published := mem.View[uint64](memory[:HeaderSize])
 	atomic.StoreUint64(&published[0], 0)
-	state = memory[HeaderSize:][:stateSize]
-	clear(state)
+	clear(memory[HeaderSize:][:stateSize])
 	for i := len(words) - 1; i >= 0; i-- {
 		atomic.StoreUint64(&published[i], words[i])
 	}
-	return state
 }
 
 // Open reads the header, once, and returns all the memory after it. The caller must check the
