@@ -4,10 +4,44 @@ package main
 import "C"
 
 import (
+	"unsafe"
+
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/keys"
 )
+
+// The arguments of every batch call become a column. A size beyond any int becomes a negative one,
+// which no well-formed column has.
+
+const firstColumnSize = unsafe.Offsetof(C.xtc_prob_column_t{}.reserved) + 4
+
+// readColumn succeeds only for a well-formed column.
+func readColumn(column *keys.Column, theirs *C.const_column) errs.Code {
+	var c C.xtc_prob_column_t
+	if code := readSized(&c, theirs, firstColumnSize); code != errs.OK {
+		return code
+	}
+	if c.reserved != 0 {
+		return errs.Version
+	}
+	*column = keys.Column{
+		Shape: keys.Shape(c.shape), First: int(c.first), N: int(c.n), Width: int(c.width),
+		Data: c.data, Offsets: c.offsets, Valid: unsafe.Pointer(c.valid),
+	}
+	if !column.WellFormed() {
+		return errs.Invalid
+	}
+	return errs.OK
+}
+
+func spanColumn(spans *C.const_key, n C.size_t) keys.Column {
+	return keys.Column{Shape: keys.Spans, N: int(n), Data: unsafe.Pointer(spans)}
+}
+
+func fixedColumn(data *C.const_void, width, n C.size_t) keys.Column {
+	return keys.Column{Shape: keys.Fixed, N: int(n), Width: int(width), Data: unsafe.Pointer(data)}
+}
 
 // filterColumn serves the three column calls of a filter.
 func filterColumn(b *C.xtc_bloom_t, action bloom.Action, theirs *C.const_column, results *C.uint8_t, hits *C.size_t) C.int {
@@ -53,11 +87,11 @@ func xtc_hll_add_column(h *C.xtc_hll_t, theirs *C.const_column) C.int {
 	return C.int(code)
 }
 
-// The _many and _fixed calls return no code. To them, an unsound column holds no key.
+// The _many and _fixed calls return no code. To them, a malformed column holds no key.
 
 func filterBatch(b *C.xtc_bloom_t, action bloom.Action, column keys.Column, results *C.uint8_t) C.size_t {
 	found := asResults(results, C.size_t(column.N))
-	if b == nil || !column.Sound() {
+	if b == nil || !column.WellFormed() {
 		clear(found)
 		return 0
 	}
@@ -65,7 +99,7 @@ func filterBatch(b *C.xtc_bloom_t, action bloom.Action, column keys.Column, resu
 }
 
 func sketchBatch(h *C.xtc_hll_t, column keys.Column) {
-	if h != nil && column.Sound() {
+	if h != nil && column.WellFormed() {
 		asSketch(h).AddBatch(&column)
 	}
 }

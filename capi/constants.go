@@ -38,7 +38,7 @@ func _() {
 	_ = equal[estimate.PlusPlus-C.XTC_HLL_PLUSPLUS]
 	_ = equal[estimate.SuperLogLog-C.XTC_HLL_SUPERLOGLOG]
 
-	_ = equal[format.Sound-C.XTC_FAULT_NONE]
+	_ = equal[format.NoFault-C.XTC_FAULT_NONE]
 	_ = equal[format.Foreign-C.XTC_FAULT_FOREIGN]
 	_ = equal[format.CutShort-C.XTC_FAULT_CUT_SHORT]
 	_ = equal[format.Trailing-C.XTC_FAULT_TRAILING]

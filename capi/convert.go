@@ -13,6 +13,7 @@ import (
 	"xtcprob/internal/gate"
 	"xtcprob/internal/hll"
 	"xtcprob/internal/keys"
+	"xtcprob/internal/mem"
 )
 
 // This file turns C pointers into Go values.
@@ -69,6 +70,11 @@ func asPath(path *C.const_char) file.Path {
 
 func asSpan(key *C.const_void, length C.size_t) keys.Span {
 	return keys.Span{Data: unsafe.Pointer(key), Length: int(length)}
+}
+
+// asAllocator takes NULL for libc, and refuses an allocator that lacks a function.
+func asAllocator(theirs *C.xtc_prob_allocator_t) (mem.Allocator, bool) {
+	return mem.CallersAllocator(unsafe.Pointer(theirs)), theirs == nil || theirs.allocate != nil && theirs.release != nil
 }
 
 func deliverFilter(out **C.xtc_bloom_t, f *bloom.Filter, code errs.Code) C.int {

@@ -28,7 +28,7 @@ func xtc_hll_create(precision C.int, out **C.xtc_hll_t) C.int {
 	return createSketch(hll.Options{Precision: int(precision)}, out)
 }
 
-func sketchOptions(theirs *C.const_hll_opts) (hll.Options, errs.Code) {
+func readSketchOptions(theirs *C.const_hll_opts) (hll.Options, errs.Code) {
 	var opts C.xtc_hll_opts_t
 	if code := readSized(&opts, theirs, firstHLLOptsSize); code != errs.OK {
 		return hll.Options{}, code
@@ -51,44 +51,11 @@ func sketchOptions(theirs *C.const_hll_opts) (hll.Options, errs.Code) {
 
 //export xtc_hll_create_ex
 func xtc_hll_create_ex(opts *C.const_hll_opts, out **C.xtc_hll_t) C.int {
-	options, code := sketchOptions(opts)
+	options, code := readSketchOptions(opts)
 	if code != errs.OK {
 		return C.int(code)
 	}
 	return createSketch(options, out)
-}
-
-//export xtc_hll_footprint
-func xtc_hll_footprint(opts *C.const_hll_opts) C.size_t {
-	options, code := sketchOptions(opts)
-	if code != errs.OK {
-		return 0
-	}
-	return C.size_t(hll.Footprint(options))
-}
-
-//export xtc_hll_create_in
-func xtc_hll_create_in(opts *C.const_hll_opts, memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
-	options, code := sketchOptions(opts)
-	if code != errs.OK {
-		return C.int(code)
-	}
-	space, ok := asSpace(memory, length)
-	if !ok || memory == nil || out == nil {
-		return C.XTC_E_INVAL
-	}
-	s, code := hll.NewIn(options, space)
-	return deliverSketch(out, s, code)
-}
-
-//export xtc_hll_attach
-func xtc_hll_attach(memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
-	space, ok := asSpace(memory, length)
-	if !ok || out == nil {
-		return C.XTC_E_INVAL
-	}
-	s, code := hll.Attach(space)
-	return deliverSketch(out, s, code)
 }
 
 //export xtc_hll_copy

@@ -159,3 +159,46 @@ func xtc_hll_load(path *C.const_char, out **C.xtc_hll_t) C.int {
 	}
 	return restoreSketch(format.FromFile(asPath(path)), out)
 }
+
+//export xtc_bloom_peek
+func xtc_bloom_peek(buf *C.const_void, length C.size_t, opts *C.xtc_bloom_opts_t) C.int {
+	data, ok := asBytes(buf, length)
+	if _, usable := knownSize(opts, firstBloomOptsSize); !ok || !usable {
+		return C.XTC_E_INVAL
+	}
+	o, code := bloom.Peek(data)
+	if code == errs.OK {
+		opts.n_expected, opts.fp_rate = C.size_t(o.Capacity), C.double(o.Rate)
+		opts.seed, opts.hash, opts.flags = C.uint64_t(o.Seed), C.uint32_t(o.Hash), C.uint32_t(o.Flags)
+	}
+	return C.int(code)
+}
+
+//export xtc_hll_peek
+func xtc_hll_peek(buf *C.const_void, length C.size_t, opts *C.xtc_hll_opts_t) C.int {
+	data, ok := asBytes(buf, length)
+	if _, usable := knownSize(opts, firstHLLOptsSize); !ok || !usable {
+		return C.XTC_E_INVAL
+	}
+	o, code := hll.Peek(data)
+	if code == errs.OK {
+		opts.precision, opts.reserved = C.int(o.Precision), 0
+		opts.seed, opts.hash, opts.flags = C.uint64_t(o.Seed), C.uint32_t(o.Hash), C.uint32_t(o.Flags)
+	}
+	return C.int(code)
+}
+
+// xtc_prob_diagnose is the part of xtc_prob_explain that returns no pointer. exports.map hides it.
+//
+//export xtc_prob_diagnose
+func xtc_prob_diagnose(buf *C.const_void, length C.size_t) C.int {
+	data, ok := asBytes(buf, length)
+	if !ok {
+		return C.XTC_FAULT_FOREIGN
+	}
+	fault := bloom.Check(data)
+	if fault == format.OtherKind {
+		fault = hll.Check(data)
+	}
+	return C.int(fault)
+}

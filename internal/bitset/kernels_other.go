@@ -2,8 +2,8 @@
 
 package bitset
 
-// These CPUs have no kernels, so these are never called.
+const noKernel = "bitset: this CPU has no kernels"
 
-func or(dst, src *uint64, steps int)           {}
-func and(dst, src *uint64, steps int)          {}
-func popCount(words *uint64, steps int) uint64 { return 0 }
+func or(dst, src *uint64, steps int)           { panic(noKernel) }
+func and(dst, src *uint64, steps int)          { panic(noKernel) }
+func popCount(words *uint64, steps int) uint64 { panic(noKernel) }

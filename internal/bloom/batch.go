@@ -14,24 +14,95 @@ const (
 	TestAndAdd
 )
 
-// Batch does to a sound column what single calls would, and counts the hits. Unless results is nil,
+// A task is one chunk of a batch, and what to do with it. Working on many keys at once lets their cache misses overlap.
+type task struct {
+	action Action
+	chunk  *hashing.Chunk // is left as it is
+	ahead  *hashing.Chunk // comes next, and is prefetched; may be empty
+	found  []byte         // gets a 1 or 0 for each key of the chunk, unless the action is Add
+	// mostlyHits is a guess, which chooses between two ways to the same answers.
+	mostlyHits bool
+}
+
+// Batch does to a well-formed column what single calls would, and counts the hits. Unless results is nil,
 // it gets a 1 or 0 for each row. An Add has no hits and no results.
 func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits int) {
 	var cursor keys.Cursor
 	var chunks [2]hashing.Chunk
 	var answers [hashing.ChunkSize]byte
 	cursor.Start(column, f.hasher)
-	s := step{action: action, chunk: &chunks[0], ahead: &chunks[1]}
-	rows := cursor.Next(s.chunk)
-	f.prefetch(s.chunk.Firsts())
+	work := task{action: action, chunk: &chunks[0], ahead: &chunks[1]}
+	rows := cursor.Next(work.chunk)
+	f.prefetch(work.chunk.Firsts())
 	for rows.N > 0 {
-		next := cursor.Next(s.ahead)
-		s.found, s.mostlyHits = answers[:s.chunk.Len], 4*hits > 3*rows.First
-		hits += f.take(&s)
+		next := cursor.Next(work.ahead)
+		work.found, work.mostlyHits = answers[:work.chunk.Len], 4*hits > 3*rows.First
+		hits += f.run(&work)
 		if results != nil {
-			rows.Answer(results, s.found)
+			rows.Answer(results, work.found)
 		}
-		rows, s.chunk, s.ahead = next, s.ahead, s.chunk
+		rows, work.chunk, work.ahead = next, work.ahead, work.chunk
 	}
 	return hits
+}
+
+func (f *Filter) run(work *task) (hits int) {
+	if f.grows() {
+		return f.runGrowing(work)
+	}
+	return f.table.run(work)
+}
+
+// run does the task, and counts the hits.
+func (t *table) run(work *task) (hits int) {
+	switch {
+	case work.chunk.Len == 0:
+		return 0
+	case work.chunk.Wide || t.concurrent && (work.action != Test || !t.usesKernels()):
+		return t.runKeyByKey(work)
+	case t.blocked:
+		return t.runBlocked(work)
+	}
+	return t.runClassic(work)
+}
+
+// runKeyByKey serves every table and hash, and defines what the faster ways must do.
+func (t *table) runKeyByKey(work *task) (hits int) {
+	if t.blocked || work.action == Test && !work.mostlyHits {
+		t.prefetch(work.ahead.Firsts())
+	} else {
+		t.prefetchEveryProbe(work.ahead)
+	}
+	for i := range work.found {
+		switch sum := work.chunk.Sum(i); work.action {
+		case Add:
+			t.add(sum)
+			continue
+		case Test:
+			work.found[i] = asByte(t.has(sum))
+		case TestAndAdd:
+			work.found[i] = asByte(t.testAndAdd(sum))
+		}
+		hits += int(work.found[i])
+	}
+	return hits
+}
+
+func asByte(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// cachedBits is the size from which a table is unlikely to sit in the CPU's nearest caches.
+const cachedBits = 16 << 20
+
+func (t *table) outgrowsCache() bool { return t.bits >= cachedBits }
+
+// prefetch starts to load the line that each hash probes next.
+func (t *table) prefetch(hashes []uint64) {
+	if t.outgrowsCache() && len(hashes) > 0 {
+		prefetchBits(&t.words[0], t.bits, hashes)
+	}
 }

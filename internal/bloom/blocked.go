@@ -2,6 +2,7 @@ package bloom
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"xtcprob/internal/hashing"
 )
@@ -40,4 +41,40 @@ func (t *table) hasBlocked(sum hashing.Sum) bool {
 		laneBit(choice, 2)&^block[2]|laneBit(choice, 3)&^block[3]|
 		laneBit(choice, 4)&^block[4]|laneBit(choice, 5)&^block[5]|
 		laneBit(choice, 6)&^block[6]|laneBit(choice, 7)&^block[7] == 0
+}
+
+func (t *table) addBlockedAtomic(sum hashing.Sum) {
+	block, choice := t.locate(sum)
+	for lane := range block {
+		setAtomic(&block[lane], laneBit(choice, lane))
+	}
+}
+
+func (t *table) hasBlockedAtomic(sum hashing.Sum) bool {
+	block, choice := t.locate(sum)
+	var missing uint64
+	for lane := range block {
+		missing |= laneBit(choice, lane) &^ atomic.LoadUint64(&block[lane])
+	}
+	return missing == 0
+}
+
+func (t *table) runBlocked(work *task) (hits int) {
+	if !t.usesKernels() {
+		return t.runKeyByKey(work)
+	}
+	// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
+	hashes, ahead := work.chunk.Firsts(), work.ahead.Firsts()
+	if len(ahead) < len(hashes) {
+		t.prefetch(ahead)
+		ahead = hashes
+	}
+	switch work.action {
+	case Add:
+		addBlocks(t, hashes, &ahead[0])
+		return 0
+	case Test:
+		return testBlocks(t, hashes, &ahead[0], &work.found[0])
+	}
+	return testAndAddBlocks(t, hashes, &ahead[0], &work.found[0])
 }

@@ -2,6 +2,7 @@ package bloom
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
@@ -64,4 +65,20 @@ func (t *table) hasClassic(sum hashing.Sum) bool {
 		h = remix(h, sum.Second)
 	}
 	return all != 0
+}
+
+func (t *table) addClassicAtomic(sum hashing.Sum) {
+	for i, h := uint32(0), sum.First; i < t.probes; i, h = i+1, remix(h, sum.Second) {
+		word, bit := probe(t.words, t.bits, h)
+		setAtomic(word, 1<<bit)
+	}
+}
+
+func (t *table) hasClassicAtomic(sum hashing.Sum) bool {
+	for i, h := uint32(0), sum.First; i < t.probes; i, h = i+1, remix(h, sum.Second) {
+		if word, bit := probe(t.words, t.bits, h); atomic.LoadUint64(word)>>bit&1 == 0 {
+			return false
+		}
+	}
+	return true
 }

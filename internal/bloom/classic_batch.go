@@ -13,26 +13,26 @@ import (
 // fewProbes is the most for which gathering them all beats dropping the keys that miss.
 const fewProbes = 8
 
-func (t *table) takeClassic(s *step) (hits int) {
-	hashes := s.chunk.Firsts()
-	cachedKernels := t.path != byGo && !t.outgrowsCache()
+func (t *table) runClassic(work *task) (hits int) {
+	hashes := work.chunk.Firsts()
+	cachedKernels := t.usesKernels() && !t.outgrowsCache()
 	switch {
-	case s.action == TestAndAdd && t.path == byGo:
-		return t.takeKeyByKey(s)
-	case s.action == TestAndAdd:
+	case work.action == TestAndAdd && !t.usesKernels():
+		return t.runKeyByKey(work)
+	case work.action == TestAndAdd:
 		// Rounds would let a key see the bits of a later one.
-		t.prefetchEveryProbe(s.ahead)
-		return testAndAddProbes(t, hashes, &s.found[0])
-	case s.action == Add && cachedKernels && len(hashes)%4 == 0:
+		t.prefetchEveryProbe(work.ahead)
+		return testAndAddProbes(t, hashes, &work.found[0])
+	case work.action == Add && cachedKernels && len(hashes)%4 == 0:
 		addProbes(t, hashes)
-	case s.action == Add:
-		t.addInRounds(s)
-	case cachedKernels && len(hashes)%8 == 0 && cpu.HasFastGathers() && (s.mostlyHits || t.probes <= fewProbes):
-		return gatherProbes(t, hashes, &s.found[0])
-	case cachedKernels && len(hashes)%4 == 0 && s.mostlyHits:
-		return testProbes(t, hashes, &s.found[0])
+	case work.action == Add:
+		t.addInRounds(work)
+	case cachedKernels && len(hashes)%8 == 0 && cpu.HasFastGathers() && (work.mostlyHits || t.probes <= fewProbes):
+		return gatherProbes(t, hashes, &work.found[0])
+	case cachedKernels && len(hashes)%4 == 0 && work.mostlyHits:
+		return testProbes(t, hashes, &work.found[0])
 	default:
-		return t.testInRounds(s)
+		return t.testInRounds(work)
 	}
 	return 0
 }
@@ -51,18 +51,18 @@ func (t *table) prefetchEveryProbe(chunk *hashing.Chunk) {
 	}
 }
 
-func (t *table) addInRounds(s *step) {
-	scratch := s.chunk.Words
-	hashes := scratch[:s.chunk.Len]
+func (t *table) addInRounds(work *task) {
+	scratch := work.chunk.Words
+	hashes := scratch[:work.chunk.Len]
 	for left := t.probes; left > 0; left-- {
 		t.addRound(hashes, left > 1 && t.outgrowsCache())
 	}
-	t.prefetch(s.ahead.Firsts())
+	t.prefetch(work.ahead.Firsts())
 }
 
 // addRound makes the next probe of each hash, and leaves the hash ready for the one after that.
 func (t *table) addRound(hashes []uint64, prefetch bool) {
-	if t.path != byGo {
+	if t.usesKernels() {
 		addRound(t, hashes, prefetch)
 		return
 	}
@@ -80,9 +80,9 @@ type chunkWords = [hashing.ChunkSize]uint64
 
 // testInRounds drops the keys that miss from each round, without a branch to mispredict. In a
 // cached table the rounds get longer, since few keys are left and each round has a fixed cost.
-func (t *table) testInRounds(s *step) (hits int) {
+func (t *table) testInRounds(work *task) (hits int) {
 	var scratch chunkWords
-	from, keys := &s.chunk.Words, ^uint64(0)>>(64-uint(s.chunk.Len))
+	from, keys := &work.chunk.Words, ^uint64(0)>>(64-uint(work.chunk.Len))
 	for done := uint32(0); done < t.probes && keys != 0; from = &scratch {
 		probes := uint32(1)
 		if !t.outgrowsCache() {
@@ -91,10 +91,10 @@ func (t *table) testInRounds(s *step) (hits int) {
 		done += probes
 		keys = t.testRound(from, &scratch, keys, probes, done < t.probes && t.outgrowsCache())
 	}
-	t.prefetch(s.ahead.Firsts())
-	clear(s.found)
+	t.prefetch(work.ahead.Firsts())
+	clear(work.found)
 	for ; keys != 0; keys &= keys - 1 {
-		s.found[bits.TrailingZeros64(keys)] = 1
+		work.found[bits.TrailingZeros64(keys)] = 1
 		hits++
 	}
 	return hits
@@ -103,7 +103,7 @@ func (t *table) testInRounds(s *step) (hits int) {
 // testRound makes the next probes of the keys in a bit mask, and returns those that only hit. It
 // takes each key's hash from `from`, and leaves it in `to`, ready for the probe after those.
 func (t *table) testRound(from, to *chunkWords, keys uint64, probes uint32, prefetch bool) (hit uint64) {
-	if t.path != byGo {
+	if t.usesKernels() {
 		return testRound(t, from, to, keys, probes, prefetch)
 	}
 	words, size := t.words, t.bits

@@ -13,7 +13,7 @@ func (f *Filter) Copy() (*Filter, errs.Code) {
 	twin, code := build(&p, nil)
 	if code == errs.OK {
 		for i := range p.count {
-			twin.stageAt(i).apply(unite, &f.stageAt(i).table)
+			twin.stageAt(i).combine(unite, &f.stageAt(i).table)
 		}
 	}
 	return twin, code
@@ -44,11 +44,11 @@ func (f *Filter) combine(src *Filter, op operation) errs.Code {
 	if f.grows() || src.grows() || f.geometry != src.geometry || f.hasher != src.hasher || f.blocked != src.blocked {
 		return errs.Invalid
 	}
-	f.apply(op, &src.table)
+	f.table.combine(op, &src.table)
 	return errs.OK
 }
 
-func (t *table) apply(op operation, src *table) {
+func (t *table) combine(op operation, src *table) {
 	var buffer mem.Snapshot
 	for at := 0; at < len(t.words); {
 		words := src.read(at, len(t.words), &buffer)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/mem"
 )
 
 // A growing filter is the scalable Bloom filter of Almeida and others (2007). A key goes into the
@@ -25,6 +26,51 @@ const (
 	// retriesPerStage spaces the attempts to grow after one has failed, which would slow every add.
 	retriesPerStage = 16
 )
+
+// A stage is one table of a filter. The newest is in the handle, where an ordinary filter's calls
+// find it without following a pointer, and the others form a list behind it.
+type stage struct {
+	table
+	older *stage
+	// block holds *older, or for the first stage the handle. It holds this stage's words too, unless
+	// they lie in a mapping or in the caller's memory.
+	block mem.Block
+}
+
+// pushStage takes the new stage's words as allocateWith does. It reports false for want of memory.
+func (f *Filter) pushStage(g geometry, state *[]byte) bool {
+	older, words, block := allocateWith[stage](f.Allocator(), g, state)
+	if older == nil {
+		return false
+	}
+	*older = f.stage
+	f.words, f.geometry, f.older, f.block = mem.Words(words), g, older, block
+	return true
+}
+
+func (f *Filter) dropLaterStages() {
+	for f.older != nil {
+		block := f.block
+		f.stage = *f.older
+		block.Free()
+	}
+}
+
+func (f *Filter) stageCount() (count int) {
+	for s := &f.stage; s != nil; s = s.older {
+		count++
+	}
+	return count
+}
+
+// stageAt counts from the oldest stage, which is 0.
+func (f *Filter) stageAt(index int) *stage {
+	s := &f.stage
+	for range f.stageCount() - 1 - index {
+		s = s.older
+	}
+	return s
+}
 
 // growth says when the next stage is due.
 type growth struct {

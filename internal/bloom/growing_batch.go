@@ -2,80 +2,80 @@ package bloom
 
 import "xtcprob/internal/hashing"
 
-// A sieve passes a chunk from stage to stage, and drops from it the keys that a stage has.
-type sieve struct {
+// unfoundKeys follows a chunk from stage to stage, as the keys that each stage has are dropped from it.
+type unfoundKeys struct {
 	dropped int
 	// These describe the keys that are left. Owners are their first places, once any are dropped.
 	answers, owners [hashing.ChunkSize]byte
 }
 
-// takeGrowing is take for a growing filter. Unlike a table, it uses up the chunk.
+// runGrowing is run for a growing filter. Unlike a table, it uses up the chunk.
 //
 //go:noinline
-func (f *Filter) takeGrowing(s *step) (hits int) {
-	var left sieve
+func (f *Filter) runGrowing(work *task) (hits int) {
+	var left unfoundKeys
 	switch {
-	case s.action == Test:
-		left.sift(&f.stage, s)
+	case work.action == Test:
+		left.dropKeysOf(&f.stage, work)
 		clear(left.answers[:])
-	case f.room() >= uint64(s.chunk.Len):
-		left.sift(f.older, s)
-		hits = left.pass(&f.table, TestAndAdd, s)
-		f.added += uint64(s.chunk.Len - hits)
+	case f.room() >= uint64(work.chunk.Len):
+		left.dropKeysOf(f.older, work)
+		hits = left.runOn(&f.table, TestAndAdd, work)
+		f.added += uint64(work.chunk.Len - hits)
 	default:
 		// A stage may be due at any new key.
-		left.sift(&f.stage, s)
-		for i := range s.chunk.Len {
-			left.answers[i] = asByte(f.testAndGrow(s.chunk.Sum(i)))
+		left.dropKeysOf(&f.stage, work)
+		for i := range work.chunk.Len {
+			left.answers[i] = asByte(f.testAndGrow(work.chunk.Sum(i)))
 			hits += int(left.answers[i])
 		}
 	}
-	if s.action == Add {
+	if work.action == Add {
 		return 0
 	}
-	left.answer(s.found)
+	left.answer(work.found)
 	return hits + left.dropped
 }
 
-func (v *sieve) pass(t *table, action Action, s *step) (hits int) {
-	return t.take(&step{action: action, chunk: s.chunk, ahead: s.ahead, found: v.answers[:s.chunk.Len]})
+func (u *unfoundKeys) runOn(t *table, action Action, work *task) (hits int) {
+	return t.run(&task{action: action, chunk: work.chunk, ahead: work.ahead, found: u.answers[:work.chunk.Len]})
 }
 
-// sift looks the keys up in the stages from newest on, of which there may be none.
-func (v *sieve) sift(newest *stage, s *step) {
-	for ; newest != nil && s.chunk.Len > 0; newest = newest.older {
-		if v.pass(&newest.table, Test, s) > 0 {
-			v.dropFound(s.chunk)
+// dropKeysOf looks the keys up in the stages from newest on, of which there may be none.
+func (u *unfoundKeys) dropKeysOf(newest *stage, work *task) {
+	for ; newest != nil && work.chunk.Len > 0; newest = newest.older {
+		if u.runOn(&newest.table, Test, work) > 0 {
+			u.dropFound(work.chunk)
 		}
 	}
 }
 
-func (v *sieve) dropFound(chunk *hashing.Chunk) {
-	if v.dropped == 0 {
-		for i := range v.owners {
-			v.owners[i] = byte(i)
+func (u *unfoundKeys) dropFound(chunk *hashing.Chunk) {
+	if u.dropped == 0 {
+		for i := range u.owners {
+			u.owners[i] = byte(i)
 		}
 	}
 	kept := 0
-	for i, found := range v.answers[:chunk.Len] {
+	for i, found := range u.answers[:chunk.Len] {
 		chunk.Set(kept, chunk.Sum(i))
-		v.owners[kept] = v.owners[i]
+		u.owners[kept] = u.owners[i]
 		kept += int(found ^ 1)
 	}
-	v.dropped += chunk.Len - kept
+	u.dropped += chunk.Len - kept
 	chunk.Len = kept
 }
 
 // answer fills in the whole chunk's answers: 1 for a dropped key, and else its own.
-func (v *sieve) answer(all []byte) {
-	if v.dropped == 0 {
-		copy(all, v.answers[:])
+func (u *unfoundKeys) answer(all []byte) {
+	if u.dropped == 0 {
+		copy(all, u.answers[:])
 		return
 	}
 	for i := range all {
 		all[i] = 1
 	}
-	for i, found := range v.answers[:len(all)-v.dropped] {
-		all[v.owners[i]] = found
+	for i, found := range u.answers[:len(all)-u.dropped] {
+		all[u.owners[i]] = found
 	}
 }

@@ -2,20 +2,20 @@
 
 package bloom
 
-// No table takes a path that calls these.
+// Every call to these is behind usesKernels.
 
-const hasKernels = false
+const hasKernels, noKernel = false, "bloom: this CPU has no kernels"
 
-func addHash(*table, uint64)                                                  {}
-func hasHash(*table, uint64) bool                                             { return false }
-func addKey(*table, string)                                                   {}
-func hasKey(*table, string) bool                                              { return false }
-func addProbes(*table, []uint64)                                              {}
-func testProbes(*table, []uint64, *byte) int                                  { return 0 }
-func gatherProbes(*table, []uint64, *byte) int                                { return 0 }
-func testAndAddProbes(*table, []uint64, *byte) int                            { return 0 }
-func addRound(*table, []uint64, bool)                                         {}
-func testRound(*table, *chunkWords, *chunkWords, uint64, uint32, bool) uint64 { return 0 }
-func addBlocks(*table, []uint64, *uint64)                                     {}
-func testBlocks(*table, []uint64, *uint64, *byte) int                         { return 0 }
-func testAndAddBlocks(*table, []uint64, *uint64, *byte) int                   { return 0 }
+func addHash(*table, uint64)                                                  { panic(noKernel) }
+func hasHash(*table, uint64) bool                                             { panic(noKernel) }
+func addKey(*table, string)                                                   { panic(noKernel) }
+func hasKey(*table, string) bool                                              { panic(noKernel) }
+func addProbes(*table, []uint64)                                              { panic(noKernel) }
+func testProbes(*table, []uint64, *byte) int                                  { panic(noKernel) }
+func gatherProbes(*table, []uint64, *byte) int                                { panic(noKernel) }
+func testAndAddProbes(*table, []uint64, *byte) int                            { panic(noKernel) }
+func addRound(*table, []uint64, bool)                                         { panic(noKernel) }
+func testRound(*table, *chunkWords, *chunkWords, uint64, uint32, bool) uint64 { panic(noKernel) }
+func addBlocks(*table, []uint64, *uint64)                                     { panic(noKernel) }
+func testBlocks(*table, []uint64, *uint64, *byte) int                         { panic(noKernel) }
+func testAndAddBlocks(*table, []uint64, *uint64, *byte) int                   { panic(noKernel) }

@@ -14,7 +14,6 @@ import (
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/keys"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/placed"
 	"xtcprob/internal/testkit"
 )
 
@@ -116,7 +115,7 @@ func FuzzAttach(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, seal bool) {
 		memory := aligned(t, uint64(len(data)))
-		if copy(memory, data); seal && len(data) >= placed.HeaderSize {
+		if copy(memory, data); seal && len(data) >= format.HeaderSize {
 			binary.LittleEndian.PutUint64(memory[56:], xxh3.Hash(memory[:56]))
 		}
 		filter, code := Attach(memory)
@@ -124,7 +123,7 @@ func FuzzAttach(f *testing.F) {
 			return
 		}
 		testkit.Keep(filter, code)(t)
-		if placed.HeaderSize+filter.bytes() > uint64(len(memory)) {
+		if format.HeaderSize+filter.bytes() > uint64(len(memory)) {
 			t.Fatalf("%d bits in %d bytes", filter.bits, len(memory))
 		}
 		readAll(t, filter)

@@ -1,48 +1,34 @@
 package bloom
 
 import (
-	"xtcprob/internal/cpu"
+	"sync/atomic"
+
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/mem"
 )
 
 // A table is an array of bits, and the way to probe it with a hash.
 type table struct {
 	words []uint64
 	geometry
-	blocked bool
-	path    path
+	blocked    bool
+	concurrent bool
+	kernels    bool // This CPU runs them.
 }
 
-// A path is the code that probes a table. Each atomic path follows its plain one.
-type path uint8
+// usesKernels is a constant where there are none, so that no call to one is compiled.
+func (t *table) usesKernels() bool { return hasKernels && t.kernels }
 
-const (
-	byGo path = iota
-	byGoAtomically
-	byKernels
-	// Kernels cannot set bits atomically. They can look them up, as no load tears a word.
-	byKernelsAndAtomicAdds
-)
-
-func pathFor(flags Flags) path {
-	p := byGo
-	if hasKernels && cpu.HasKernels() {
-		p = byKernels
-	}
-	return p + path(flags&Concurrent)
-}
-
-func (t *table) atomic() bool { return t.path == byGoAtomically || t.path == byKernelsAndAtomicAdds }
-
-// Kernels take only 64-bit hashes, whose Second word is Golden.
+// Kernels take only 64-bit hashes, whose Second word is Golden. They cannot set bits atomically, but
+// they can look them up, as no load tears a word.
 
 func (t *table) add(sum hashing.Sum) {
 	switch {
-	case t.path == byKernels && sum.Second == hashing.Golden:
+	case t.usesKernels() && !t.concurrent && sum.Second == hashing.Golden:
 		addHash(t, sum.First)
-	case t.atomic() && t.blocked:
+	case t.concurrent && t.blocked:
 		t.addBlockedAtomic(sum)
-	case t.atomic():
+	case t.concurrent:
 		t.addClassicAtomic(sum)
 	case t.blocked:
 		t.addBlocked(sum)
@@ -53,11 +39,11 @@ func (t *table) add(sum hashing.Sum) {
 
 func (t *table) has(sum hashing.Sum) bool {
 	switch {
-	case t.path >= byKernels && sum.Second == hashing.Golden:
+	case t.usesKernels() && sum.Second == hashing.Golden:
 		return hasHash(t, sum.First)
-	case t.atomic() && t.blocked:
+	case t.concurrent && t.blocked:
 		return t.hasBlockedAtomic(sum)
-	case t.atomic():
+	case t.concurrent:
 		return t.hasClassicAtomic(sum)
 	case t.blocked:
 		return t.hasBlocked(sum)
@@ -73,3 +59,29 @@ func (t *table) testAndAdd(sum hashing.Sum) bool {
 	t.add(sum)
 	return false
 }
+
+// setAtomic needs no lock, because a concurrent filter's bits only ever go from 0 to 1. It reads
+// first, so that bits already set leave the cache line shared between CPUs.
+func setAtomic(word *uint64, mask uint64) {
+	if atomic.LoadUint64(word)&mask != mask {
+		atomic.OrUint64(word, mask)
+	}
+}
+
+// read returns some of words[from:to], safe to read plainly: see mem.Stable. It drops any bits
+// beyond the table's end, which unchecked memory may hold, so that they spread to no other filter.
+func (t *table) read(from, to int, buffer *mem.Snapshot) []uint64 {
+	last := len(t.words) - 1
+	switch {
+	case t.bits%64 == 0 || to <= last:
+	case from < last:
+		to = last
+	default:
+		buffer[0] = mem.Stable(t.words[last:], t.concurrent, buffer)[0] &^ t.beyondEnd()
+		return buffer[:1]
+	}
+	return mem.Stable(t.words[from:to], t.concurrent, buffer)
+}
+
+// beyondEnd marks the bits of the last word that are no part of the filter.
+func (g geometry) beyondEnd() uint64 { return ^uint64(1) << ((g.bits - 1) % 64) }

@@ -11,41 +11,29 @@ const (
 	exportMagic  = "\x89XTCPRB\n"
 	checksumSize = 8
 
-	payloadSizeOffset = 24
+	payloadSizeAt      = 24
+	exportParametersAt = 32
 
 	// Overhead is an export's size less its payload.
 	Overhead = HeaderSize + checksumSize
 )
 
 func (h *Header) encodeExport(out []byte) {
-	copy(out, exportMagic)
-	binary.LittleEndian.PutUint16(out[8:], h.version())
-	out[10], out[11] = byte(h.Kind), byte(h.Hasher.Kind)
-	binary.LittleEndian.PutUint32(out[12:], h.Flags)
-	binary.LittleEndian.PutUint64(out[16:], h.Hasher.Seed)
-	binary.LittleEndian.PutUint64(out[payloadSizeOffset:], h.PayloadSize)
-	for i, parameter := range &h.Parameters {
-		binary.LittleEndian.PutUint64(out[32+8*i:], parameter)
-	}
+	h.encodeFields(out, exportMagic, exportParametersAt)
+	binary.LittleEndian.PutUint64(out[payloadSizeAt:], h.PayloadSize)
 }
 
 func (h *Header) decodeExport(in []byte) Fault {
 	if len(in) < HeaderSize {
 		return CutShort
 	}
-	h.Packed, h.storedVersion = false, binary.LittleEndian.Uint16(in[8:])
-	if h.storedVersion > latestVersion {
+	raw := (*RawHeader)(in)
+	if h.decodeFields(raw, exportParametersAt); h.storedVersion > latestVersion {
 		return Newer // Its size and checksum may lie elsewhere.
 	}
-	raw := (*RawHeader)(in)
-	stored := raw.Hasher()
-	h.Kind, h.Hasher = Kind(in[10]), hashing.New(stored.Kind, stored.Seed)
-	h.Flags, h.PayloadSize = raw.Flags(), raw.payloadSize()
+	h.Envelope, h.PayloadSize = Export, raw.payloadSize()
 	h.storedSize = min(h.PayloadSize, math.MaxInt64) + Overhead
-	for i := range h.Parameters {
-		h.Parameters[i] = raw.Parameter(i)
-	}
-	return Sound
+	return NoFault
 }
 
 // exportIntact reports whether data ends in its checksum. It takes the payload's size from the
@@ -55,7 +43,7 @@ func exportIntact(data []byte) bool {
 		return false
 	}
 	header, payload := [HeaderSize]byte(data), data[HeaderSize:len(data)-checksumSize]
-	binary.LittleEndian.PutUint64(header[payloadSizeOffset:], uint64(len(payload)))
+	binary.LittleEndian.PutUint64(header[payloadSizeAt:], uint64(len(payload)))
 	var sum checksum
 	sum.add(header[:])
 	for ; len(payload) > 0; payload = payload[min(len(payload), ChunkSize):] {
@@ -64,4 +52,35 @@ func exportIntact(data []byte) bool {
 	return sum.matches(data[len(data)-checksumSize:])
 }
 
-func (c checksum) matches(stored []byte) bool { return binary.LittleEndian.Uint64(stored) == uint64(c) }
+// A RawHeader is an export's header where it lies. Its fields have not been validated, and another
+// process may change them, so read each once.
+type RawHeader [HeaderSize]byte
+
+// Hasher is the hash and the seed.
+func (r *RawHeader) Hasher() hashing.Hasher {
+	return hashing.Hasher{Kind: hashing.Kind(r[11]), Seed: binary.LittleEndian.Uint64(r[16:])}
+}
+
+// Flags are the kind's own.
+func (r *RawHeader) Flags() uint32 { return binary.LittleEndian.Uint32(r[12:]) }
+
+// Parameter is one of the kind's four.
+func (r *RawHeader) Parameter(i int) uint64 {
+	return binary.LittleEndian.Uint64(r[exportParametersAt+8*i:])
+}
+
+func (r *RawHeader) payloadSize() uint64 { return binary.LittleEndian.Uint64(r[payloadSizeAt:]) }
+
+// IsFixedFilter reports whether data has the magic, version, kind and length of the export of a
+// filter that does not grow. It is quicker than a Reader, but gives no reason.
+func IsFixedFilter(data []byte) bool {
+	const versionAndKind = 1 | uint32(Bloom)<<16
+	return len(data) >= Overhead && string(data[:8]) == exportMagic &&
+		binary.LittleEndian.Uint32(data[8:])&0xffffff == versionAndKind &&
+		(*RawHeader)(data).payloadSize() == uint64(len(data)-Overhead)
+}
+
+// Split returns the header and payload of an export.
+func Split(data []byte) (*RawHeader, []byte) {
+	return (*RawHeader)(data), data[HeaderSize : len(data)-checksumSize]
+}

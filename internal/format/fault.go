@@ -10,7 +10,7 @@ import (
 type Fault uint8
 
 const (
-	Sound     Fault = iota
+	NoFault   Fault = iota
 	Foreign         // not written by this library
 	CutShort        // the end is missing
 	Trailing        // more bytes follow the end
@@ -22,20 +22,12 @@ const (
 // Code is the error that a caller gets for the fault.
 func (f Fault) Code() errs.Code {
 	switch f {
-	case Sound:
+	case NoFault:
 		return errs.OK
 	case Newer:
 		return errs.Version
 	}
 	return errs.Invalid
-}
-
-// DamagedUnless turns the result of a check into a Fault.
-func DamagedUnless(valid bool) Fault {
-	if valid {
-		return Sound
-	}
-	return Damaged
 }
 
 // outcome keeps the first failure of a transfer, after which every step does nothing.

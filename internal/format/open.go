@@ -1,62 +1,62 @@
 package format
 
+import "math"
+
 // These functions read stored bytes in place, and allocate nothing.
 
 // Peek reads the header alone, from the first HeaderSize bytes or fewer.
 func Peek(data []byte, want Kind, header *Header) Fault {
-	if fault := header.decode(data); fault != Sound {
+	const unknownSize = math.MaxInt64
+	if fault := header.decode(data, unknownSize); fault != NoFault {
 		return fault
 	}
-	return header.judge(want)
+	return header.validate(want)
 }
 
 // Open checks the envelope of data, which must hold one stored form and nothing more. It returns
 // the payload, whose contents are for the caller to check.
 func Open(data []byte, want Kind, header *Header) ([]byte, Fault) {
-	payload, fault := header.locate(data)
-	if fault != Sound {
+	payload, fault := header.findPayload(data)
+	switch {
+	case (fault == CutShort || fault == Trailing) && intact(data):
+		return nil, Damaged // Only the stated size is wrong.
+	case fault != NoFault:
 		return nil, fault
-	}
-	if !intact(data) {
+	case header.Envelope != Placed && !intact(data):
 		return nil, Damaged
 	}
-	return payload, header.judge(want)
+	return payload, header.validate(want)
 }
 
-// OpenTrusted is Open without the checksum, so it reads only the header.
-func OpenTrusted(data []byte, want Kind, header *Header) ([]byte, Fault) {
-	payload, fault := header.locate(data)
-	if fault != Sound {
+// openTrusted is Open without the checksum, so it reads only the header.
+func openTrusted(data []byte, want Kind, header *Header) ([]byte, Fault) {
+	payload, fault := header.findPayload(data)
+	if fault != NoFault {
 		return nil, fault
 	}
-	return payload, header.judge(want)
+	return payload, header.validate(want)
 }
 
-// Diagnose is Open for any kind. It takes the time to tell a damaged size from a wrong length.
-func Diagnose(data []byte, header *Header) ([]byte, Fault) {
-	payload, fault := Open(data, Any, header)
-	if (fault == CutShort || fault == Trailing) && intact(data) {
-		fault = Damaged
+func (h *Header) findPayload(data []byte) ([]byte, Fault) {
+	if fault := h.decodeAndMeasure(data, uint64(len(data))); fault != NoFault {
+		return nil, fault
 	}
-	return payload, fault
+	end := len(data) - h.Envelope.trailerSize()
+	return data[end-int(h.PayloadSize) : end], NoFault
 }
 
-func (h *Header) locate(data []byte) ([]byte, Fault) {
-	if fault := h.decode(data); fault != Sound {
-		return nil, fault
+func (e Envelope) trailerSize() int {
+	switch e {
+	case Export:
+		return checksumSize
+	case Packed:
+		return packedChecksumSize
 	}
-	if fault := h.fits(uint64(len(data))); fault != Sound {
-		return nil, fault
-	}
-	end := len(data) - checksumSize
-	if h.Packed {
-		end = len(data) - packedChecksumSize
-	}
-	return data[end-int(h.PayloadSize) : end], Sound
+	return 0
 }
 
 func intact(data []byte) bool {
-	if StartsLike(data, packedMagic) {
+	if startsLike(data, packedMagic) {
 		return packedIntact(data)
 	}
 	return exportIntact(data)

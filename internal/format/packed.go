@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"xtcprob/internal/hashing"
 )
@@ -51,10 +52,10 @@ func (h *Header) decodePacked(in []byte) Fault {
 		return CutShort
 	}
 	size, rest, fault := Varint(in[packedFixedSize:])
-	if fault != Sound {
+	if fault != NoFault {
 		return fault
 	}
-	*h = Header{Kind: HLL, Packed: true, storedVersion: uint16(in[2] >> 4), storedSize: uint64(size)}
+	*h = Header{Kind: HLL, Envelope: Packed, storedVersion: uint16(in[2] >> 4), storedSize: uint64(size)}
 	h.Parameters[0], h.Parameters[1] = uint64(in[3]&15)+lowestPrecision, uint64(in[2]&15)
 	h.Hasher = hashing.New(hashing.Kind(in[3]&^seededBit>>4), 0)
 	overhead := len(in) - len(rest) + packedChecksumSize
@@ -70,7 +71,10 @@ func (h *Header) decodePacked(in []byte) Fault {
 		}
 	}
 	h.PayloadSize = uint64(size - overhead)
-	return DamagedUnless(size >= overhead && PackedSize(size-overhead, h.Hasher.Seed) == size)
+	if size < overhead || PackedSize(size-overhead, h.Hasher.Seed) != size {
+		return Damaged
+	}
+	return NoFault
 }
 
 // packedChecksum leaves out the size, which must equal the length anyway. So a sketch in which only
@@ -85,4 +89,38 @@ func packedChecksum(data []byte) uint32 {
 func packedIntact(data []byte) bool {
 	return len(data) > packedFixedSize+packedChecksumSize &&
 		binary.LittleEndian.Uint32(data[len(data)-packedChecksumSize:]) == packedChecksum(data)
+}
+
+// A varint holds seven bits per byte, the lowest first. The top bit says that another byte follows.
+
+// maxVarintSize allows numbers below 2^21.
+const maxVarintSize = 3
+
+// VarintSize is the number of bytes that PutVarint writes.
+func VarintSize(value int) int { return (bits.Len(uint(value)|1) + 6) / 7 }
+
+// PutVarint writes value, and returns the space after it.
+func PutVarint(out []byte, value int) []byte {
+	for ; value >= 0x80; value >>= 7 {
+		out[0], out = byte(value)|0x80, out[1:]
+	}
+	out[0] = byte(value)
+	return out[1:]
+}
+
+// Varint reads a number in its shortest spelling, and returns the bytes after it.
+func Varint(in []byte) (value int, rest []byte, fault Fault) {
+	for i := range maxVarintSize {
+		if i == len(in) {
+			return 0, nil, CutShort
+		}
+		value |= int(in[i]&0x7f) << (7 * i)
+		if i > 0 && in[i] == 0 {
+			break
+		}
+		if in[i] < 0x80 {
+			return value, in[i+1:], NoFault
+		}
+	}
+	return 0, nil, Damaged
 }

@@ -1,21 +1,28 @@
 package format
 
 import (
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
 )
 
-// A Reader yields one stored filter or sketch. Call Begin, then Next until that is empty, then
-// Verify. Close must follow in every case.
+// A Reader yields one stored filter or sketch, in any envelope. Call Begin, then Next until that is
+// empty, then Verify. For a file, Close must follow in every case.
 type Reader struct {
 	outcome
-	data []byte // the caller's buffer, and after Begin what is left of a payload in memory
+	// Fault is why the bytes were refused, if they were.
+	Fault Fault
+	// Trusted waives, for a buffer, every check that would read the whole payload.
+	Trusted bool
+	data    []byte // the caller's buffer, and after Begin what is left of a payload in memory
 
 	isFile    bool
-	streaming bool // the payload is still in the file, and has not been verified
+	streaming bool // the payload is still in the file
+	summing   bool // and a checksum follows it there
 	source    file.Source
-	left      uint64 // unread bytes of the file
+	left      uint64 // unread bytes of the file, and after Begin of the payload
 	block     mem.Block
 	sum       checksum
 }
@@ -31,6 +38,18 @@ func FromFile(path file.Path) (r Reader) {
 	return r
 }
 
+// Map maps the file at path, with the errors of reading it. The errno is that of an errs.IO or
+// errs.NotFound.
+func Map(path file.Path) (file.Mapping, errs.Code, unix.Errno) {
+	mapping, errno := file.Map(path)
+	if errno == unix.ENOMEM {
+		return nil, errs.NoMemory, 0
+	}
+	var result outcome
+	result.record(errno)
+	return mapping, result.code, result.Errno
+}
+
 // Begin reads the header. When it succeeds the payload is all there, so what its size implies is
 // safe to allocate. For a buffer, the checksum has been verified too.
 func (r *Reader) Begin(want Kind, header *Header) errs.Code {
@@ -39,47 +58,37 @@ func (r *Reader) Begin(want Kind, header *Header) errs.Code {
 		return r.code
 	case r.isFile:
 		return r.beginFile(want, header)
+	case r.Trusted:
+		r.data, r.Fault = openTrusted(r.data, want, header)
+	default:
+		r.data, r.Fault = Open(r.data, want, header)
 	}
-	return r.open(r.data, want, header)
-}
-
-func (r *Reader) open(data []byte, want Kind, header *Header) errs.Code {
-	payload, fault := Open(data, want, header)
-	r.data = payload
-	return fault.Code()
+	return r.Fault.Code()
 }
 
 func (r *Reader) beginFile(want Kind, header *Header) errs.Code {
 	var buffer [HeaderSize]byte
 	size := r.left
 	start := r.read(buffer[:min(size, HeaderSize)])
-	if r.code != errs.OK {
-		return r.code
+	if fault := header.decodeAndMeasure(start, size); fault != NoFault || r.code != errs.OK {
+		return r.Refuse(fault)
 	}
-	if fault := header.decode(start); fault != Sound {
-		return fault.Code()
-	}
-	if fault := header.fits(size); fault != Sound {
-		return fault.Code()
-	}
-	if header.Packed {
+	if header.Envelope == Packed {
 		if whole := r.scratch(size); whole != nil {
 			r.read(whole[copy(whole, start):])
+			r.data, r.Fault = Open(whole, want, header)
 		}
-		if r.code != errs.OK {
-			return r.code
-		}
-		return r.open(r.block.Bytes(), want, header)
+		return r.Refuse(r.Fault)
 	}
-	r.streaming = true
+	r.streaming, r.summing, r.left = true, header.Envelope == Export, header.PayloadSize
 	r.sum.add(start)
-	return r.Refuse(header.judge(want))
+	return r.Refuse(header.validate(want))
 }
 
-// Refuse returns the code for a fault that was found in the header. Only the checksum can tell a
-// newer release's field from a damaged one, so for that fault it reads a file to its end.
+// Refuse records a fault that was found in the bytes, and returns its code. Only the checksum can
+// tell a newer release's field from a damaged one, so for that fault it reads a file to its end.
 func (r *Reader) Refuse(fault Fault) errs.Code {
-	if fault == Newer && r.streaming {
+	if fault == Newer && r.summing {
 		for len(r.Next()) > 0 {
 		}
 		if code := r.Verify(); code != errs.OK {
@@ -89,11 +98,11 @@ func (r *Reader) Refuse(fault Fault) errs.Code {
 	if r.code != errs.OK {
 		return r.code // The fault may only be the result of a failed read.
 	}
+	r.Fault = fault
 	return fault.Code()
 }
 
 func (r *Reader) read(space []byte) []byte {
-	r.left -= uint64(len(space))
 	r.record(r.source.Read(space))
 	return space
 }
@@ -111,27 +120,34 @@ func (r *Reader) scratch(n uint64) []byte {
 }
 
 // Next returns the next chunk of the payload, which stays valid until the next Next or Close.
-func (r *Reader) Next() []byte {
+func (r *Reader) Next() []byte { return r.NextOf(ChunkSize) }
+
+// NextOf is Next for a piece of at most n bytes. Only in placed memory may n differ from ChunkSize.
+func (r *Reader) NextOf(n int) []byte {
 	if !r.streaming {
-		chunk := r.data[:min(len(r.data), ChunkSize)]
+		chunk := r.data[:min(len(r.data), n)]
 		r.data = r.data[len(chunk):]
 		return chunk
 	}
-	if r.left == checksumSize || r.code != errs.OK {
+	if r.left == 0 || r.code != errs.OK {
 		return nil
 	}
-	chunk := r.read(r.scratch(min(r.left-checksumSize, ChunkSize)))
-	r.sum.add(chunk)
+	chunk := r.read(r.scratch(min(r.left, uint64(n))))
+	if r.left -= uint64(len(chunk)); r.summing {
+		r.sum.add(chunk)
+	}
 	return chunk
 }
 
+// Payload looks ahead at what Next has yet to return, so that it can be used in place, or checked
+// before anything is allocated. It reports false for a file that is read in chunks.
+func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }
+
 // Verify reports whether the whole payload arrived undamaged.
 func (r *Reader) Verify() errs.Code {
-	if r.code == errs.OK && r.streaming {
-		var stored [checksumSize]byte
-		if r.read(stored[:]); r.code == errs.OK && !r.sum.matches(stored[:]) {
-			return errs.Invalid
-		}
+	var stored [checksumSize]byte
+	if r.code == errs.OK && r.summing && !r.sum.matches(r.read(stored[:])) {
+		return r.Refuse(Damaged)
 	}
 	return r.code
 }
@@ -143,7 +159,3 @@ func (r *Reader) Close() {
 	}
 	r.block.Free()
 }
-
-// Payload looks ahead at what Next has yet to return, so that it can be checked before anything is
-// allocated. It reports false for a file that is read in chunks.
-func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }

@@ -33,7 +33,7 @@ func (s *Sketch) AddInteger(id uint64) {
 	s.record(s.hasher.ID(id).First)
 }
 
-// AddBatch inserts every key of a sound column.
+// AddBatch inserts every key of a well-formed column.
 func (s *Sketch) AddBatch(column *keys.Column) {
 	var cursor keys.Cursor
 	var chunk hashing.Chunk

@@ -15,7 +15,7 @@ import (
 // MergeBytes adds the keys of an exported or packed sketch.
 func (s *Sketch) MergeBytes(data []byte) errs.Code {
 	var st stored
-	if fault := st.open(data); fault != format.Sound {
+	if fault := st.open(data); fault != format.NoFault {
 		return fault.Code()
 	}
 	hasTokens := st.payload.Encoding.Plain() == codec.Tokens

@@ -33,43 +33,29 @@ func sealed(body []byte) []byte {
 	return binary.LittleEndian.AppendUint32(slices.Concat(body[:4], size, body[4:]), checksum)
 }
 
-func diagnose(data []byte) format.Fault {
-	var header format.Header
-	payload, fault := format.Diagnose(data, &header)
-	if fault == format.Sound && header.Kind != format.HLL {
-		return format.OtherKind
-	} else if fault == format.Sound {
-		return Check(&header, payload)
-	}
-	return fault
-}
-
 // judge checks that all the readers agree, that a refusal changes nothing, and that what they accept
 // is what Pack writes.
 func judge(t *testing.T, data []byte) format.Fault {
-	fault, r := diagnose(data), format.FromBuffer(data)
+	fault, r := Check(data), format.FromBuffer(data)
 	s, code := Restore(&r)
 	if code != fault.Code() {
 		t.Fatalf("fault %d, but Restore gives %d", fault, code)
 	}
-	var header format.Header
-	o := Options{Precision: 8}
-	if format.Peek(data, format.HLL, &header) == format.Sound {
-		if peeked, fault := StoredOptions(&header); fault == format.Sound {
-			o = peeked
-		}
+	o, code := Peek(data)
+	if code != errs.OK {
+		o = Options{Precision: 8}
 	}
 	dst := filled(t, o, 0, 0)
 	if code := dst.MergeBytes(data); code != fault.Code() {
 		t.Fatalf("fault %d, but MergeBytes gives %d", fault, code)
 	}
-	if fault != format.Sound {
+	if fault != format.NoFault {
 		sameState(t, "after a refusal", dst, filled(t, o, 0, 0))
 		return fault
 	}
 	defer s.Free()
 	sameState(t, "merged and restored", dst, s)
-	if header.Packed && !bytes.Equal(packed(t, s), data) {
+	if data[1] == 'H' && !bytes.Equal(packed(t, s), data) {
 		t.Fatal("accepted bytes that it would not write")
 	}
 	return fault
@@ -93,7 +79,7 @@ func packedSamples(t testing.TB) (all [][]byte) {
 func TestFaultsUnderARightChecksumChangeNothing(t *testing.T) {
 	for _, sample := range packedSamples(t) {
 		body := unsealed(sample)
-		if judge(t, sealed(body)) != format.Sound {
+		if judge(t, sealed(body)) != format.NoFault {
 			t.Fatal("the seal is wrong")
 		}
 		for at := range body {
@@ -114,7 +100,7 @@ func TestPackedEnvelopes(t *testing.T) {
 		fields string // after the magic, and without the size
 		want   format.Fault
 	}{
-		"empty":                  {"\x21\x1a", format.Sound},
+		"empty":                  {"\x21\x1a", format.NoFault},
 		"version 1":              {"\x11\x1a", format.Damaged},
 		"version 3":              {"\x31\x1a", format.Newer},
 		"version 3, seeded bit":  {"\x31\x9a", format.Newer},
@@ -125,7 +111,7 @@ func TestPackedEnvelopes(t *testing.T) {
 		"hash 5":                 {"\x21\x5a", format.Damaged},
 		"no room for the seed":   {"\x21\x9a", format.Damaged},
 		"a seed of 0":            {"\x21\x9a\x00\x00\x00\x00\x00\x00\x00\x00", format.Damaged},
-		"101 tokens":             {"\x24\x15" + string(list), format.Sound},
+		"101 tokens":             {"\x24\x15" + string(list), format.NoFault},
 		"too many for precision": {"\x24\x14" + string(list), format.Damaged},
 		"left uncompressed":      {"\x21\x1a" + string(tokens), format.Damaged},
 	} {
@@ -153,7 +139,7 @@ func TestPackedSizeHasOneSpelling(t *testing.T) {
 			start := []byte{0x8a, 'H', 0x21, 0x1a, byte(size) | 0x80, byte(size>>7) | 0x80, byte(size >> 14)}[:4+width]
 			start[3+width] &= 0x7f
 			want := width == format.VarintSize(size) && size != 128 && size != 16384
-			if got := format.Peek(start, format.HLL, new(format.Header)) == format.Sound; got != want {
+			if got := format.Peek(start, format.HLL, new(format.Header)) == format.NoFault; got != want {
 				t.Fatalf("size %d in %d bytes: accepted is %v", size, width, got)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/placed"
 )
 
 // A placed sketch has its state in the caller's memory, where other handles and processes may
@@ -23,7 +22,7 @@ func Footprint(o Options) uint64 {
 	if o.chooseHash(); !o.placeable() {
 		return 0
 	}
-	return placed.HeaderSize + o.placedSize()
+	return format.HeaderSize + o.placedSize()
 }
 
 // NewIn makes an empty sketch in the caller's memory, which it leaves alone if it fails.
@@ -31,47 +30,49 @@ func NewIn(o Options, memory []byte) (*Sketch, errs.Code) {
 	if o.chooseHash(); !o.placeable() {
 		return nil, errs.Invalid
 	}
-	if code := placed.Check(memory, o.placedSize()); code != errs.OK {
+	if code := format.CheckPlacement(memory, o.placedSize()); code != errs.OK {
 		return nil, code
 	}
-	s, code := newPlacedHandle(&o, memory[placed.HeaderSize:])
+	s, code := newPlacedHandle(&o, memory[format.HeaderSize:])
 	if code == errs.OK {
-		placed.Create(memory, &placed.Header{
-			Kind:       format.HLL,
-			Hasher:     s.hasher,
-			Flags:      uint32(o.Flags),
-			Parameters: [4]uint64{uint64(o.Precision)},
-		}, o.placedSize())
+		format.Place(memory, &format.Header{
+			Kind:        format.HLL,
+			Hasher:      s.hasher,
+			Flags:       uint32(o.Flags),
+			Parameters:  [4]uint64{uint64(o.Precision)},
+			PayloadSize: o.placedSize(),
+		})
 	}
 	return s, code
 }
 
 // Attach makes another handle for a sketch that NewIn built, perhaps in another process.
 func Attach(memory []byte) (*Sketch, errs.Code) {
-	var header placed.Header
-	state, code := placed.Open(memory, format.HLL, &header)
-	if code != errs.OK {
+	var header format.Header
+	r := format.FromPlaced(memory)
+	if code := r.Begin(format.HLL, &header); code != errs.OK {
 		return nil, code
 	}
-	if fault := CheckPlaced(&header, len(state)); fault != format.Sound {
+	if fault := checkPlaced(&header); fault != format.NoFault {
 		return nil, fault.Code()
 	}
 	o := placedOptions(&header)
+	state, _ := r.Payload()
 	return newPlacedHandle(&o, state)
 }
 
-// CheckPlaced says whether the header describes a sketch whose state fits in the bytes after it.
-func CheckPlaced(header *placed.Header, available int) format.Fault {
+// checkPlaced says whether the header describes a sketch whose state fits in the bytes after it.
+func checkPlaced(header *format.Header) format.Fault {
 	switch o := placedOptions(header); {
 	case !o.placeable() || header.Parameters != [4]uint64{uint64(o.Precision)}:
 		return format.Damaged
-	case uint64(available) < o.placedSize():
+	case header.PayloadSize < o.placedSize():
 		return format.CutShort
 	}
-	return format.Sound
+	return format.NoFault
 }
 
-func placedOptions(header *placed.Header) Options {
+func placedOptions(header *format.Header) Options {
 	return Options{
 		Precision: int(uint8(header.Parameters[0])),
 		Hash:      header.Hasher.Kind,

@@ -13,7 +13,6 @@ import (
 	"xtcprob/internal/hll/register"
 	"xtcprob/internal/keys"
 	"xtcprob/internal/mem"
-	"xtcprob/internal/placed"
 	"xtcprob/internal/testkit"
 )
 
@@ -97,7 +96,7 @@ func TestATokenThatWasNeverCountedHarmsNothing(t *testing.T) {
 }
 
 func TestAttachRefusesImpossibleHeaders(t *testing.T) {
-	for name, header := range map[string]placed.Header{
+	for name, header := range map[string]format.Header{
 		"precision 3":         {Parameters: [4]uint64{3}},
 		"precision 19":        {Parameters: [4]uint64{19}},
 		"precision 2^32 + 8":  {Parameters: [4]uint64{1<<32 + 8}},
@@ -108,7 +107,7 @@ func TestAttachRefusesImpossibleHeaders(t *testing.T) {
 	} {
 		s, memory := filledIn(t, Options{Precision: 18}, 0, 0)
 		header.Kind, header.Hasher = format.HLL, s.hasher
-		placed.Create(memory, &header, 0)
+		format.Place(memory, &header)
 		if _, code := Attach(memory); code != errs.Invalid {
 			t.Errorf("%s: got %d", name, code)
 		}
@@ -177,7 +176,7 @@ func FuzzAttach(f *testing.F) {
 	for i, n := range []int{0, 5, 100, 101, 3000} {
 		_, memory := filledIn(f, Options{Precision: 4 + i}, 0, n)
 		f.Add(memory, uint8(i), i%2 == 0)
-		f.Add(memory[placed.HeaderSize+mem.CacheLine:], uint8(i), i%2 == 1)
+		f.Add(memory[format.HeaderSize+mem.CacheLine:], uint8(i), i%2 == 1)
 	}
 	for _, value := range []byte{1, 13, 0x7f, 0xff} {
 		f.Add(bytes.Repeat([]byte{value}, 1000), uint8(4), false)
@@ -195,7 +194,7 @@ func FuzzAttach(f *testing.F) {
 			o.Flags = Concurrent
 		}
 		s, memory := filledIn(t, o, 0, 0)
-		state := memory[placed.HeaderSize+len(s.counters)*mem.CacheLine:]
+		state := memory[format.HeaderSize+len(s.counters)*mem.CacheLine:]
 		copy(state, data)
 		column := keys.OfStrings(decimals(0, 70))
 		s.AddBatch(&column)

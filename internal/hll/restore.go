@@ -16,7 +16,11 @@ type stored struct {
 // decodeHeader fills in all but the payload's bytes.
 func (st *stored) decodeHeader(h *format.Header) format.Fault {
 	precision, encoding, last := h.Parameters[0], h.Parameters[1], codec.Registers
-	if h.Packed {
+	packed := h.Envelope == format.Packed
+	if h.Envelope == format.Placed {
+		return format.Foreign
+	}
+	if packed {
 		last = codec.CompressedRegisters
 	}
 	if encoding > uint64(last) {
@@ -24,32 +28,44 @@ func (st *stored) decodeHeader(h *format.Header) format.Fault {
 	}
 	o, p := &st.options, &st.payload
 	o.Precision, o.Hash, o.Seed, o.Flags = int(min(precision, 64)), h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
-	p.Encoding, p.Precision, p.Packed = codec.Encoding(encoding), o.Precision, h.Packed
-	if h.Packed && p.Encoding.Plain() == codec.Tokens {
+	p.Encoding, p.Precision, p.Packed = codec.Encoding(encoding), o.Precision, packed
+	if packed && p.Encoding.Plain() == codec.Tokens {
 		o.Flags = Sparse
 	}
 	if !o.valid() || encoding == 0 || h.Parameters[3] != 0 || h.PayloadSize > format.ChunkSize {
 		return format.Damaged
 	}
 	p.MaxTokens, st.additions = o.tokenLimit(), h.Parameters[2]
-	return format.Sound
+	return format.NoFault
 }
 
-// StoredOptions returns the options that Restore would give the sketch, from its header alone.
-func StoredOptions(h *format.Header) (Options, format.Fault) {
+// Peek returns the options that Restore would give the sketch, from its header alone.
+func Peek(data []byte) (Options, errs.Code) {
+	var header format.Header
 	var st stored
-	fault := st.decodeHeader(h)
-	return st.options, fault
+	fault := format.Peek(data, format.HLL, &header)
+	if fault == format.NoFault {
+		fault = st.decodeHeader(&header)
+	}
+	return st.options, fault.Code()
 }
 
-// Check judges a header and its payload as Restore would, but allocates nothing.
-func Check(h *format.Header, payload []byte) format.Fault {
+// Check says why Restore or Attach would refuse data, and allocates nothing.
+func Check(data []byte) format.Fault {
+	var header format.Header
 	var st stored
-	if fault := st.decodeHeader(h); fault != format.Sound {
+	payload, fault := format.Open(data, format.HLL, &header)
+	switch {
+	case fault != format.NoFault:
 		return fault
+	case header.Envelope == format.Placed:
+		return checkPlaced(&header)
 	}
 	st.payload.Bytes = payload
-	return format.DamagedUnless(st.payload.Valid())
+	if fault = st.decodeHeader(&header); fault == format.NoFault && !st.payload.Valid() {
+		return format.Damaged
+	}
+	return fault
 }
 
 // Restore makes the sketch that r holds. It accepts only what Store or Pack could have written.
@@ -92,7 +108,7 @@ func (st *stored) read(r *format.Reader) errs.Code {
 	if code := r.Begin(format.HLL, &header); code != errs.OK {
 		return code
 	}
-	if fault := st.decodeHeader(&header); fault != format.Sound {
+	if fault := st.decodeHeader(&header); fault != format.NoFault {
 		return r.Refuse(fault)
 	}
 	st.payload.Bytes = r.Next()
@@ -103,7 +119,7 @@ func (st *stored) read(r *format.Reader) errs.Code {
 func (st *stored) open(data []byte) format.Fault {
 	var header format.Header
 	payload, fault := format.Open(data, format.HLL, &header)
-	if fault != format.Sound {
+	if fault != format.NoFault {
 		return fault
 	}
 	st.payload.Bytes = payload

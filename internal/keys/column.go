@@ -44,8 +44,8 @@ func (s Span) IsKey() bool { return s.Length >= 0 && (s.Data != nil || s.Length 
 // Key is unsafe.String less the checks that IsKey has made.
 func (s Span) Key() string { return *(*string)(unsafe.Pointer(&s)) }
 
-// Sound reports whether every row lies in memory that could exist. Only a sound column may be read.
-func (c *Column) Sound() bool {
+// WellFormed reports whether every row lies in memory that could exist. Only then may it be read.
+func (c *Column) WellFormed() bool {
 	end := c.First + c.N
 	switch {
 	case c.Shape > IDs || c.First < 0 || c.N < 0 || end < 0:
@@ -61,9 +61,9 @@ func (c *Column) Sound() bool {
 	case Fixed:
 		return fits(c.Data, end, c.Width)
 	case Offsets32:
-		return soundOffsets[int32](c)
+		return wellFormedOffsets[int32](c)
 	case Offsets64:
-		return soundOffsets[int64](c)
+		return wellFormedOffsets[int64](c)
 	}
 	return fits(c.Data, end, 8)
 }
@@ -74,7 +74,7 @@ func fits(start unsafe.Pointer, n, size int) bool {
 	return n >= 0 && size >= 0 && overflow == 0 && bytes <= min(uint(-uintptr(start)), math.MaxInt)
 }
 
-func soundOffsets[Offset int32 | int64](c *Column) bool {
+func wellFormedOffsets[Offset int32 | int64](c *Column) bool {
 	end := c.First + c.N
 	if !fits(c.Offsets, end+1, int(unsafe.Sizeof(Offset(0)))) {
 		return false

@@ -22,7 +22,7 @@ type Rows struct {
 	keys     uint64
 }
 
-// Start puts the cursor before the first row of a sound column.
+// Start puts the cursor before the first row of a well-formed column.
 func (c *Cursor) Start(column *Column, hasher hashing.Hasher) {
 	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasKernels()
 	if c.kernels {

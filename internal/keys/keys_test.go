@@ -42,7 +42,7 @@ func checkCursor(t *testing.T, rng *rand.Rand, column Column, hasher hashing.Has
 			want, wantRows[row-column.First] = append(want, sums[row]), byte(sums[row].First)
 		}
 	}
-	if !column.Sound() {
+	if !column.WellFormed() {
 		t.Fatalf("%+v is not sound", column)
 	}
 	var cursor Cursor
@@ -99,7 +99,7 @@ func TestUnsoundColumns(t *testing.T) {
 		"decreasing offsets": {Shape: Offsets64, N: 3, Data: data, Offsets: start([]int64{0, 2, 1, 3})},
 		"offsets, no data":   {Shape: Offsets64, N: 1, Offsets: start([]int64{0, 2})},
 	} {
-		if column.Sound() {
+		if column.WellFormed() {
 			t.Errorf("%s: accepted", name)
 		}
 	}

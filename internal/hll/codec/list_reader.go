@@ -56,7 +56,7 @@ func (r *ListReader) open(p *Payload) (ok bool) {
 	if r.compressed = p.Encoding > Registers; r.compressed {
 		var fault format.Fault
 		r.Len, r.data, fault = format.Varint(p.Bytes)
-		ok = fault == format.Sound && len(p.Bytes) < itemSize*r.Len
+		ok = fault == format.NoFault && len(p.Bytes) < itemSize*r.Len
 	} else {
 		r.Len, r.data, ok = len(p.Bytes)/itemSize, p.Bytes, len(p.Bytes)%itemSize == 0
 	}

@@ -1,6 +1,11 @@
 /* In C, because cgo makes an export that returns a pointer ask the runtime to check it. */
 #include "_cgo_export.h"
 
+const char *xtc_prob_version(void)
+{
+	return XTC_PROB_VERSION;
+}
+
 const char *xtc_prob_strerror(int code)
 {
 	return xtc_strerror(code);

@@ -6,6 +6,7 @@
 package bloom
 
 import (
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/hashing"
@@ -87,11 +88,8 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.words, f.geometry, f.blocked, f.path = mem.Words(words), p.stages[0], p.Flags&Blocked != 0, pathFor(p.Flags)
-	f.flags, f.hasher, f.capacity, f.rate, f.block = p.Flags, hashing.New(p.Hash, p.Seed), p.Capacity, p.Rate, block
-	if f.path == byKernels && !f.grows() {
-		f.inline = f.hasher.InlineLimit()
-	}
+	f.bind(words, p.stages[0], p.Flags, hashing.New(p.Hash, p.Seed))
+	f.capacity, f.rate, f.block = p.Capacity, p.Rate, block
 	for _, g := range p.stages[1:p.count] {
 		if !f.pushStage(g, &state) {
 			f.Free()
@@ -100,6 +98,15 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	}
 	f.resumeGrowth(p.added)
 	return f, errs.OK
+}
+
+// bind gives a zero handle its first table, and chooses the code that will probe it.
+func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hasher) {
+	f.words, f.geometry, f.flags, f.hasher = mem.Words(words), g, flags, hasher
+	f.blocked, f.concurrent, f.kernels = flags&Blocked != 0, flags&Concurrent != 0, hasKernels && cpu.HasKernels()
+	if f.kernels && flags&(Concurrent|Grow) == 0 {
+		f.inline = hasher.InlineLimit()
+	}
 }
 
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.
@@ -138,4 +145,28 @@ func (f *Filter) Clear() {
 	f.dropLaterStages()
 	clear(f.words)
 	f.resumeGrowth(0)
+}
+
+// These are the table's operations, for the whole filter.
+
+func (f *Filter) has(sum hashing.Sum) bool {
+	if f.grows() {
+		return f.anyStageHas(sum)
+	}
+	return f.table.has(sum)
+}
+
+func (f *Filter) add(sum hashing.Sum) {
+	if f.grows() {
+		f.testAndGrow(sum)
+	} else {
+		f.table.add(sum)
+	}
+}
+
+func (f *Filter) testAndAdd(sum hashing.Sum) bool {
+	if f.grows() {
+		return f.testAndGrow(sum)
+	}
+	return f.table.testAndAdd(sum)
 }

@@ -10,9 +10,10 @@ import (
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
+	"xtcprob/internal/hll"
 )
 
-// Filters on memory that the library does not own.
+// Filters and sketches on memory that the library does not own.
 
 // A view's handle must fit in the storage that released programs give it.
 const (
@@ -77,4 +78,37 @@ func xtc_bloom_attach(memory *C.void, length C.size_t, out **C.xtc_bloom_t) C.in
 	}
 	f, code := bloom.Attach(space)
 	return deliverFilter(out, f, code)
+}
+
+//export xtc_hll_footprint
+func xtc_hll_footprint(opts *C.const_hll_opts) C.size_t {
+	options, code := readSketchOptions(opts)
+	if code != errs.OK {
+		return 0
+	}
+	return C.size_t(hll.Footprint(options))
+}
+
+//export xtc_hll_create_in
+func xtc_hll_create_in(opts *C.const_hll_opts, memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
+	options, code := readSketchOptions(opts)
+	if code != errs.OK {
+		return C.int(code)
+	}
+	space, ok := asSpace(memory, length)
+	if !ok || memory == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	s, code := hll.NewIn(options, space)
+	return deliverSketch(out, s, code)
+}
+
+//export xtc_hll_attach
+func xtc_hll_attach(memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
+	space, ok := asSpace(memory, length)
+	if !ok || out == nil {
+		return C.XTC_E_INVAL
+	}
+	s, code := hll.Attach(space)
+	return deliverSketch(out, s, code)
 }

@@ -1,0 +1,173 @@
+package bloom
+
+import (
+	"encoding/binary"
+	"math"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/mem"
+)
+
+// The ways to open a stored filter. They differ only in where its words end up.
+
+// Peek returns the options of a stored filter, from its header alone.
+func Peek(data []byte) (Options, errs.Code) {
+	var header format.Header
+	var s stored
+	fault := format.Peek(data, format.Bloom, &header)
+	if fault == format.NoFault {
+		fault = s.decodeHeader(&header)
+	}
+	if s.placed {
+		return s.Options, errs.Invalid
+	}
+	return s.Options, fault.Code()
+}
+
+// Check says why Restore would refuse data, and allocates nothing.
+func Check(data []byte) format.Fault {
+	var s stored
+	r := format.FromBuffer(data)
+	s.decode(&r)
+	return r.Fault
+}
+
+// Restore makes a filter with its own copy of the words that r holds.
+func Restore(r *format.Reader) (*Filter, errs.Code) {
+	var s stored
+	if code := s.decode(r); code != errs.OK {
+		return nil, code
+	}
+	if s.placed {
+		return nil, errs.Invalid
+	}
+	f, code := build(&s.plan, nil)
+	if code != errs.OK {
+		return nil, code
+	}
+	if code := f.fill(&s, r); code != errs.OK {
+		f.Free()
+		return nil, code
+	}
+	return f, errs.OK
+}
+
+func (f *Filter) fill(s *stored, r *format.Reader) errs.Code {
+	chunk, stray := s.words, uint64(0)
+	for i := range s.count {
+		t := &f.stageAt(i).table
+		chunk = t.readWords(r, chunk)
+		stray |= t.words[len(t.words)-1] & t.beyondEnd()
+	}
+	if code := r.Verify(); code != errs.OK || stray == 0 || s.placed {
+		return code
+	}
+	return r.Refuse(format.Damaged)
+}
+
+// readWords takes chunk and then further ones, and returns what it left of the last.
+func (t *table) readWords(r *format.Reader, chunk []byte) []byte {
+	for words := t.words; len(words) > 0; {
+		if len(chunk) == 0 {
+			if chunk = r.Next(); len(chunk) == 0 {
+				break
+			}
+		}
+		n := min(len(words), len(chunk)/8)
+		for i := range n {
+			words[i] = binary.LittleEndian.Uint64(chunk[8*i:])
+		}
+		words, chunk = words[n:], chunk[8*n:]
+	}
+	return chunk
+}
+
+// decodeInPlace is decode for a filter whose words will be used where they lie.
+func (s *stored) decodeInPlace(r format.Reader, trusted bool) errs.Code {
+	r.Trusted = trusted
+	code := s.decode(&r)
+	if code == errs.OK && !mem.ReadableAsWords(s.words) {
+		return errs.Unsupported
+	}
+	return code
+}
+
+// Attach makes a handle for the filter that NewIn left in memory.
+func Attach(memory []byte) (*Filter, errs.Code) {
+	var s stored
+	if code := s.decodeInPlace(format.FromPlaced(memory), false); code != errs.OK {
+		return nil, code
+	}
+	return build(&s.plan, s.words)
+}
+
+// FromMapping makes a filter that owns the mapping of a saved file, unless it fails. If the file
+// is trusted, it reads none of the words.
+func FromMapping(mapping file.Mapping, trusted bool) (*Filter, errs.Code) {
+	var s stored
+	if code := s.decodeInPlace(format.FromBuffer(mapping), trusted); code != errs.OK {
+		return nil, code
+	}
+	if s.placed {
+		return nil, errs.Invalid
+	}
+	f, code := build(&s.plan, s.words)
+	if code == errs.OK {
+		f.mapping = mapping
+	}
+	return f, code
+}
+
+// A ViewStorage is xtc_bloom_view_t.
+type ViewStorage [32]uint64
+
+// View makes a read-only filter in storage, on stored bytes where they lie. The filter needs no
+// Free. If the bytes are trusted, it reads only the header. It leaves storage alone if it fails.
+func View(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs.Code) {
+	if trusted {
+		if f := quickView(data, storage); f != nil {
+			return f, errs.OK
+		}
+	}
+	return decodedView(data, trusted, storage)
+}
+
+//go:noinline // to keep the plan out of a quick view's frame
+func decodedView(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs.Code) {
+	var s stored
+	if code := s.decodeInPlace(format.FromBuffer(data), trusted); code != errs.OK {
+		return nil, code
+	}
+	if s.placed || s.Flags&Grow != 0 {
+		return nil, errs.Invalid // Its stages would not fit in storage.
+	}
+	f := mem.Place[Filter](storage[:])
+	f.bind(s.words[:s.stages[0].bytes()], s.stages[0], s.Flags&^Concurrent, hashing.New(s.Hash, s.Seed))
+	f.capacity, f.rate = s.Capacity, s.Rate
+	return f, errs.OK
+}
+
+// quickView is a shortcut past decodedView for a valid export, and else nil. It keeps the fields in
+// registers, with no plan, since a caller may open a view for every lookup.
+func quickView(data []byte, storage *ViewStorage) *Filter {
+	if !format.IsFixedFilter(data) {
+		return nil
+	}
+	raw, words := format.Split(data)
+	flags := Flags(raw.Flags()) &^ Concurrent // Atomic loads would need alignment.
+	g, ok := decodeGeometry(raw.Parameter(0), raw.Parameter(1), flags)
+	if !ok || flags&^Blocked != 0 || g.bytes() != uint64(len(words)) || !mem.ReadableAsWords(words) {
+		return nil
+	}
+	hasher, capacity, rate := raw.Hasher(), raw.Parameter(2), math.Float64frombits(raw.Parameter(3))
+	if !hasher.Kind.Valid() || !validGoal(capacity, rate) {
+		return nil
+	}
+	f := mem.Place[Filter](storage[:])
+	f.capacity, f.rate = capacity, rate
+	f.bind(words, g, flags, hashing.New(hasher.Kind, hasher.Seed))
+	return f
+}
