@@ -21,9 +21,6 @@ func Peek(data []byte) (Options, errs.Code) {
 	if fault == format.NoFault {
 		fault = s.decodeHeader(&header)
 	}
-	if s.placed {
-		return s.Options, errs.Invalid
-	}
 	return s.Options, fault.Code()
 }
 
@@ -40,9 +37,6 @@ func Restore(r *format.Reader) (*Filter, errs.Code) {
 	var s stored
 	if code := s.decode(r); code != errs.OK {
 		return nil, code
-	}
-	if s.placed {
-		return nil, errs.Invalid
 	}
 	f, code := build(&s.plan, nil)
 	if code != errs.OK {
@@ -111,9 +105,6 @@ func FromMapping(mapping file.Mapping, trusted bool) (*Filter, errs.Code) {
 	if code := s.decodeInPlace(format.FromBuffer(mapping), trusted); code != errs.OK {
 		return nil, code
 	}
-	if s.placed {
-		return nil, errs.Invalid
-	}
 	f, code := build(&s.plan, s.words)
 	if code == errs.OK {
 		f.mapping = mapping
@@ -141,7 +132,7 @@ func decodedView(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs
 	if code := s.decodeInPlace(format.FromBuffer(data), trusted); code != errs.OK {
 		return nil, code
 	}
-	if s.placed || s.Flags&Grow != 0 {
+	if s.Flags&Grow != 0 {
 		return nil, errs.Invalid // Its stages would not fit in storage.
 	}
 	f := mem.Place[Filter](storage[:])
