@@ -52,11 +52,11 @@ func filterColumn(b *C.xtc_bloom_t, action bloom.Action, theirs *C.const_column,
 	if code := readColumn(&column, theirs); code != errs.OK {
 		return C.int(code)
 	}
-	count := asFilter(b).Batch(action, &column, asResults(results, C.size_t(column.N)))
+	count, code := asFilter(b).Batch(action, &column, asResults(results, C.size_t(column.N)))
 	if hits != nil {
 		*hits = C.size_t(count)
 	}
-	return C.XTC_OK
+	return C.int(code)
 }
 
 //export xtc_bloom_add_column
@@ -95,7 +95,7 @@ func filterBatch(b *C.xtc_bloom_t, action bloom.Action, column keys.Column, resu
 		clear(found)
 		return 0
 	}
-	return C.size_t(asFilter(b).Batch(action, &column, found))
+	return C.size_t(asFilter(b).Many(action, &column, found))
 }
 
 func sketchBatch(h *C.xtc_hll_t, column keys.Column) {

@@ -2,9 +2,10 @@
  * xtc_prob: a Bloom filter and a HyperLogLog. The manual is xtc_prob(3).
  *
  * Errors. A function that returns a code gives XTC_OK or a negative XTC_E_* value. When it fails,
- * it has written no output and changed no argument. A NULL handle or output is XTC_E_INVAL. Each
- * section below names the manual page that lists its other errors. A function that returns no code
- * does nothing with a NULL handle, and returns 0 if it returns a value.
+ * it has written no output and changed no argument, but for XTC_E_NOMEM from a column call. A NULL
+ * handle or output is XTC_E_INVAL. Each section below names the manual page that lists its other
+ * errors. A function that returns no code does nothing with a NULL handle, and returns 0 if it
+ * returns a value.
  *
  * Keys. Any bytes at any alignment, not kept after the call. Length 0 is the empty key, even with
  * a NULL pointer. A NULL pointer with a length above 0 is never added and never found.

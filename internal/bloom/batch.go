@@ -1,6 +1,7 @@
 package bloom
 
 import (
+	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/keys"
 )
@@ -14,7 +15,8 @@ const (
 	TestAndAdd
 )
 
-// A task is one chunk of a batch, and what to do with it. Working on many keys at once lets their cache misses overlap.
+// A task is one chunk of a batch, and what to do with it. Working on many keys at once lets their
+// cache misses overlap.
 type task struct {
 	action Action
 	chunk  *hashing.Chunk // is left as it is
@@ -24,9 +26,21 @@ type task struct {
 	mostlyHits bool
 }
 
-// Batch does to a well-formed column what single calls would, and counts the hits. Unless results is nil,
-// it gets a 1 or 0 for each row. An Add has no hits and no results.
-func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits int) {
+// Batch is Many with an error. If the filter could not grow, the code is errs.NoMemory, although
+// every row has been taken.
+func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits int, code errs.Code) {
+	if action != Test && f.starved {
+		f.resumeGrowth(f.added) // The next new key asks for memory again.
+	}
+	if hits = f.Many(action, column, results); action != Test && f.starved {
+		return hits, errs.NoMemory
+	}
+	return hits, errs.OK
+}
+
+// Many does to a well-formed column what single calls would, and counts the hits. Unless results is
+// nil, it gets a 1 or 0 for each row. An Add has no hits and no results.
+func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits int) {
 	var cursor keys.Cursor
 	var chunks [2]hashing.Chunk
 	var answers [hashing.ChunkSize]byte

@@ -100,7 +100,8 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 		if action != Add {
 			got = bytes.Repeat([]byte{7}, len(list))
 		}
-		if batched.Batch(action, &column, got) != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
+		hits, code := batched.Batch(action, &column, got)
+		if testkit.OK(t, code); hits != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
 			t.Fatalf("%+v, action %d: the answers differ", batched.options(), action)
 		}
 	}

@@ -76,6 +76,8 @@ func (f *Filter) stageAt(index int) *stage {
 type growth struct {
 	added uint64 // keys in the newest stage
 	limit uint64 // of added
+	// starved means that a stage could not be had, since the last Batch began.
+	starved bool
 }
 
 func (f *Filter) grows() bool { return f.flags&Grow != 0 }
@@ -111,7 +113,9 @@ func (f *Filter) newestCapacity() uint64 {
 	return f.options().stageOptions(f.stageCount() - 1).Capacity
 }
 
-func (f *Filter) resumeGrowth(added uint64) { f.growth = growth{added, f.newestCapacity()} }
+func (f *Filter) resumeGrowth(added uint64) {
+	f.growth = growth{added: added, limit: f.newestCapacity()}
+}
 
 // room is how many new keys can be added before a stage is due.
 func (g *growth) room() uint64 { return g.limit - min(g.added, g.limit) }
@@ -123,9 +127,9 @@ func (f *Filter) grow() {
 	var noState []byte
 	options := f.options()
 	if g, ok := options.stageGeometry(f.stageCount()); ok && f.pushStage(g, &noState) {
-		f.resumeGrowth(0)
+		f.added, f.limit = 0, f.newestCapacity()
 	} else {
-		f.limit = f.added + f.newestCapacity()/retriesPerStage + 1
+		f.limit, f.starved = f.added+f.newestCapacity()/retriesPerStage+1, true
 	}
 }
 

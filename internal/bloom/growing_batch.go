@@ -2,7 +2,7 @@ package bloom
 
 import "xtcprob/internal/hashing"
 
-// unfoundKeys follows a chunk from stage to stage, as the keys that each stage has are dropped from it.
+// unfoundKeys follows a chunk from stage to stage, and drops the keys that each stage has.
 type unfoundKeys struct {
 	dropped int
 	// These describe the keys that are left. Owners are their first places, once any are dropped.

@@ -214,6 +214,57 @@ TEST(growing_without_memory_fills_its_last_stage, ANYWHERE)
 	}
 }
 
+static int test_and_add_range(xtc_bloom_t *b, uint64_t first, uint64_t end, size_t *hits)
+{
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+	static uint64_t keys[2000];
+	static uint8_t results[LENGTH(keys)];
+	size_t marked = 0;
+
+	for (uint64_t key = first; key < end; key++)
+		keys[column.n++] = key;
+	column.shape = XTC_PROB_FIXED;
+	column.width = sizeof(*keys);
+	column.data = keys;
+	memset(results, 7, sizeof(results));
+	const int code = xtc_bloom_test_and_add_column(b, &column, results, hits);
+	for (size_t row = 0; row < column.n; row++)
+		marked += results[row];
+	CHECK_EQ(marked, *hits);
+	CHECK_OK(xtc_bloom_maybe_contains_column(b, &column, NULL, &marked));
+	CHECK_EQ(marked, column.n);
+	return code;
+}
+
+TEST(growing_without_memory_fails_each_column_that_needed_some, ANYWHERE)
+{
+	xtc_prob_allocator_t allocator = heap_allocator;
+	size_t hits;
+
+	allocator.allocate = allocate_until_exhausted;
+	EACH (flags, layouts) {
+		struct variant v = growing(*flags, 1000, 1e-9);
+		v.allocator = &allocator;
+		struct subject s = empty(v);
+
+		exhausted = true;
+		CHECK_OK(test_and_add_range(s.filter, 0, 1000, &hits));
+		CHECK_EQ(test_and_add_range(s.filter, 900, 1010, &hits), XTC_E_NOMEM);
+		CHECK_EQ(hits, 100);
+		CHECK_EQ(test_and_add_range(s.filter, 1010, 1011, &hits), XTC_E_NOMEM);
+		CHECK_OK(test_and_add_range(s.filter, 0, 1011, &hits)); /* no new key */
+		exhausted = false;
+		CHECK_OK(test_and_add_range(s.filter, 1011, 2000, &hits));
+
+		/* A stage that comes late, within the call, does not hide the failure. */
+		clear(s);
+		heap_refuse(1);
+		CHECK_EQ(test_and_add_range(s.filter, 0, 2000, &hits), XTC_E_NOMEM);
+		CHECK(heap.requests > heap.refusal);
+		destroy(s);
+	}
+}
+
 TEST(growing_survives_the_refusal_of_each_stage, ANYWHERE)
 {
 	struct variant v = growing(XTC_BLOOM_GROW, 20, 0.01);
