@@ -34,6 +34,9 @@ func xtc_bloom_create(capacity C.size_t, rate C.double, out **C.xtc_bloom_t) C.i
 	return createFilter(bloom.Options{Capacity: uint64(capacity), Rate: float64(rate)}, out)
 }
 
+// unknownSize is the n_expected of XTC_BLOOM_OPTS_INIT. SIZE_MAX itself means more than any memory.
+const unknownSize = ^C.size_t(1)
+
 func readFilterOptions(theirs *C.const_bloom_opts) (bloom.Options, errs.Code) {
 	var opts C.xtc_bloom_opts_t
 	if code := readSized(&opts, theirs, firstBloomOptsSize); code != errs.OK {
@@ -42,6 +45,9 @@ func readFilterOptions(theirs *C.const_bloom_opts) (bloom.Options, errs.Code) {
 	allocator, ok := asAllocator(opts.allocator)
 	if !ok {
 		return bloom.Options{}, errs.Invalid
+	}
+	if opts.n_expected == unknownSize {
+		opts.n_expected, opts.flags = bloom.GuessedCapacity, opts.flags|C.XTC_BLOOM_GROW
 	}
 	return bloom.Options{
 		Capacity:  uint64(opts.n_expected),

@@ -142,7 +142,7 @@ typedef struct xtc_prob_column {
 /* How to make a filter. */
 typedef struct xtc_bloom_opts {
 	size_t size;
-	size_t n_expected;
+	size_t n_expected; /* left as the _INIT macro sets it: unknown, so the filter grows */
 	double fp_rate;
 	uint64_t seed;
 	uint32_t hash; /* an xtc_prob_hash_t */
@@ -192,7 +192,7 @@ typedef struct xtc_hll_info {
 
 /* clang-format off */
 #define XTC_PROB_COLUMN_INIT {sizeof(xtc_prob_column_t), 0, 0, NULL, NULL, NULL, 0, 0, 0}
-#define XTC_BLOOM_OPTS_INIT {sizeof(xtc_bloom_opts_t), 0, 0.01, 0, 0, 0, NULL}
+#define XTC_BLOOM_OPTS_INIT {sizeof(xtc_bloom_opts_t), SIZE_MAX - 1, 0.01, 0, 0, 0, NULL}
 #define XTC_HLL_OPTS_INIT {sizeof(xtc_hll_opts_t), 0, 14, 0, 0, 0, NULL}
 #define XTC_BLOOM_INFO_INIT {sizeof(xtc_bloom_info_t), 0, 0, 0, 0, 0, 0, 0.0, 0.0, 0, 0, 0, 0}
 #define XTC_HLL_INFO_INIT {sizeof(xtc_hll_info_t), 0, 0, 0, 0, 0, 0, 0}

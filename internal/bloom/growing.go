@@ -11,6 +11,8 @@ import (
 // newest stage, unless some stage has it. When that stage is full, a larger and stricter one follows.
 
 const (
+	// GuessedCapacity starts a filter whose size is unknown, in under 2 KiB at a rate of 1%.
+	GuessedCapacity = 1000
 	// growthFactor trades the memory that a new stage leaves unused against the stages that a lookup
 	// visits.
 	growthFactor = 3

@@ -9,7 +9,8 @@ TEST(options_version_is_that_of_the_header, ANYWHERE)
 	CHECK(strcmp(xtc_prob_version(), XTC_PROB_VERSION) == 0);
 }
 
-static const xtc_bloom_opts_t filter_defaults = XTC_BLOOM_OPTS_INIT;
+/* An explicit 0 is one key, as in xtc_bloom_create. */
+static const xtc_bloom_opts_t filter_defaults = {.size = sizeof(filter_defaults), .fp_rate = 0.01};
 static const xtc_hll_opts_t sketch_defaults = XTC_HLL_OPTS_INIT;
 
 static int create_from(const void *opts, struct subject *out)
@@ -55,6 +56,30 @@ TEST(options_by_default_are_those_of_the_dropin, ANYWHERE)
 	check_options(SKETCH, &sketch_defaults, XTC_OK);
 	check_options(FILTER, NULL, XTC_E_INVAL);
 	check_options(SKETCH, NULL, XTC_E_INVAL);
+}
+
+TEST(options_without_a_size_make_a_filter_that_keeps_its_rate, ANYWHERE)
+{
+	const uint64_t sizes[] = {1000, 100000}, probes = 100000;
+	const uint32_t layouts[] = {0, XTC_BLOOM_BLOCKED, XTC_BLOOM_GROW};
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	struct subject s = unmade(FILTER);
+
+	EACH (flags, layouts) {
+		opts.flags = *flags;
+		check_placing(FILTER, &opts, XTC_E_INVAL);
+		CHECK_OK(create_from(&opts, &s));
+		CHECK_EQ(filter_info(s.filter).flags, *flags | XTC_BLOOM_GROW);
+		EACH (n, sizes) {
+			add_integers(s, 0, *n);
+			CHECK_EQ(integer_hits(s.filter, 0, *n), *n);
+			CHECK_RANGE(integer_hits(s.filter, ABSENT, ABSENT + probes), 0,
+			            0.01 * probes);
+		}
+		destroy(s);
+	}
+	opts.flags = XTC_PROB_CONCURRENT;
+	check_options(FILTER, &opts, XTC_E_INVAL);
 }
 
 /* Even a struct that claims less holds its size. */
