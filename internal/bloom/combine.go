@@ -1,6 +1,9 @@
 package bloom
 
 import (
+	"math/bits"
+	"sync/atomic"
+
 	"xtcprob/internal/bitset"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/mem"
@@ -41,11 +44,46 @@ const (
 
 // combine refuses a growing filter, whose rate would not survive a union with other keys.
 func (f *Filter) combine(src *Filter, op operation) errs.Code {
-	if f.grows() || src.grows() || f.geometry != src.geometry || f.hasher != src.hasher || f.blocked != src.blocked {
+	switch {
+	case f.grows() || src.grows() || f.hasher != src.hasher || f.blocked != src.blocked:
+		return errs.Invalid
+	case f.geometry == src.geometry:
+		f.table.combine(op, &src.table)
+	case f.capacity == src.capacity && f.rate == src.rate && f.probes == 1 && src.probes == 1:
+		// Up to release 1.1, the same options made a smaller filter for a rate above 0.5.
+		f.combineRescaled(op, &src.table)
+	default:
 		return errs.Invalid
 	}
-	f.table.combine(op, &src.table)
 	return errs.OK
+}
+
+// combineRescaled takes tables with one probe. There each bit stands for a range of hashes, so src
+// counts as having a bit of t if it has any whose range overlaps.
+func (t *table) combineRescaled(op operation, src *table) {
+	for at := range t.words {
+		var word [1]uint64
+		for bit := 64 * uint64(at); bit < min(64*uint64(at+1), t.bits); bit++ {
+			last := min(rescale(bit+1, t.bits, src.bits), src.bits-1)
+			for theirs := rescale(bit, t.bits, src.bits); theirs <= last; theirs++ {
+				word[0] |= src.bit(theirs) << (bit % 64)
+			}
+		}
+		op.apply(t.words[at:][:1], word[:])
+	}
+}
+
+func rescale(bit, from, to uint64) uint64 {
+	high, low := bits.Mul64(bit, to)
+	scaled, _ := bits.Div64(high, low, from)
+	return scaled
+}
+
+func (t *table) bit(i uint64) uint64 {
+	if t.concurrent {
+		return atomic.LoadUint64(&t.words[i/64]) >> (i % 64) & 1
+	}
+	return t.words[i/64] >> (i % 64) & 1
 }
 
 func (t *table) combine(op operation, src *table) {

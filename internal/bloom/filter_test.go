@@ -69,6 +69,37 @@ func TestCombining(t *testing.T) {
 	})
 }
 
+// sizedAsIn11 makes the filter that releases up to 1.1 made for a rate above 0.5.
+func sizedAsIn11(t *testing.T, o Options, from, to int) *Filter {
+	o.complete()
+	m := math.Ceil(-float64(o.Capacity) * math.Log(o.Rate) / (math.Ln2 * math.Ln2))
+	f := testkit.Keep(build(&plan{Options: o, count: 1, stages: [maxStages]geometry{{uint64(m), 1}}}, nil))(t)
+	testkit.AddRange(f, from, to)
+	return f
+}
+
+func TestLooseFiltersCombineWithThoseOfEarlierReleases(t *testing.T) {
+	for _, o := range []Options{{Capacity: 20000, Rate: 0.55}, {Capacity: 20000, Rate: 0.9, Flags: Concurrent}} {
+		for _, pair := range [][2]*Filter{
+			{filled(t, o, 0, 200), sizedAsIn11(t, o, 100, 300)},
+			{sizedAsIn11(t, o, 0, 200), filled(t, o, 100, 300)},
+		} {
+			union, both := testkit.Keep(pair[0].Copy())(t), pair[0]
+			testkit.OK(t, union.Merge(pair[1]))
+			testkit.OK(t, both.Intersect(pair[1]))
+			for i := range 300 {
+				if key := strconv.Itoa(i); !union.MayContain(key) || i/100 == 1 && !both.MayContain(key) {
+					t.Fatalf("rate %g: lost key %d", o.Rate, i)
+				}
+			}
+			// No range of a bit overlaps more than three others.
+			if set := union.Info().BitsSet; set > 200+3*200 || both.Info().BitsSet > 150 {
+				t.Errorf("rate %g: %d bits in the union, %d in both", o.Rate, set, both.Info().BitsSet)
+			}
+		}
+	}
+}
+
 func TestInfoPredictsTheMeasuredRate(t *testing.T) {
 	const n, probes = 20000, 400000
 	testkit.BothKernels(t, func(t *testing.T) {

@@ -49,6 +49,11 @@ func geometryFor(o *Options) (geometry, bool) {
 }
 
 func classicGeometry(n, rate float64) (geometry, bool) {
+	if rate > 0.5 {
+		// The usual formula assumes less than one probe here. With one, the rate is the share of set bits.
+		m, ok := ceiling(-n / fmath.Log1p(-rate))
+		return geometry{max(m, minBits), 1}, ok
+	}
 	m, ok := ceiling(-n * fmath.Log(rate) / (math.Ln2 * math.Ln2))
 	k := max(1, fmath.RoundToCount(float64(float64(m)/n*math.Ln2)))
 	return geometry{max(m, minBits), uint32(k)}, ok

@@ -11,7 +11,7 @@ import (
 func TestClassicGeometryFollowsTheFormula(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 10000 {
-		n, rate := math.Ceil(math.Exp2(24*rng.Float64())), math.Exp2(-40*rng.Float64())
+		n, rate := math.Ceil(math.Exp2(24*rng.Float64())), math.Exp2(-1-40*rng.Float64())
 		m := math.Ceil(-n * math.Log(rate) / (math.Ln2 * math.Ln2))
 		want := geometry{max(uint64(m), 512), uint32(max(1, math.Round(m/n*math.Ln2)))}
 		if got, ok := classicGeometry(n, rate); !ok || got != want {

@@ -90,6 +90,14 @@ TEST(false_positives_down_to_1e_4_when_blocked, HEAVY)
 	check_rates_to_1e_4(XTC_BLOOM_BLOCKED);
 }
 
+TEST(false_positives_at_rates_above_a_half, ANYWHERE)
+{
+	const double rates[] = {0.51, 0.7, 0.9, 0.99};
+
+	EACH (rate, rates)
+		check_rate(0, 100000, *rate);
+}
+
 /* The smallest size promised is the hardest for the classic layout. */
 TEST(false_positives_at_1e_5, HEAVY)
 {
