@@ -157,6 +157,49 @@ TEST(placed_filter_stays_in_bounds_when_its_memory_is_overwritten, ANYWHERE)
 	}
 }
 
+/* Bytes beyond the footprint, and bits beyond the filter's end, are no part of it. */
+TEST(placed_filter_is_read_as_a_private_copy, ANYWHERE)
+{
+	enter_scratch();
+	EACH_VARIANT (v, FILTER | ONE_HASH) {
+		v.capacity = 300000; /* more than one piece of a file */
+		const size_t size = footprint(v), len = size + 100;
+		struct guarded pages = guarded_map(len);
+		struct subject live = placed(v, pages.start), out = unmade(FILTER);
+		struct subject copies[3] = {out, out, out};
+		xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+		xtc_bloom_view_t storage;
+		const xtc_bloom_t *view;
+
+		add_range(live, 0, 1000);
+		memset(pages.start + size, 0xff, len - size);
+		if (!(v.flags & XTC_BLOOM_BLOCKED))
+			pages.start[size - 1] |= 0x80;
+		write_file("live", pages.start, len);
+		CHECK_OK(import(pages.start, len, &copies[0]));
+		CHECK_OK(load("live", &copies[1]));
+		CHECK_OK(xtc_bloom_map("live", 0, &copies[2].filter));
+		add_range(live, 2000, 3000);
+		EACH (own, copies) {
+			add_range(*own, 1000, 2000);
+			CHECK(holds(*own, v, 0, 2000));
+			destroy(*own);
+		}
+		CHECK_OK(xtc_bloom_view(pages.start, len, 0, &storage, &view));
+		CHECK_EQ(filter_hits(view, 0, 3000), 2000);
+		CHECK_OK(xtc_bloom_peek(pages.start, HEADER_SIZE, &opts));
+		CHECK(opts.n_expected == v.capacity && opts.flags == v.flags &&
+		      opts.seed == v.seed);
+
+		write_file("live", pages.start, size - 1);
+		CHECK_EQ(import(pages.start, size - 1, &out), XTC_E_INVAL);
+		CHECK_EQ(load("live", &out), XTC_E_INVAL);
+		CHECK(out.handle == UNTOUCHED);
+		destroy(live);
+		guarded_unmap(pages);
+	}
+}
+
 /* What a worker finds when it starts. */
 static struct variant crawl;
 static struct subject inherited;
