@@ -3,15 +3,11 @@ package bloom
 import (
 	"math/bits"
 
-	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
 )
 
 // A classic table that fits in the cache makes all the probes of a key together. A larger one takes
 // a chunk in rounds, each of which makes one probe of every key and prefetches the next.
-
-// fewProbes is the most for which gathering them all beats dropping the keys that miss.
-const fewProbes = 8
 
 func (t *table) runClassic(work *task) (hits int) {
 	hashes := work.chunk.Firsts()
@@ -27,8 +23,6 @@ func (t *table) runClassic(work *task) (hits int) {
 		addProbes(t, hashes)
 	case work.action == Add:
 		t.addInRounds(work)
-	case cachedKernels && len(hashes)%8 == 0 && cpu.HasFastGathers() && (work.mostlyHits || t.probes <= fewProbes):
-		return gatherProbes(t, hashes, &work.found[0])
 	case cachedKernels && len(hashes)%4 == 0 && work.mostlyHits:
 		return testProbes(t, hashes, &work.found[0])
 	default:

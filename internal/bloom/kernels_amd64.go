@@ -37,16 +37,13 @@ func addKey(t *table, key string)
 func hasKey(t *table, key string) bool
 
 // For a classic table. Here and below, hashes is not empty, and found gets a 1 or 0 for each.
-// addProbes and testProbes take a multiple of four hashes, and gatherProbes a multiple of eight.
+// addProbes and testProbes take a multiple of four hashes.
 
 //go:noescape
 func addProbes(t *table, hashes []uint64)
 
 //go:noescape
 func testProbes(t *table, hashes []uint64, found *byte) (hits int)
-
-//go:noescape
-func gatherProbes(t *table, hashes []uint64, found *byte) (hits int)
 
 //go:noescape
 func testAndAddProbes(t *table, hashes []uint64, found *byte) (hits int)

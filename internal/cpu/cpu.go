@@ -10,7 +10,6 @@ const (
 	unknown level = iota
 	portable
 	kernels
-	kernelsAndGathers
 )
 
 // found is set on first use, because no package initialiser runs in the default build. It is
@@ -26,10 +25,7 @@ func current() level {
 
 // HasKernels reports whether the kernels run. They need AVX2, BMI2 and LZCNT on amd64, and NEON on
 // arm64.
-func HasKernels() bool { return current() >= kernels }
-
-// HasFastGathers reports whether AVX2's gathers are worth using. They run wherever kernels do.
-func HasFastGathers() bool { return current() == kernelsAndGathers }
+func HasKernels() bool { return current() == kernels }
 
 // UseKernels turns the kernels on, if the CPU has them, or off, so that tests can compare the two.
 func UseKernels(on bool) {
