@@ -127,7 +127,6 @@ void bench_command(void);
 void bench_command_tenfold(void);
 void bench_fibers(void);
 void bench_threads(void);
-void bench_scaling(void);
 
 #ifdef __cplusplus
 }

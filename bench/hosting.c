@@ -1,8 +1,6 @@
-/* The library against itself: on fibers, on two threads, and with more keys. */
-#include <malloc.h>
+/* The library against itself: on fibers, and on two threads. */
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <ucontext.h>
 
 #include "bench.h"
@@ -133,36 +131,4 @@ void bench_threads(void)
 	print_heading("A concurrent sketch, from empty", "ns");
 	race_threads("add, 1e6 keys", 1000000);
 	race_threads("add, 1e7 keys", 10000000);
-}
-
-static size_t heap_in_use(void)
-{
-	struct mallinfo2 heap = mallinfo2();
-
-	return heap.uordblks + heap.hblkhd;
-}
-
-void bench_scaling(void)
-{
-	const struct contender *contenders[] = {&ours_single, &ours_batch, &ours_hll,
-	                                        &ours_hll_batch};
-	struct keys keys = make_keys(8, 10000000, 1);
-	size_t growth = 0;
-
-	print_heading("Ten times the keys, into a sketch of the same size", "ns");
-	for (int i = 0; i < 4; i++) {
-		struct trial many = new_trial(contenders[i], keys), few = many;
-		size_t before = heap_in_use();
-
-		few.keys.n /= 10;
-		for (int round = 0; round < 5; round++) {
-			run(&many);
-			run(&few);
-		}
-		growth += heap_in_use() - before;
-		print_ratio("add, 1e7 keys", contenders[i]->name, many.ns, "1e6 keys", few.ns);
-		contenders[i]->destroy(many.sketch);
-	}
-	printf("The heap grew by %zu bytes during those adds.\n", growth);
-	free_keys(keys);
 }

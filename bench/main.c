@@ -65,7 +65,6 @@ static const struct section {
     {"growth", bench_growth},
     {"fibers", bench_fibers},
     {"threads", bench_threads},
-    {"scaling", bench_scaling},
     {"before", bench_before},
     {"before-large", bench_before_large},
 };
