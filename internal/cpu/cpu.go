@@ -1,37 +1,35 @@
-// Package cpu says which assembly kernels may run. Each kernel lives beside a twin in Go, which is
-// the definition that the kernel is tested against.
+// Package cpu says whether the assembly kernels may run. Each kernel lives beside a twin in Go, which
+// is the definition that the kernel is tested against.
 package cpu
 
 import "sync/atomic"
 
-type level = uint32
-
 const (
-	unknown level = iota
-	portable
-	kernels
+	unknown = iota
+	off
+	on
 )
 
-// found is set on first use, because no package initialiser runs in the default build. It is
+// kernels is set on first use, because no package initialiser runs in the default build. It is
 // remembered because CPUID traps in a virtual machine.
-var found atomic.Uint32
-
-func current() level {
-	if found.Load() == unknown {
-		UseKernels(true)
-	}
-	return found.Load()
-}
+var kernels atomic.Uint32
 
 // HasKernels reports whether the kernels run. They need AVX2, BMI2 and LZCNT on amd64, and NEON on
 // arm64.
-func HasKernels() bool { return current() == kernels }
+func HasKernels() bool { return kernels.Load() == on || firstUse() }
+
+func firstUse() bool {
+	if kernels.Load() == unknown {
+		UseKernels(true)
+	}
+	return kernels.Load() == on
+}
 
 // UseKernels turns the kernels on, if the CPU has them, or off, so that tests can compare the two.
-func UseKernels(on bool) {
-	if on {
-		found.Store(detect())
+func UseKernels(wanted bool) {
+	if wanted && hasKernelInstructions() {
+		kernels.Store(on)
 	} else {
-		found.Store(portable)
+		kernels.Store(off)
 	}
 }

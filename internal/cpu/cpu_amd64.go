@@ -3,14 +3,7 @@ package cpu
 func cpuid(leaf, subleaf uint32) (eax, ebx, ecx uint32)
 func xgetbv() uint32
 
-// detect asks the CPU itself, since x/sys/cpu relies on an initialiser.
-func detect() level {
-	if hasKernelInstructions() {
-		return kernels
-	}
-	return portable
-}
-
+// hasKernelInstructions asks the CPU itself, since x/sys/cpu relies on an initialiser.
 func hasKernelInstructions() bool {
 	const (
 		osxsaveAndAVX = 1<<27 | 1<<28

@@ -1,5 +1,8 @@
-//go:build !amd64 && !arm64
+//go:build !amd64
 
 package cpu
 
-func detect() level { return portable }
+import "runtime"
+
+// Every arm64 CPU that Go runs on has NEON.
+func hasKernelInstructions() bool { return runtime.GOARCH == "arm64" }

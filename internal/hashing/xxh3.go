@@ -1,6 +1,10 @@
 package hashing
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
 
 // For a key of a few dozen bytes, a call into package xxh3 costs as much as the hash. So kernels
 // hash such keys themselves, with the macros of xxh3_amd64.h. Package xxh3 is their reference.
@@ -54,4 +58,45 @@ func (s *Secret) Seed(seed uint64) {
 	s.upTo8 -= seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32
 	s.upTo3 += seed
 	s.empty ^= seed
+}
+
+// An InlineLimit says which keys a kernel may hash with HASH_UNSEEDED. Its owner keeps it at zero,
+// which takes none, while anything else stands in the way. One comparison then tests everything.
+type InlineLimit uint32
+
+// InlineLimit is zero unless kernels can compute h without a seed.
+func (h Hasher) InlineLimit() InlineLimit {
+	if h.Plain() && h.HasKernels() {
+		return LongestInline + 1
+	}
+	return 0
+}
+
+// Takes reports whether the key is within the limit.
+func (l InlineLimit) Takes(key string) bool { return uint(len(key)) < uint(l) }
+
+// Where there are no kernels, batches hash integer-sized keys with the next three functions.
+
+// IsIntegerSized reports whether the key has 4 to 8 bytes.
+func IsIntegerSized(key string) bool { return uint(len(key)-4) <= 4 }
+
+// Word packs an integer-sized key. It is apart from IntegerSized so that the compiler inlines both.
+func Word(key string) uint64 { return load32(key, 0)<<32 | load32(key, len(key)-4) }
+
+// IntegerSized is the default hash of the key with that Word and length.
+func IntegerSized(word uint64, length int) uint64 {
+	h := word ^ secretUpTo8
+	h = (h ^ bits.RotateLeft64(h, 49) ^ bits.RotateLeft64(h, 24)) * primeMX2
+	h = (h ^ (h>>35 + uint64(length))) * primeMX2
+	return h ^ h>>28
+}
+
+// These read little-endian words with no bounds check: every caller has tested the length.
+
+func load32(key string, at int) uint64 {
+	return uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(key)), at))[:]))
+}
+
+func load64(key string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(key)), at))[:])
 }
