@@ -143,3 +143,27 @@ key:
 	JNZ    key
 	MOVQ   R14, hit+40(FP)
 	RET
+
+// This takes the keys from the last to the first, and shifts each answer into R14.
+TEXT ·testFirstTwo(SB), NOSPLIT, $0-48
+	START_CLASSIC
+	MOVQ hashes_base+8(FP), R13
+	MOVQ hashes_len+16(FP), CX
+	MOVQ to+32(FP), R15
+	XORL R14, R14
+	PCALIGN $32
+
+key:
+	MOVQ  -8(R13)(CX*8), BX
+	PROBE(BX)
+	SHRXQ AX, (DI)(SI*8), R12
+	PROBE(BX)
+	SHRXQ AX, (DI)(SI*8), AX
+	MOVQ  BX, -8(R15)(CX*8)
+	ANDL  R12, AX
+	ANDL  $1, AX
+	LEAQ  (AX)(R14*2), R14
+	DECQ  CX
+	JNZ   key
+	MOVQ  R14, hit+40(FP)
+	RET

@@ -77,7 +77,11 @@ type chunkWords = [hashing.ChunkSize]uint64
 func (t *table) testInRounds(work *task) (hits int) {
 	var scratch chunkWords
 	from, keys := &work.chunk.Words, ^uint64(0)>>(64-uint(work.chunk.Len))
-	for done := uint32(0); done < t.probes && keys != 0; from = &scratch {
+	done := uint32(0)
+	if t.usesKernels() && !t.outgrowsCache() && t.probes >= 2 {
+		from, keys, done = &scratch, testFirstTwo(t, work.chunk.Firsts(), &scratch), 2
+	}
+	for ; done < t.probes && keys != 0; from = &scratch {
 		probes := uint32(1)
 		if !t.outgrowsCache() {
 			probes = min(max(2, done), t.probes-done)

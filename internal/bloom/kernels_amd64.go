@@ -54,6 +54,11 @@ func addRound(t *table, hashes []uint64, prefetch bool)
 //go:noescape
 func testRound(t *table, from, to *chunkWords, keys uint64, probes uint32, prefetch bool) (hit uint64)
 
+// testFirstTwo is a testRound of two probes for every key, which needs no mask to walk.
+//
+//go:noescape
+func testFirstTwo(t *table, hashes []uint64, to *chunkWords) (hit uint64)
+
 // For a blocked table. They prefetch the block of ahead[i] as they handle hashes[i].
 
 //go:noescape

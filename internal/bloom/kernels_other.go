@@ -15,6 +15,7 @@ func testProbes(*table, []uint64, *byte) int                                  { 
 func testAndAddProbes(*table, []uint64, *byte) int                            { panic(noKernel) }
 func addRound(*table, []uint64, bool)                                         { panic(noKernel) }
 func testRound(*table, *chunkWords, *chunkWords, uint64, uint32, bool) uint64 { panic(noKernel) }
+func testFirstTwo(*table, []uint64, *chunkWords) uint64                       { panic(noKernel) }
 func addBlocks(*table, []uint64, *uint64)                                     { panic(noKernel) }
 func testBlocks(*table, []uint64, *uint64, *byte) int                         { panic(noKernel) }
 func testAndAddBlocks(*table, []uint64, *uint64, *byte) int                   { panic(noKernel) }
