@@ -26,7 +26,7 @@
 extern "C" {
 #endif
 
-#define XTC_PROB_VERSION "1.1.0"
+#define XTC_PROB_VERSION "1.2.0"
 
 typedef struct xtc_bloom xtc_bloom_t;
 typedef struct xtc_hll xtc_hll_t;
