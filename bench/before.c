@@ -1,4 +1,4 @@
-/* Every row of release 1.0, against the build of this library that BEFORE names. */
+/* Our own rows, against the build of this library that BEFORE names. */
 #include <dlfcn.h>
 #include <stdlib.h>
 
@@ -15,6 +15,13 @@
 	DO(xtc_bloom_add_many);                                                                    \
 	DO(xtc_bloom_maybe_contains_many);                                                         \
 	DO(xtc_bloom_merge);                                                                       \
+	DO(xtc_bloom_add_hash);                                                                    \
+	DO(xtc_bloom_maybe_contains_hash);                                                         \
+	DO(xtc_bloom_test_and_add);                                                                \
+	DO(xtc_bloom_export_size);                                                                 \
+	DO(xtc_bloom_export);                                                                      \
+	DO(xtc_bloom_view);                                                                        \
+	DO(xtc_hll_add_hash);                                                                      \
 	DO(xtc_hll_create_ex);                                                                     \
 	DO(xtc_hll_clear);                                                                         \
 	DO(xtc_hll_destroy);                                                                       \
@@ -52,6 +59,13 @@ static int load(void)
 #define xtc_bloom_add_many their_xtc_bloom_add_many
 #define xtc_bloom_maybe_contains_many their_xtc_bloom_maybe_contains_many
 #define xtc_bloom_merge their_xtc_bloom_merge
+#define xtc_bloom_add_hash their_xtc_bloom_add_hash
+#define xtc_bloom_maybe_contains_hash their_xtc_bloom_maybe_contains_hash
+#define xtc_bloom_test_and_add their_xtc_bloom_test_and_add
+#define xtc_bloom_export_size their_xtc_bloom_export_size
+#define xtc_bloom_export their_xtc_bloom_export
+#define xtc_bloom_view their_xtc_bloom_view
+#define xtc_hll_add_hash their_xtc_hll_add_hash
 #define xtc_hll_create_ex their_xtc_hll_create_ex
 #define xtc_hll_clear their_xtc_hll_clear
 #define xtc_hll_destroy their_xtc_hll_destroy
@@ -87,6 +101,43 @@ void bench_before(void)
 	RACE_BUILDS(blocked_single, 8, MILLION);
 	RACE_BUILDS(blocked_batch, 8, MILLION);
 	bench_whole_before();
+}
+
+static void race_variant(const char *name, int is_filter, struct variant how, size_t width,
+                         size_t n)
+{
+	struct contender ours = is_filter ? ours_single : ours_hll;
+	struct contender before = is_filter ? before_single : before_hll;
+
+	variant = how;
+	ours.name = name;
+	ours.create = is_filter ? ours_variant_filter : ours_variant_sketch;
+	before.create = is_filter ? before_variant_filter : before_variant_sketch;
+	RACE_RANDOM(width, n, 1, &ours, &before);
+}
+
+/* The keys are few, so that cache misses do not hide the cost of the call. */
+void bench_before_single(void)
+{
+	const size_t n = 50000, most_tokens = (1 << PRECISION) / 4;
+
+	if (!load())
+		return;
+	print_heading("Against the build named by BEFORE, other single calls", "ns");
+	RACE_BUILDS(by_hash, 8, n);
+	RACE_BUILDS(hll_by_hash, 8, n);
+	RACE_BUILDS(test_and_add, 8, n);
+	RACE_BUILDS(view, 8, n);
+	RACE_BUILDS(single, 200, n);
+	RACE_BUILDS(hll, 200, n);
+	race_variant("classic, concurrent", 1, (struct variant){.flags = XTC_PROB_CONCURRENT}, 8,
+	             n);
+	race_variant("classic, growing", 1, (struct variant){.flags = XTC_BLOOM_GROW}, 8, n);
+	race_variant("classic, XXH128", 1, (struct variant){.hash = XTC_PROB_HASH_XXH128}, 8, n);
+	race_variant("classic, FNV-1a", 1, (struct variant){.hash = XTC_PROB_HASH_FNV1A}, 8, n);
+	race_variant("HLL, concurrent", 0, (struct variant){.flags = XTC_PROB_CONCURRENT}, 8, n);
+	race_variant("HLL, sparse", 0, (struct variant){.flags = XTC_HLL_SPARSE}, 8, most_tokens);
+	race_variant("HLL, MurmurHash3", 0, (struct variant){.hash = XTC_PROB_HASH_MURMUR3}, 8, n);
 }
 
 void bench_before_large(void)

@@ -13,6 +13,8 @@ extern "C" {
 
 #define RATE 0.01
 #define PRECISION 14
+#define SEED 0x5bd1e9955bd1e995
+#define TEXT_KEYS 340000 /* in each file of keys.sh */
 
 /* n keys: those that spans lists or, if it is NULL, keys of `width` bytes, `stride` bytes apart. */
 struct keys {
@@ -34,6 +36,20 @@ struct keys {
 		for (; left > 0; key += (keys).stride, left--)                                     \
 			statement;                                                                 \
 	} while (0)
+
+/* These define a contender's loops around a call on `handle`. */
+#define ADD_EACH(name, call)                                                                       \
+	static void name(void *handle, struct keys keys)                                           \
+	{                                                                                          \
+		EACH_KEY(keys, call);                                                              \
+	}
+#define LOOK_UP_EACH(name, call)                                                                   \
+	static size_t name(void *handle, struct keys keys)                                         \
+	{                                                                                          \
+		size_t hits = 0;                                                                   \
+		EACH_KEY(keys, hits += call);                                                      \
+		return hits;                                                                       \
+	}
 
 /* Keys to add, and as many or fewer of the same kind that are never added. */
 struct workload {
@@ -58,11 +74,20 @@ struct whole_calls {
 	int (*unite)(xtc_bloom_t *dst, const xtc_bloom_t *src);
 };
 
+/* The options of the next handles that a build's variant_filter and variant_sketch make. */
+extern struct variant {
+	uint32_t flags, hash;
+	uint64_t seed;
+} variant;
+
 /* What contenders.h defines for a build of this library. */
 #define DECLARE_BUILD(build)                                                                       \
 	extern const struct contender build##_single, build##_batch, build##_spans,                \
 	    build##_blocked_single, build##_blocked_batch, build##_blocked_spans, build##_hll,     \
-	    build##_hll_batch, build##_hll_spans, build##_hll_concurrent;                          \
+	    build##_hll_batch, build##_hll_spans, build##_hll_concurrent, build##_by_hash,         \
+	    build##_hll_by_hash, build##_test_and_add, build##_view;                               \
+	void *build##_variant_filter(size_t n);                                                    \
+	void *build##_variant_sketch(size_t n);                                                    \
 	void *build##_filter_with(size_t n, uint32_t flags, uint64_t seed);                        \
 	void *build##_sketch_with(uint32_t flags, uint64_t seed);                                  \
 	struct whole_calls build##_whole_calls(void)
@@ -91,6 +116,8 @@ struct workload random_workload(size_t width, size_t n);
 /* Reads a file of distinct lines that keys.sh made. */
 struct workload text_workload(const char *name);
 void free_workload(struct workload workload);
+/* Prints the heading, and runs the races on words, lines, paths and ids. */
+void on_each_text(const char *title, void (*races)(const struct workload *));
 void print_heading(const char *title, const char *unit);
 void print_ratio(const char *job, const char *ours, double our_time, const char *peer,
                  double peer_time);
@@ -112,8 +139,12 @@ void race(const struct contender *const *contenders, size_t n, size_t n_ours,
 
 void bench_text_batches(void);
 void bench_text_singles(void);
+void bench_single_sketch(void);
+void bench_single_classic(void);
+void bench_single_blocked(void);
 void bench_text_variants(void);
 void bench_before(void);
+void bench_before_single(void);
 void bench_before_large(void);
 void bench_whole_before(void);
 void bench_whole_sketches(void);

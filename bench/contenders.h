@@ -1,19 +1,33 @@
 /*
- * A build of this library, in each way that release 1.0 can be used. The file that includes this
- * defines OF_BUILD(name), which gives each definition that build's prefix, and LABEL(name).
+ * A build of this library, in each way that the last release can be used too. The file that
+ * includes this defines OF_BUILD(name), which gives each definition that build's prefix, and
+ * LABEL(name).
  */
+#include <stdlib.h>
+#include <string.h>
 
-void *OF_BUILD(filter_with)(size_t n, uint32_t flags, uint64_t seed)
+static void *make_filter(size_t n, struct variant how)
 {
 	xtc_bloom_opts_t options = XTC_BLOOM_OPTS_INIT;
 	xtc_bloom_t *filter = NULL;
 
 	options.n_expected = n;
 	options.fp_rate = RATE;
-	options.flags = flags;
-	options.seed = seed;
+	options.flags = how.flags;
+	options.hash = how.hash;
+	options.seed = how.seed;
 	require(xtc_bloom_create_ex(&options, &filter) == XTC_OK, "xtc_bloom_create_ex");
 	return filter;
+}
+
+void *OF_BUILD(filter_with)(size_t n, uint32_t flags, uint64_t seed)
+{
+	return make_filter(n, (struct variant){.flags = flags, .seed = seed});
+}
+
+void *OF_BUILD(variant_filter)(size_t n)
+{
+	return make_filter(n, variant);
 }
 
 static void *classic(size_t n)
@@ -36,17 +50,35 @@ static void filter_destroy(void *filter)
 	xtc_bloom_destroy(filter);
 }
 
-static void add_each(void *filter, struct keys keys)
+static uint64_t as_integer(const unsigned char *key)
 {
-	EACH_KEY(keys, xtc_bloom_add(filter, key, length));
+	uint64_t integer;
+
+	memcpy(&integer, key, sizeof(integer));
+	return integer;
 }
 
-static size_t lookup_each(void *filter, struct keys keys)
-{
-	size_t hits = 0;
+ADD_EACH(add_each, xtc_bloom_add(handle, key, length))
+ADD_EACH(add_each_hash, ((void)length, xtc_bloom_add_hash(handle, as_integer(key))))
+ADD_EACH(test_and_add_each, xtc_bloom_test_and_add(handle, key, length))
+LOOK_UP_EACH(lookup_each, xtc_bloom_maybe_contains(handle, key, length))
+LOOK_UP_EACH(lookup_each_hash,
+             ((void)length, xtc_bloom_maybe_contains_hash(handle, as_integer(key))))
 
-	EACH_KEY(keys, hits += xtc_bloom_maybe_contains(filter, key, length));
-	return hits;
+/* Opens a view of the filter's export for every lookup. */
+static void view_each(void *filter, struct keys keys)
+{
+	size_t size = xtc_bloom_export_size(filter);
+	void *export = malloc(size);
+	xtc_bloom_view_t storage;
+	const xtc_bloom_t *view;
+
+	require(export && xtc_bloom_export(filter, export, size, &size) == XTC_OK, "an export");
+	EACH_KEY(keys, require(xtc_bloom_view(export, size, XTC_PROB_TRUSTED, &storage, &view) ==
+	                               XTC_OK &&
+	                           !xtc_bloom_maybe_contains(view, key, length),
+	                       "an empty view"));
+	free(export);
 }
 
 static void add_fixed(void *filter, struct keys keys)
@@ -104,22 +136,37 @@ static size_t lookup_spans(void *filter, struct keys keys)
 	}
 const struct contender
     OF_BUILD(single) = FILTER("classic, single", classic, add_each, lookup_each),
+    OF_BUILD(by_hash) = FILTER("classic, _hash", classic, add_each_hash, lookup_each_hash),
+    OF_BUILD(test_and_add) = FILTER("classic, test-and-add", classic, test_and_add_each, NULL),
+    OF_BUILD(view) = FILTER("view and lookup", classic, view_each, NULL),
     OF_BUILD(batch) = FILTER("classic, _fixed", classic, add_fixed, lookup_fixed),
     OF_BUILD(spans) = FILTER("classic, _many", classic, add_spans, lookup_spans),
     OF_BUILD(blocked_single) = FILTER("blocked, single", blocked, add_each, lookup_each),
     OF_BUILD(blocked_batch) = FILTER("blocked, _fixed", blocked, add_fixed, lookup_fixed),
     OF_BUILD(blocked_spans) = FILTER("blocked, _many", blocked, add_spans, lookup_spans);
 
-void *OF_BUILD(sketch_with)(uint32_t flags, uint64_t seed)
+static void *make_sketch(struct variant how)
 {
 	xtc_hll_opts_t options = XTC_HLL_OPTS_INIT;
 	xtc_hll_t *sketch = NULL;
 
 	options.precision = PRECISION;
-	options.flags = flags;
-	options.seed = seed;
+	options.flags = how.flags;
+	options.hash = how.hash;
+	options.seed = how.seed;
 	require(xtc_hll_create_ex(&options, &sketch) == XTC_OK, "xtc_hll_create_ex");
 	return sketch;
+}
+
+void *OF_BUILD(sketch_with)(uint32_t flags, uint64_t seed)
+{
+	return make_sketch((struct variant){.flags = flags, .seed = seed});
+}
+
+void *OF_BUILD(variant_sketch)(size_t n)
+{
+	(void)n;
+	return make_sketch(variant);
 }
 
 static void *plain(size_t n)
@@ -144,10 +191,8 @@ static void sketch_destroy(void *sketch)
 	xtc_hll_destroy(sketch);
 }
 
-static void count_each(void *sketch, struct keys keys)
-{
-	EACH_KEY(keys, xtc_hll_add(sketch, key, length));
-}
+ADD_EACH(count_each, xtc_hll_add(handle, key, length))
+ADD_EACH(count_each_hash, ((void)length, xtc_hll_add_hash(handle, as_integer(key))))
 
 static void count_fixed(void *sketch, struct keys keys)
 {
@@ -164,6 +209,7 @@ static void count_spans(void *sketch, struct keys keys)
 		LABEL(name), create, add, NULL, sketch_destroy, sketch_clear                       \
 	}
 const struct contender OF_BUILD(hll) = SKETCH("HLL, single", plain, count_each),
+                       OF_BUILD(hll_by_hash) = SKETCH("HLL, _hash", plain, count_each_hash),
                        OF_BUILD(hll_batch) = SKETCH("HLL, _fixed", plain, count_fixed),
                        OF_BUILD(hll_spans) = SKETCH("HLL, _many", plain, count_spans),
                        OF_BUILD(hll_concurrent) = SKETCH("HLL, concurrent", concurrent, count_each);

@@ -49,6 +49,9 @@ static const struct section {
 } sections[] = {
     {"text", bench_text_batches},
     {"text-single", bench_text_singles},
+    {"single-sketch", bench_single_sketch},
+    {"single-classic", bench_single_classic},
+    {"single-blocked", bench_single_blocked},
     {"text-variants", bench_text_variants},
     {"command", bench_command},
     {"command-tenfold", bench_command_tenfold},
@@ -66,6 +69,7 @@ static const struct section {
     {"fibers", bench_fibers},
     {"threads", bench_threads},
     {"before", bench_before},
+    {"before-single", bench_before_single},
     {"before-large", bench_before_large},
 };
 

@@ -14,18 +14,8 @@ static void *libbloom_create(size_t n)
 	return filter;
 }
 
-static void libbloom_add(void *filter, struct keys keys)
-{
-	EACH_KEY(keys, bloom_add(filter, key, (int)length));
-}
-
-static size_t libbloom_lookup(void *filter, struct keys keys)
-{
-	size_t hits = 0;
-
-	EACH_KEY(keys, hits += bloom_check(filter, key, (int)length));
-	return hits;
-}
+ADD_EACH(libbloom_add, bloom_add(handle, key, (int)length))
+LOOK_UP_EACH(libbloom_lookup, bloom_check(handle, key, (int)length))
 
 static void libbloom_clear(void *filter)
 {
@@ -50,10 +40,7 @@ static void *baseline_create(size_t n)
 	return sketch;
 }
 
-static void baseline_add(void *sketch, struct keys keys)
-{
-	EACH_KEY(keys, textbook_add(sketch, key, length));
-}
+ADD_EACH(baseline_add, textbook_add(handle, key, length))
 
 const struct contender textbook_hll = {"C baseline", baseline_create, baseline_add, NULL, free,
                                        NULL};
@@ -67,10 +54,7 @@ static void *sum_create(size_t n)
 	return sum;
 }
 
-static void hash_only(void *sum, struct keys keys)
-{
-	EACH_KEY(keys, *(uint64_t *)sum += XXH3_64bits(key, length));
-}
+ADD_EACH(hash_only, *(uint64_t *)handle += XXH3_64bits(key, length))
 
 const struct contender libxxhash = {
     "libxxhash, hash alone", sum_create, hash_only, NULL, free, NULL};

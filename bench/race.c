@@ -41,12 +41,19 @@ static void run_round(const struct contender *c, struct keys present, struct key
 	c->destroy(sketch);
 }
 
+static int rounds_for(struct keys keys)
+{
+	if (keys.n < TEXT_KEYS)
+		return 100;
+	return keys.n > 10 * MILLION ? 2 : keys.width > 64 ? 5 : 15;
+}
+
 void race(const struct contender *const *contenders, size_t n, size_t n_ours,
           const struct workload *workload)
 {
 	static const char *const job_names[JOBS] = {"add", "hit", "miss"};
 	struct keys present = workload->present, absent = workload->absent;
-	int rounds = present.n > 10 * MILLION ? 2 : present.width > 64 ? 5 : 15;
+	int rounds = rounds_for(present);
 	double best[MOST_CONTENDERS][JOBS];
 
 	require(n <= MOST_CONTENDERS, "room for the contenders");

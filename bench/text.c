@@ -1,9 +1,7 @@
 /* The main rows: words, source lines, paths and ids. */
 #include "bench.h"
 
-#define SEED 0x5bd1e9955bd1e995
-
-static void on_each_text(const char *title, void (*races)(const struct workload *))
+void on_each_text(const char *title, void (*races)(const struct workload *))
 {
 	static const char *const names[] = {"words", "lines", "paths", "ids"};
 
@@ -30,8 +28,7 @@ void bench_text_batches(void)
 
 static void race_singles(const struct workload *text)
 {
-	RACE(text, 1, &ours_hll, &textbook_hll);
-	RACE(text, 1, &ours_single, &libbloom, BOOST(&boost_text_single));
+	RACE(text, 1, &ours_single, &libbloom);
 }
 
 void bench_text_singles(void)
@@ -51,29 +48,16 @@ static void test_and_add(void *filter, struct keys keys)
 	        "xtc_bloom_test_and_add_column");
 }
 
-/* What create_variant makes. */
-static struct {
-	int is_filter;
-	uint32_t flags;
-	uint64_t seed;
-} variant;
-
-static void *create_variant(size_t n)
-{
-	return variant.is_filter ? ours_filter_with(n, variant.flags, variant.seed)
-	                         : ours_sketch_with(variant.flags, variant.seed);
-}
-
 static void race_variant(const struct workload *text, const struct contender *plain,
                          const char *name, uint32_t flags, uint64_t seed)
 {
 	struct contender c = *plain;
 
-	variant.is_filter = plain->lookup != NULL;
-	variant.flags = flags | (plain == &ours_blocked_spans ? XTC_BLOOM_BLOCKED : 0);
-	variant.seed = seed;
+	variant = (struct variant){.flags = flags, .seed = seed};
+	if (plain == &ours_blocked_spans)
+		variant.flags |= XTC_BLOOM_BLOCKED;
 	c.name = name;
-	c.create = create_variant;
+	c.create = plain->lookup ? ours_variant_filter : ours_variant_sketch;
 	RACE(text, 1, &c, plain);
 }
 

@@ -8,7 +8,7 @@ BENCH := $(BUILD)/bench
 BOOST ?= /usr/include
 WORDS ?= /usr/share/dict/american-english-huge
 BENCH_BOOST := $(if $(wildcard $(BOOST)/boost/bloom.hpp),$(BENCH)/boost.o)
-BENCH_SOURCES := $(filter-out bench/textbook.c,$(wildcard bench/*.c))
+BENCH_SOURCES := $(filter-out bench/textbook.c bench/floor.c,$(wildcard bench/*.c))
 
 .PHONY: bench bench-build
 
@@ -16,16 +16,18 @@ bench: bench-build $(BENCH)/keys/ids.txt
 	BEFORE='$(abspath $(BEFORE))' $(BENCH)/bench $(SECTIONS)
 
 # Always relinked, since Boost may have come or gone.
-bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH_BOOST)
+bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH)/libfloor.so $(BENCH_BOOST)
 	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -DKEYS_DIR='"$(abspath $(BENCH))/keys"' \
 		-DCOMMAND='"$(abspath $(COMMAND))"' -DGO_TEXT='"$(abspath $(GO_TEXT))"' \
 		-o $(BENCH)/bench $(BENCH_SOURCES) \
 		$(if $(BENCH_BOOST),-DHAVE_BOOST $(BENCH_BOOST) -lstdc++) $(PROGRAM_LIBS) \
-		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lbloom -lxxhash -ldl
+		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lfloor -lbloom -lxxhash -ldl
 
-$(BENCH)/libtextbook.so: bench/textbook.c bench/textbook.h
+$(BENCH)/libfloor.so: TUNING := -O3 -march=native
+
+$(BENCH)/lib%.so: bench/%.c bench/%.h
 	@mkdir -p $(@D)
-	$(CC) $(PROGRAM_CFLAGS) -shared -fPIC -o $@ $< -lm
+	$(CC) $(PROGRAM_CFLAGS) $(TUNING) -shared -fPIC -o $@ $< -lm
 
 $(BENCH)/boost.o: bench/boost.cpp bench/bench.h
 	@mkdir -p $(@D)
