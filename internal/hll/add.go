@@ -9,7 +9,7 @@ import (
 // Add inserts key. It is small enough to inline into its C wrapper.
 func (s *Sketch) Add(key string) {
 	if s.inline.Takes(key) {
-		s.additions++
+		s.kept, s.additions = staleBits, s.additions+1
 		register.RaiseKey(&s.registers, key)
 	} else {
 		s.hashAndAdd(key)
@@ -20,7 +20,7 @@ func (s *Sketch) Add(key string) {
 func (s *Sketch) hashAndAdd(key string) {
 	if s.inline != 0 { // only the key's length stood in the way
 		s.additions++
-		register.Raise(s.registers, hashing.Plain(key))
+		s.kept |= register.Raise(s.registers, hashing.Plain(key))
 		return
 	}
 	s.countAdditions(1)
@@ -44,4 +44,64 @@ func (s *Sketch) AddBatch(column *keys.Column) {
 		added += chunk.Len
 	}
 	s.countAdditions(uint64(added))
+}
+
+// record adds a hash to a sketch of any form. It does not count the addition.
+func (s *Sketch) record(hash uint64) {
+	if s.form == tokensOnly {
+		s.recordSparse(hash)
+	} else {
+		s.recordDense(hash)
+	}
+}
+
+func (s *Sketch) recordDense(hash uint64) {
+	switch {
+	case s.form == registersOnly:
+		s.kept |= register.Raise(s.registers, hash)
+	case s.concurrent():
+		// The register comes first, so whoever finds a token, or the tokens overflowed, finds the key there.
+		if register.RaiseAtomic(s.registers, hash); !s.early.overflowed() {
+			s.early.insertAtomic(tokenOf(hash))
+		}
+	default:
+		if register.Raise(s.registers, hash); !s.early.overflowed() {
+			s.recordEarly(tokenOf(hash))
+		}
+	}
+}
+
+// recordHashes is record for each hash.
+func (s *Sketch) recordHashes(hashes []uint64) {
+	if s.concurrent() {
+		register.RaiseAllAtomic(s.registers, hashes)
+		for i := 0; i < len(hashes) && !s.early.overflowed(); i++ {
+			s.early.insertAtomic(tokenOf(hashes[i]))
+		}
+		return
+	}
+	if s.kept = staleBits; s.form == tokensOnly {
+		hashes = s.recordSparseHashes(hashes)
+	}
+	register.RaiseAll(s.registers, hashes)
+	for i := 0; i < len(hashes) && s.form == tokensAndRegisters && !s.early.overflowed(); i++ {
+		s.recordEarly(tokenOf(hashes[i]))
+	}
+}
+
+func (s *Sketch) recordEarly(token uint32) {
+	s.kept = staleBits
+	if s.early.insert(token); s.early.overflowed() {
+		s.forgetTokens()
+	}
+}
+
+// forgetTokens leaves a sketch that has registers to rely on them alone.
+func (s *Sketch) forgetTokens() {
+	if s.mayChange() {
+		s.early.overflow()
+		return
+	}
+	s.kept = staleBits
+	s.setForm(registersOnly)
 }

@@ -29,7 +29,7 @@ func (s *Sketch) countAdditions(n uint64) {
 
 func (s *Sketch) countInState(n uint64) {
 	switch {
-	case s.form != concurrent:
+	case !s.concurrent():
 		s.counters[0].count += n
 	case !s.placed:
 		atomic.AddUint64(s.ownCounter(0), n)

@@ -8,6 +8,16 @@ import (
 	"xtcprob/internal/mem"
 )
 
+// Sketch.kept is the last count times 256. It is out of date if any of its staleBits is set, so an add
+// needs no branch: it ORs in the rise of its register. A sketch that mayChange keeps no count.
+const staleBits = 0xff
+
+func (s *Sketch) forgetCount() {
+	if !s.concurrent() {
+		s.kept = staleBits
+	}
+}
+
 // Count is the number of distinct keys, by maximum likelihood.
 func (s *Sketch) Count() uint64 {
 	if n, ok := s.tokenCount(); ok {

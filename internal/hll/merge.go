@@ -7,9 +7,6 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// Copy makes an independent sketch with the same options and state.
-func (s *Sketch) Copy() (*Sketch, errs.Code) { return s.Fold(s.precision) }
-
 // Merge adds the keys of src.
 func (s *Sketch) Merge(src *Sketch) errs.Code {
 	if code := s.checkSource(src); code != errs.OK || src == s {
@@ -52,6 +49,7 @@ func (s *Sketch) absorbSparse(src *Sketch) bool {
 	// An empty sparse sketch takes the table as it is.
 	block, ok := s.allocate(int(src.grown.Size()))
 	if ok {
+		s.forgetCount()
 		s.regrow(block)
 		s.sparse = src.sparse.Clone(block.Bytes(), s.tokenLimit())
 	}
@@ -71,7 +69,7 @@ func (s *Sketch) absorbDense(src *Sketch) bool {
 func (s *Sketch) absorbTokens(tokens []uint32) bool { return s.absorbAll(tokenset.Of(tokens)) }
 
 func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
-	if s.form == tokensOnly && !s.makeRoom(tokens) {
+	if s.forgetCount(); s.form == tokensOnly && !s.makeRoom(tokens) {
 		return false
 	}
 	if s.form == tokensOnly {
@@ -113,13 +111,34 @@ func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
 // first stretch, and forgetTokens after the last.
 func (s *Sketch) mergeRegisters(at int, registers []byte, precision int) {
 	switch drop := precision - s.precision; {
-	case drop > 0 && s.form == concurrent:
+	case drop > 0 && s.concurrent():
 		register.FoldAtomic(s.registers, registers, at, drop)
 	case drop > 0:
 		register.Fold(s.registers, registers, at, drop)
-	case s.form == concurrent:
+	case s.concurrent():
 		register.MergeAtomic(s.registers[at:], registers)
 	default:
 		register.Merge(s.registers[at:], registers)
 	}
+}
+
+// Copy makes an independent sketch with the same options and state.
+func (s *Sketch) Copy() (*Sketch, errs.Code) { return s.Fold(s.precision) }
+
+// Fold makes the sketch that the same adds would have built at a precision no higher than s has.
+func (s *Sketch) Fold(precision int) (*Sketch, errs.Code) {
+	options := s.options()
+	options.Precision = precision
+	if precision > s.precision || !options.valid() {
+		return nil, errs.Invalid
+	}
+	if s.lost {
+		return nil, errs.NoMemory
+	}
+	folded, code := New(options)
+	if code == errs.OK && !folded.absorb(s) {
+		folded.Free()
+		return nil, errs.NoMemory
+	}
+	return folded, code
 }

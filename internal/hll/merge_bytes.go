@@ -109,7 +109,7 @@ func (s *Sketch) absorbEntries(list *codec.ListReader, precision int) bool {
 
 func (s *Sketch) mergeEntries(entries []uint32, drop int) {
 	registers := s.registers
-	if drop == 0 && s.form != concurrent {
+	if drop == 0 && !s.concurrent() {
 		for _, entry := range entries {
 			index, value := codec.SplitEntry(entry)
 			registers[index] = register.Merged(registers[index], value)
@@ -117,7 +117,7 @@ func (s *Sketch) mergeEntries(entries []uint32, drop int) {
 		return
 	}
 	for _, entry := range entries {
-		if index, value := codec.SplitEntry(entry); s.form == concurrent {
+		if index, value := codec.SplitEntry(entry); s.concurrent() {
 			register.FoldAtomic(registers, []byte{value}, index, drop)
 		} else {
 			register.Fold(registers, []byte{value}, index, drop)

@@ -1,6 +1,10 @@
 package register
 
-import "xtcprob/internal/cpu"
+import (
+	"math/bits"
+
+	"xtcprob/internal/cpu"
+)
 
 // learned[(high|3)-low] is the spare bits that the higher of two registers gains from the lower.
 var learned = [16]byte{3, 2, 1, 0, 3, 3, 2, 2, 1, 1, 1, 1}
@@ -25,5 +29,22 @@ func Merge(dst, src []byte) {
 	}
 	for i := done; i < len(src); i++ {
 		dst[i] = Merged(dst[i], src[i])
+	}
+}
+
+// Fold merges src, whose first index is `from`, into registers with `drop` fewer index
+// bits. The dropped bits become the start of the run of zeros that gives the rank.
+func Fold(dst, src []byte, from, drop int) {
+	for i, register := range src {
+		if register == 0 {
+			continue
+		}
+		index := uint(from + i)
+		if dropped := index % (1 << drop); dropped == 0 {
+			register += byte(4 * drop)
+		} else {
+			register = byte(4 * (drop - bits.Len(dropped) + 1 + LevelOffset))
+		}
+		dst[index>>drop] = Merged(dst[index>>drop], register)
 	}
 }

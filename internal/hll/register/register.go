@@ -6,7 +6,11 @@
 // plus 2 if it has seen u-1, plus 1 if it has seen u-2 (Ertl, UltraLogLog, 2024).
 package register
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"xtcprob/internal/cpu"
+)
 
 // LevelOffset is the 2 above: a register's level, its top six bits, less its highest rank.
 const LevelOffset = 2
@@ -31,3 +35,43 @@ func PossibleInUse(register byte, precision int) bool {
 	const impossible uint32 = (1<<20 - 1) &^ (1<<12 | 1<<16 | 1<<18)
 	return uint64(impossible)>>register&1 == 0 && register <= highest(precision)
 }
+
+// carried[256+old-new] is what the larger of a register and a lone new rank learns from the other.
+var carried = [512]byte{256 - 8: 1, 1, 1, 1, 2, 2, 3, 3, 256 + 4: 2, 2, 2, 2, 1, 1, 1, 1}
+
+// raised is Merged for a new register with no spare bits set, in fewer steps.
+func raised(old, new uint) byte { return byte(max(old, new)) | carried[(256+old-new)%512] }
+
+// Raise records a hash, and returns by how much its register rose: from 0 to 255.
+func Raise(registers []byte, hash uint64) (rise uint64) {
+	index, register := Split(hash, uint64(len(registers)))
+	old := registers[index]
+	registers[index] = raised(uint(old), register)
+	return uint64(registers[index] - old)
+}
+
+// RaiseAll records each hash.
+func RaiseAll(registers []byte, hashes []uint64) {
+	if hasRaiseKernels && len(hashes) > 0 && cpu.HasKernels() {
+		raiseAll(registers, hashes)
+		return
+	}
+	for _, hash := range hashes {
+		Raise(registers, hash)
+	}
+}
+
+// RaiseAllAtomic is RaiseAll for registers that other threads are using.
+func RaiseAllAtomic(registers []byte, hashes []uint64) {
+	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= 64 && cpu.HasKernels() {
+		raiseAllAtomic(registers, hashes)
+		return
+	}
+	for _, hash := range hashes {
+		RaiseAtomic(registers, hash)
+	}
+}
+
+// RaiseKey records the default hash of a key that a hashing.InlineLimit takes. A pointer to the
+// slice is two words fewer for the kernel's caller to store.
+func RaiseKey(registers *[]byte, key string) { raiseKey(registers, key) }

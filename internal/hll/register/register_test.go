@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"xtcprob/internal/estimate"
+	"xtcprob/internal/mem"
 	"xtcprob/internal/testkit"
 )
 
@@ -103,6 +105,72 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 			levels.Count(registers)
 			if levels.Tally(precision, &got); got != want {
 				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestFoldAtomicEqualsFold(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		drop := 1 + rng.IntN(6)
+		dst, src := mem.View[byte](make([]uint64, 4)), make([]byte, 32<<drop)
+		for range 40 {
+			Raise(dst, rng.Uint64())
+			Raise(src, rng.Uint64())
+		}
+		want := slices.Clone(dst)
+		Fold(want, src, 0, drop)
+		for at := 0; at < len(src); {
+			end := min(len(src), at+8*rng.IntN(20))
+			FoldAtomic(dst, src[at:end], at, drop)
+			at = end
+		}
+		if !slices.Equal(dst, want) {
+			t.Fatalf("dropping %d bits gives %v, not %v", drop, dst, want)
+		}
+	}
+}
+
+func TestClearImpossibleAgreesWithPossible(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for precision := estimate.MinPrecision; precision <= estimate.MaxPrecision; precision++ {
+		words := make([]uint64, 4096)
+		for i := range words {
+			words[i] = rng.Uint64()
+		}
+		registers := mem.View[byte](words)
+		want := slices.Clone(registers)
+		for i, register := range want {
+			if !Possible(register, precision) {
+				want[i] = 0
+			}
+		}
+		if ClearImpossible(words, precision); !slices.Equal(registers, want) {
+			t.Errorf("precision %d differs", precision)
+		}
+	}
+}
+
+func TestSurveyJudgesEveryValueInEveryPlace(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for precision := 4; precision <= 18; precision++ {
+			for value := range 256 {
+				registers := make([]byte, 1+rng.IntN(200))
+				for i := range registers {
+					if candidate := byte(rng.IntN(256)); Possible(candidate, precision) {
+						registers[i] = candidate
+					}
+				}
+				registers[rng.IntN(len(registers))] = byte(value)
+				want := Findings{Impossible: !Possible(byte(value), precision)}
+				for _, register := range registers {
+					want.Used, want.Sum = want.Used+min(int(register), 1), want.Sum+int(register)
+				}
+				if got := Survey(registers, precision); got != want {
+					t.Fatalf("precision %d, %v: got %+v, want %+v", precision, registers, got, want)
+				}
 			}
 		}
 	})

@@ -10,18 +10,15 @@ import (
 // Nothing here writes to the sketch, so any number of threads may read one. What comes out is
 // always something that adds could have made, even if a placed sketch's memory is damaged.
 
-// mayChange reports whether the state can change during a call that only reads it.
-func (s *Sketch) mayChange() bool { return s.form == concurrent || s.placed }
-
 // tokenCount is the number of tokens, or false if the sketch no longer has them all.
 func (s *Sketch) tokenCount() (int, bool) {
-	switch s.form {
-	case tokensOnly:
+	switch {
+	case s.form == tokensOnly:
 		return s.sparse.Len(), true
-	case tokensAndRegisters:
-		return int(s.early.size), true
-	case registersOnly:
+	case s.form == registersOnly:
 		return 0, false
+	case !s.mayChange():
+		return int(s.early.size), true
 	}
 	return s.countEarlyTokens()
 }

@@ -47,11 +47,25 @@ func (o *Options) valid() bool {
 		o.Hash.Valid() && (o.Flags == 0 || o.Flags == Concurrent || o.Flags == Sparse)
 }
 
+// A form says what a sketch holds.
+type form uint8
+
+const (
+	// tokensOnly is a sparse sketch, until its tokens would outgrow the registers.
+	tokensOnly form = iota
+	// tokensAndRegisters is a dense sketch that has at most exactLimit tokens. One that mayChange keeps
+	// this form for ever, and only its state says whether it still has its tokens.
+	tokensAndRegisters
+	// registersOnly is where both of those end.
+	registersOnly
+)
+
 // A Sketch is a handle, which lives outside the Go heap from New until Free. It holds the options
 // and the pointers. The state that it points to holds neither.
 type Sketch struct {
-	registers []byte // nil while the form is tokensOnly
+	kept      uint64 // the last count: see staleBits
 	additions uint64 // those that are not in counters
+	registers []byte // nil while the form is tokensOnly
 	form      form
 	// inline is zero in every form but registersOnly.
 	inline hashing.InlineLimit
@@ -70,6 +84,30 @@ type Sketch struct {
 
 	block mem.Block
 	grown mem.Block // a sparse sketch's tokens or registers
+}
+
+// concurrent reports whether writers may race, and so must use atomic operations.
+func (s *Sketch) concurrent() bool { return s.flags == Concurrent }
+
+// mayChange reports whether other threads or handles can change the state, even during a call.
+func (s *Sketch) mayChange() bool { return s.concurrent() || s.placed }
+
+// setForm is the only place where the form changes.
+func (s *Sketch) setForm(f form) {
+	s.form, s.inline = f, 0
+	if f == registersOnly {
+		s.inline = s.hasher.InlineLimit()
+	}
+}
+
+// resetHandle makes the handle that of an empty sketch.
+func (s *Sketch) resetHandle() {
+	s.kept, s.additions, s.lost = staleBits, 0, false
+	if s.flags == Sparse {
+		s.setForm(tokensOnly)
+	} else {
+		s.setForm(tokensAndRegisters)
+	}
 }
 
 // New makes an empty sketch.
@@ -104,10 +142,46 @@ func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.Allocator().All
 
 // Clear makes the sketch as new. No other thread may be using it.
 func (s *Sketch) Clear() {
-	s.additions, s.form, s.inline, s.lost = 0, s.emptyForm(), 0, false
-	if s.flags == Sparse {
+	if s.resetHandle(); s.flags == Sparse {
 		s.regrow(mem.Block{})
-	} else {
-		s.clearState()
+		return
 	}
+	clear(s.counters)
+	clear(s.registers)
+	*s.early = earlyTokens{}
+}
+
+// The state of a dense sketch is one stretch of memory that holds no pointer: the counters of
+// additions, the registers, and the early tokens. In the caller's memory it is a stored format:
+// see docs/format-placed.md. A sparse sketch starts with no state.
+
+// counterCount is 0 where only one handle and one thread can add, since the handle then counts.
+func (o *Options) counterCount(placed bool) int {
+	switch {
+	case o.Flags == Concurrent:
+		return concurrentCounters
+	case placed:
+		return 1
+	}
+	return 0
+}
+
+func (o *Options) stateSize(placed bool) int {
+	if o.Flags == Sparse {
+		return 0
+	}
+	return o.counterCount(placed)*mem.SizeOf[counter]() + 1<<o.Precision + mem.SizeOf[earlyTokens]()
+}
+
+// bind fills in a new handle, and points it at a state that starts on a cache line.
+func (s *Sketch) bind(o *Options, state []byte, placed bool) {
+	s.flags, s.precision, s.hasher, s.placed = o.Flags, o.Precision, o.hasher(), placed
+	if s.resetHandle(); o.Flags == Sparse {
+		return
+	}
+	if n := o.counterCount(placed); n > 0 {
+		s.counters, state = mem.View[counter](state)[:n], state[n*mem.SizeOf[counter]():]
+	}
+	m := 1 << o.Precision
+	s.registers, s.early = state[:m], &mem.View[earlyTokens](state[m:])[0]
 }
