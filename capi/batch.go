@@ -82,7 +82,7 @@ func xtc_hll_add_column(h *C.xtc_hll_t, theirs *C.const_column) C.int {
 	}
 	code := readColumn(&column, theirs)
 	if code == errs.OK {
-		asSketch(h).AddBatch(&column)
+		code = asSketch(h).AddBatch(&column)
 	}
 	return C.int(code)
 }

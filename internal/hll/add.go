@@ -1,6 +1,7 @@
 package hll
 
 import (
+	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll/register"
 	"xtcprob/internal/keys"
@@ -33,17 +34,23 @@ func (s *Sketch) AddInteger(id uint64) {
 	s.record(s.hasher.ID(id).First)
 }
 
-// AddBatch inserts every key of a well-formed column.
-func (s *Sketch) AddBatch(column *keys.Column) {
+// AddBatch inserts every key of a well-formed column. If a sparse sketch cannot grow for some, it
+// takes the others, and the code is NoMemory.
+func (s *Sketch) AddBatch(column *keys.Column) (code errs.Code) {
 	var cursor keys.Cursor
 	var chunk hashing.Chunk
 	added := 0
 	cursor.Start(column, s.hasher)
 	for cursor.Next(&chunk).N > 0 {
-		s.recordHashes(chunk.Firsts())
+		hashes := chunk.Firsts()
+		if s.form == tokensOnly {
+			hashes = s.recordSparseHashes(hashes, &code)
+		}
+		s.recordDenseHashes(hashes)
 		added += chunk.Len
 	}
 	s.countAdditions(uint64(added))
+	return code
 }
 
 // record adds a hash to a sketch of any form. It does not count the addition.
@@ -71,8 +78,7 @@ func (s *Sketch) recordDense(hash uint64) {
 	}
 }
 
-// recordHashes is record for each hash.
-func (s *Sketch) recordHashes(hashes []uint64) {
+func (s *Sketch) recordDenseHashes(hashes []uint64) {
 	if s.concurrent() {
 		register.RaiseAllAtomic(s.registers, hashes)
 		for i := 0; i < len(hashes) && !s.early.overflowed(); i++ {
@@ -80,9 +86,7 @@ func (s *Sketch) recordHashes(hashes []uint64) {
 		}
 		return
 	}
-	if s.kept = staleBits; s.form == tokensOnly {
-		hashes = s.recordSparseHashes(hashes)
-	}
+	s.kept = staleBits
 	register.RaiseAll(s.registers, hashes)
 	for i := 0; i < len(hashes) && s.form == tokensAndRegisters && !s.early.overflowed(); i++ {
 		s.recordEarly(tokenOf(hashes[i]))

@@ -3,6 +3,7 @@ package hll
 import (
 	"math"
 
+	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/fmath"
 	"xtcprob/internal/hll/register"
@@ -42,14 +43,15 @@ func (s *Sketch) recordSparse(hash uint64) {
 }
 
 //go:noinline // to keep its frame out of the common path
-func (s *Sketch) growToRecord(token uint32) {
-	if !s.absorbTokens([]uint32{token}) {
-		s.lost = true
-	}
+func (s *Sketch) growToRecord(token uint32) bool {
+	ok := s.absorbTokens([]uint32{token})
+	s.lost = s.lost || !ok
+	return ok
 }
 
-// recordSparseHashes returns the hashes that are left if the sketch turns dense.
-func (s *Sketch) recordSparseHashes(hashes []uint64) []uint64 {
+// recordSparseHashes returns the hashes that are left if the sketch turns dense. It sets code if it
+// loses a key.
+func (s *Sketch) recordSparseHashes(hashes []uint64, code *errs.Code) []uint64 {
 	var buffer [64]uint32
 	for len(hashes) > 0 && s.form == tokensOnly {
 		tokens := buffer[:min(len(hashes), len(buffer))]
@@ -58,7 +60,9 @@ func (s *Sketch) recordSparseHashes(hashes []uint64) []uint64 {
 		}
 		done := s.sparse.Insert(tokens)
 		if done < len(tokens) {
-			s.growToRecord(tokens[done])
+			if !s.growToRecord(tokens[done]) {
+				*code = errs.NoMemory
+			}
 			done++
 		}
 		hashes = hashes[done:]

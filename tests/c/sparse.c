@@ -145,3 +145,36 @@ TEST(sparse_remembers_a_failure_to_grow_until_cleared, UNINSTRUMENTED)
 		}
 	}
 }
+
+TEST(sparse_fails_the_column_that_lost_a_key, UNINSTRUMENTED)
+{
+	static uint64_t keys[2000];
+	const struct variant v = sparse(12);
+	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
+	size_t nth = 0;
+
+	for (size_t i = 0; i < LENGTH(keys); i++)
+		keys[i] = i;
+	column.shape = XTC_PROB_FIXED;
+	column.width = sizeof(*keys);
+	column.data = keys;
+	column.n = LENGTH(keys);
+	enter_scratch();
+	heap_watch();
+	for (bool refused = true; refused;) {
+		struct subject s = empty(v);
+
+		heap_refuse(++nth);
+		const int code = xtc_hll_add_column(s.sketch, &column);
+		refused = heap.requests >= heap.refusal;
+		CHECK_EQ(code, refused ? XTC_E_NOMEM : XTC_OK);
+		/* The other rows went in: four standard errors at this precision are 3.5%. */
+		CHECK_RANGE(xtc_hll_count(s.sketch), 1930, 2070);
+		if (refused) {
+			CHECK_OK(xtc_hll_add_column(s.sketch, &column));
+			check_owns_up(s, v);
+		}
+		destroy(s);
+	}
+	CHECK(nth > 5);
+}
