@@ -16,6 +16,9 @@ func (h Hasher) HasKernels() bool { return hasKernels && h.Kind == XXH3 && cpu.H
 
 // Spans hashes an array of pointers and lengths.
 func (s *Secret) Spans(hashes *[ChunkSize]uint64, rows uint64, spans unsafe.Pointer) (left uint64) {
+	if rows == 1<<ChunkSize-1 && hashSpansOf8(s, hashes, ChunkSize/8, spans) {
+		return 0
+	}
 	return hashSpans(s, hashes, rows, spans)
 }
 

@@ -25,3 +25,8 @@ func hash4(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Po
 
 //go:noescape
 func hash8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Pointer)
+
+// hashSpansOf8 is hash8 for spans. It gives up at the first group with another length or no data.
+//
+//go:noescape
+func hashSpansOf8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Pointer) (done bool)

@@ -177,3 +177,42 @@ loop:
 	JNZ     loop
 	VZEROUPPER
 	RET
+
+// LOAD_SPANS puts the keys of four spans in Y, with their halves swapped.
+#define LOAD_SPANS(at, X, Y) \
+	MOVQ (at)(R9), SI; VMOVQ (SI), X; \
+	MOVQ (at+16)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0x0c, Y1, Y, Y; \
+	MOVQ (at+32)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0x30, Y1, Y, Y; \
+	MOVQ (at+48)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0xc0, Y1, Y, Y; \
+	VPSHUFD $0xb1, Y, Y
+
+// CHECK_SPANS sets bits of Y if either of two spans has a null pointer or another length.
+#define CHECK_SPANS(at, Y) VPCMPEQQ (at)(R9), Y10, Y; VPXOR Y9, Y, Y
+
+TEXT ·hashSpansOf8(SB), NOSPLIT, $0-33
+	MOVQ     secret+0(FP), R8
+	MOVQ     hashes+8(FP), DI
+	MOVQ     groups+16(FP), CX
+	MOVQ     data+24(FP), R9
+	START_GROUPS(8)
+	VPSLLDQ  $8, Y11, Y10          // no pointer, and a length of 8
+	VPCMPEQQ Y11, Y10, Y9
+
+loop:
+	CHECK_SPANS(0, Y0); CHECK_SPANS(32, Y1); CHECK_SPANS(64, Y2); CHECK_SPANS(96, Y3)
+	VPOR   Y0, Y1, Y0
+	VPOR   Y2, Y3, Y2
+	VPOR   Y0, Y2, Y0
+	VPTEST Y0, Y0
+	JNZ    stop
+	LOAD_SPANS(0, X0, Y0)
+	LOAD_SPANS(64, X3, Y3)
+	FINISH
+	ADDQ   $128, R9
+	DECQ   CX
+	JNZ    loop
+
+stop:
+	SETEQ done+32(FP)
+	VZEROUPPER
+	RET

@@ -16,3 +16,4 @@ func hashOffsets64(*Secret, hashes, uint64, unsafe.Pointer, unsafe.Pointer) uint
 func hashFixed(*Secret, hashes, uint64, unsafe.Pointer, int) uint64                { panic(noKernel) }
 func hash4(*Secret, hashes, int, unsafe.Pointer)                                   { panic(noKernel) }
 func hash8(*Secret, hashes, int, unsafe.Pointer)                                   { panic(noKernel) }
+func hashSpansOf8(*Secret, hashes, int, unsafe.Pointer) bool                       { panic(noKernel) }

@@ -43,7 +43,7 @@ func checkCursor(t *testing.T, rng *rand.Rand, column Column, hasher hashing.Has
 		}
 	}
 	if !column.WellFormed() {
-		t.Fatalf("%+v is not sound", column)
+		t.Fatalf("%+v is malformed", column)
 	}
 	var cursor Cursor
 	var chunk hashing.Chunk
@@ -87,7 +87,34 @@ func TestCursorEqualsSingleHashes(t *testing.T) {
 	})
 }
 
-func TestUnsoundColumns(t *testing.T) {
+// A chunk of such spans has a kernel of its own, which must notice any span that is different.
+func TestSpansOfEightBytes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	hasher := hashing.New(hashing.XXH3, rng.Uint64())
+	for place := range hashing.ChunkSize {
+		text := start([]byte(testkit.RandomBytes(rng, 16)))
+		for _, odd := range []Span{{text, 8}, {text, 9}, {text, 0}, {nil, 8}, {text, math.MinInt + 8}} {
+			var spans [hashing.ChunkSize]Span
+			var want []uint64
+			for i := range spans {
+				if spans[i] = (Span{start([]byte(testkit.RandomBytes(rng, 8))), 8}); i == place {
+					spans[i] = odd
+				}
+				if spans[i].IsKey() {
+					want = append(want, hasher.Key(spans[i].Key()).First)
+				}
+			}
+			var cursor Cursor
+			var chunk hashing.Chunk
+			cursor.Start(&Column{Shape: Spans, N: len(spans), Data: start(spans[:])}, hasher)
+			if cursor.Next(&chunk); !slices.Equal(chunk.Firsts(), want) {
+				t.Fatalf("%v at %d: the hashes differ", odd, place)
+			}
+		}
+	}
+}
+
+func TestMalformedColumns(t *testing.T) {
 	data := start(make([]uint64, 8))
 	for name, column := range map[string]Column{
 		"unknown shape":      {Shape: IDs + 1},
