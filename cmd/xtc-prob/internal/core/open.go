@@ -1,0 +1,134 @@
+package core
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"xtcprob/internal/bloom"
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hll"
+	"xtcprob/internal/mem"
+)
+
+// HeadSize is how many of a file's first bytes IsStored and IsLive need, if it has so many.
+const HeadSize = format.HeaderSize
+
+// peek finds the envelope. It gives no fault for a sketch.
+func peek(head []byte) (format.Envelope, format.Fault) {
+	var header format.Header
+	fault := format.Peek(head, format.Bloom, &header)
+	if fault == format.OtherKind {
+		fault = format.NoFault
+	}
+	return header.Envelope, fault
+}
+
+// IsStored reports whether a file that starts with these bytes is a filter or sketch, and not text.
+// Text can start as a packed sketch does, so a NUL or the checksum must confirm one. For that, give
+// it all the bytes at hand.
+func IsStored(start []byte) bool {
+	_, fault := peek(start)
+	return fault == format.NoFault && (bytes.IndexByte(start, 0) >= 0 || hll.Check(start) == format.NoFault)
+}
+
+// IsLive reports whether a file that starts with these bytes is memory that programs share.
+func IsLive(head []byte) bool {
+	envelope, _ := peek(head)
+	return envelope == format.Placed
+}
+
+// Stored is a filter or a sketch. The other is nil.
+type Stored struct {
+	Filter *Filter
+	Sketch *Sketch
+}
+
+// Free releases the filter or the sketch.
+func (s Stored) Free() {
+	if s.Filter != nil {
+		s.Filter.Free()
+	} else if s.Sketch != nil {
+		s.Sketch.Free()
+	}
+}
+
+func restore[T any](r format.Reader, decode func(*format.Reader) (*T, errs.Code)) (*T, error) {
+	defer r.Close()
+	core, code := decode(&r)
+	if code != errs.OK && r.Fault != format.NoFault {
+		return nil, faults[r.Fault]
+	}
+	return core, causeOf(code, r.Errno)
+}
+
+func restoreEither(open func() format.Reader) (Stored, error) {
+	filter, err := restore(open(), bloom.Restore)
+	if err == nil {
+		return Stored{Filter: &Filter{filter}}, nil
+	} else if err != errOtherKind {
+		return Stored{}, err
+	}
+	sketch, err := restore(open(), hll.Restore)
+	if err != nil {
+		return Stored{}, err
+	}
+	return Stored{Sketch: &Sketch{sketch}}, nil
+}
+
+// Import copies the filter or sketch that data holds.
+func Import(data []byte) (Stored, error) {
+	return restoreEither(func() format.Reader { return format.FromBuffer(data) })
+}
+
+// Load copies the filter or sketch that a regular file holds.
+func Load(path string) (Stored, error) {
+	return restoreEither(func() format.Reader { return format.FromFile(pathOf(path)) })
+}
+
+// Map is Load, but it maps a filter. If that is trusted, it skips the checksum.
+func Map(path string, trusted bool) (Stored, error) {
+	if mapping, code, _ := format.Map(pathOf(path)); code == errs.OK {
+		if filter, code := bloom.FromMapping(mapping, trusted); code == errs.OK {
+			return Stored{Filter: &Filter{filter}}, nil
+		}
+		mapping.Unmap()
+	}
+	return Load(path) // which also finds the reason for a failure
+}
+
+// Read is Import for a stream, and also returns its length. It looks at the first bytes before it
+// goes on, so that text is never read whole.
+func Read(r io.Reader) (Stored, int64, error) {
+	var block mem.Block // outside the Go heap, since the runtime cannot survive a failure to allocate
+	defer func() { block.Free() }()
+	for size := 0; ; {
+		larger, ok := mem.Allocator{}.Alloc(max(2*block.Size(), HeadSize))
+		if !ok {
+			return Stored{}, 0, ErrNoMemory
+		}
+		copy(larger.Bytes(), block.Bytes())
+		block.Free()
+		block = larger
+		n, err := fill(r, block.Bytes()[size:])
+		size += n
+		data := block.Bytes()[:size]
+		if errors.Is(err, io.EOF) {
+			stored, err := Import(data)
+			return stored, int64(size), err
+		} else if err != nil {
+			return Stored{}, 0, err
+		} else if _, fault := peek(data); fault == format.Foreign {
+			return Stored{}, 0, faults[fault]
+		}
+	}
+}
+
+// fill differs from io.ReadFull in that it tells the end from a reader's own io.ErrUnexpectedEOF.
+func fill(r io.Reader, space []byte) (size int, err error) {
+	for n := 0; size < len(space) && err == nil; size += n {
+		n, err = r.Read(space[size:])
+	}
+	return size, err
+}
