@@ -67,12 +67,12 @@ type Sketch struct {
 	additions uint64 // those that are not in counters
 	registers []byte // nil while the form is tokensOnly
 	form      form
-	// inline is zero in every form but registersOnly.
-	inline hashing.InlineLimit
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost bool
 	// placed means that the state is in the caller's memory: see placed.go.
-	placed      bool
+	placed bool
+	// inline is zero in every form but registersOnly.
+	inline      hashing.InlineLimit
 	flags       Flags
 	counterSalt atomic.Uint32
 	precision   int
