@@ -24,6 +24,13 @@ LIB := $(BUILD)/libxtc_prob.so
 STATIC_LIB := $(BUILD)/libxtc_prob.a
 HEADERS := $(wildcard include/*.h)
 
+# For all that is installed. Debian's dwz reads neither compressed debug sections nor the DWARF 5 of
+# Go 1.25 and later; earlier releases do not know the experiment. Go's build ID depends on the paths.
+DWARF4 = $(shell GOEXPERIMENT=$$($(GO) env GOEXPERIMENT | sed "s|.$$|&,|")nodwarf5 \
+	$(GO) env GOEXPERIMENT 2>/dev/null)
+GO_BUILD = $(DWARF4:%=GOEXPERIMENT=%) $(GO) build -trimpath -buildvcs=false
+GO_LDFLAGS := -buildid= -compressdwarf=false
+
 # For the C programs of this repository, which find the library where it was built.
 WARNINGS := -Wall -Wextra -Werror
 PROGRAM_CFLAGS = $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -Iinclude

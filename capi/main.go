@@ -3,7 +3,7 @@
 // include/xtc_prob.h documents the exports.
 package main
 
-// #cgo CFLAGS: -I${SRCDIR}/../include
+// #cgo CFLAGS: -I${SRCDIR}/../include -DXTC_PROB_INTERNAL
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 import "C"
 

@@ -1,7 +1,10 @@
 /* The error codes of xtc, for programs that use xtc_prob without the rest of that runtime. */
 
-/* The real xtc.h is a superset of this file, so it wins wherever it is installed. */
-#if !defined(XTC_H) && defined(__has_include_next)
+/*
+ * The real xtc.h is a superset of this file, so it wins wherever it is installed. The library's own
+ * build sets XTC_PROB_INTERNAL, because it must not come to depend on libxtc.
+ */
+#if !defined(XTC_H) && !defined(XTC_PROB_INTERNAL) && defined(__has_include_next)
 #pragma GCC system_header /* #include_next is an extension that -pedantic would report */
 #if __has_include_next(<xtc.h>)
 #include_next <xtc.h>

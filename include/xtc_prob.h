@@ -14,8 +14,8 @@
  * allows one writer or any number of readers. With XTC_PROB_CONCURRENT it allows any number of
  * both, except in clear, intersect, fini and destroy, which need exclusive use of the handle.
  */
-#ifndef XTC_PROB_H
-#define XTC_PROB_H
+#ifndef XTC_PROB_EXTENDED_H
+#define XTC_PROB_EXTENDED_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -28,10 +28,14 @@ extern "C" {
 
 #define XTC_PROB_VERSION "1.2.0"
 
+/* ---- The functions of xtc's own module: xtc_prob(3) ---- */
+
+/* xtc's own header has this guard and these declarations. Whichever comes first provides them. */
+#ifndef XTC_PROB_H
+#define XTC_PROB_H
+
 typedef struct xtc_bloom xtc_bloom_t;
 typedef struct xtc_hll xtc_hll_t;
-
-/* ---- The functions of xtc's own module: xtc_prob(3) ---- */
 
 /* Makes a filter that has the false-positive rate fp_rate once it holds n_expected keys. */
 int xtc_bloom_create(size_t n_expected, double fp_rate, xtc_bloom_t **out);
@@ -60,6 +64,30 @@ int xtc_hll_merge(xtc_hll_t *dst, const xtc_hll_t *src);
 void xtc_hll_destroy(xtc_hll_t *h);
 /* The same, by another name. */
 void xtc_hll_fini(xtc_hll_t *h);
+
+#endif /* XTC_PROB_H */
+
+/*
+ * libxtc exports the same thirteen names, and its handles do not fit this library. So a program
+ * links to aliases that only this library has, whatever the order of its libraries.
+ */
+#ifndef XTC_PROB_INTERNAL
+#pragma redefine_extname xtc_bloom_create xtc_prob_bloom_create
+#pragma redefine_extname xtc_bloom_init xtc_prob_bloom_init
+#pragma redefine_extname xtc_bloom_add xtc_prob_bloom_add
+#pragma redefine_extname xtc_bloom_maybe_contains xtc_prob_bloom_maybe_contains
+#pragma redefine_extname xtc_bloom_destroy xtc_prob_bloom_destroy
+#pragma redefine_extname xtc_bloom_fini xtc_prob_bloom_fini
+#pragma redefine_extname xtc_hll_create xtc_prob_hll_create
+#pragma redefine_extname xtc_hll_init xtc_prob_hll_init
+#pragma redefine_extname xtc_hll_add xtc_prob_hll_add
+#pragma redefine_extname xtc_hll_count xtc_prob_hll_count
+#pragma redefine_extname xtc_hll_merge xtc_prob_hll_merge
+#pragma redefine_extname xtc_hll_destroy xtc_prob_hll_destroy
+#pragma redefine_extname xtc_hll_fini xtc_prob_hll_fini
+/* An error here means that xtc's own module is being compiled with this header. Leave it out. */
+#define xtc_hll_count(h) xtc_hll_count((h))
+#endif
 
 /* ---- Types of the extensions ---- */
 
@@ -200,7 +228,7 @@ typedef struct xtc_hll_info {
 
 /* Returns the XTC_PROB_VERSION of the library that is loaded. */
 const char *xtc_prob_version(void);
-/* Describes an error code, as xtc_strerror does, for callers that cannot use an inline function. */
+/* Describes an error code, as xtc_strerror does, but never needs libxtc. */
 const char *xtc_prob_strerror(int code);
 
 /* ---- Options: xtc_prob_options(3) ---- */
@@ -343,4 +371,4 @@ int xtc_hll_attach(void *memory, size_t len, xtc_hll_t **out);
 }
 #endif
 
-#endif /* XTC_PROB_H */
+#endif /* XTC_PROB_EXTENDED_H */

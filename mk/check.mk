@@ -13,7 +13,8 @@ SUITE := $(SUITE_BUILD)/$(if $(STATIC),static-suite,suite)
 SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/*/*.c)
 SUITE_OBJECTS := $(SUITE_SOURCES:tests/c/%.c=$(SUITE_BUILD)/%.o)
 SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
-SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE $(if $(SANITIZED),-DSANITIZED)
+SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE -DXTC_PROB_INTERNAL \
+	$(if $(SANITIZED),-DSANITIZED)
 
 UNMET = $(SKIP) $(if $(QUICK),heavy) $(if $(filter go,$(RUNTIME)),direct) \
 	$(if $(RUNNER)$(SANITIZED),native) \

@@ -45,7 +45,7 @@ $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 $(UNSTRIPPED): $(OBJECTS)/gate.o
 
 # The checker runs on this machine, whichever CPU and flags the library is built for.
-CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARCH) \
+CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARCH) GOAMD64=v1 GOARM64=v8.0 \
 	$(GO) run ./tools/gatecheck -objdump '$(OBJDUMP)'
 
 else
@@ -57,10 +57,9 @@ endif
 # 2. Go's shared library. Its link, by internal/gate/link.sh, also leaves $(OBJECT).
 
 FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' $(EXPORTS))
-# Binding at load keeps the dynamic linker's large frames off a fiber's stack. Go's build ID depends
-# on the paths, and the linker's only on the contents.
+# Binding at load keeps the dynamic linker's large frames off a fiber's stack.
 LINK_FLAGS = $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -Wl,--version-script=$(abspath $(EXPORTS)) \
-	-Wl,-soname,$(SONAME),-Bsymbolic,-z,now,-z,relro,-z,nodelete,--build-id=sha1
+	-Wl,-soname,$(SONAME),-Bsymbolic,-z,defs,-z,now,-z,relro,-z,nodelete,--build-id=sha1
 LINK_ENV = AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJECTS='$(abspath $(OBJECTS))' \
 	RUNTIME=$(RUNTIME) LINK_FLAGS='$(LINK_FLAGS)'
 
@@ -69,9 +68,9 @@ $(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
 	@printf '%s\n' $(FUNCTIONS) >$(OBJECTS)/interface.symbols
 	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' $(LINK_ENV) \
 	CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
-	$(GO) build -buildmode=c-shared -trimpath -buildvcs=false -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
+	$(GO_BUILD) -buildmode=c-shared -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
 		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' \
-		-ldflags '-buildid= -extld=$(CURDIR)/internal/gate/link.sh' -o $@ ./$(PACKAGE)
+		-ldflags '$(GO_LDFLAGS) -extld=$(CURDIR)/internal/gate/link.sh' -o $@ ./$(PACKAGE)
 
 # 3. The libraries, neither of which is made unless the checker passes the linked code.
 

@@ -30,7 +30,7 @@ lint-c: $(LIB)
 		$(call sources,*.c *.cc *.cpp)
 	@cp $(UNSTRIPPED:.so=.h) $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
-		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
+		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -DXTC_PROB_INTERNAL -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done
 	@for source in $(COMMAND_SOURCES); do \
 		$(CC) $(COMMAND_CFLAGS) -S -o - $$source >/dev/null || exit; done

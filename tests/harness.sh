@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # For test scripts, which make starts with SCRIPT_ENV. A script defines functions named test_*, and
-# ends with run_tests, whose results tally.sh can count.
+# ends with run_tests, whose results tally.sh can count. ONLY=pattern picks tests by name.
 
 set -u
 # A make that a test starts is a user's, not a part of the one that started the test.
@@ -47,7 +47,7 @@ run_tests() {
 	trap 'rm -rf "$scratch"' EXIT
 	failed=0
 	group=$(basename "$0" .sh)
-	names=$(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0")
+	names=$(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" | grep -e "${ONLY:-.}")
 	for name in $names; do
 		mkdir "$scratch/$name"
 		# Not in the condition of the if, where the shell would ignore -e.

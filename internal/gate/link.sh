@@ -31,8 +31,11 @@ else
 	crossing=-Wl,--wrap=x_cgo_getstackbound
 fi
 
+# xtc_prob_hll_add is another name for xtc_hll_add, and so on.
+aliases=$(sed -En 's/^xtc_prob_((bloom|hll)_.*)/-Wl,--defsym=&=xtc_\1/p' "$OBJECTS/interface.symbols")
+
 object=$OBJECTS/xtc_prob.o
 $CC -fuse-ld=bfd -r -nostdlib -T "$here/text.ld" -Wl,-d,--whole-archive,--build-id=none \
-	-o "$object" "$archive" $crossing
+	-o "$object" "$archive" $crossing $aliases
 $OBJCOPY --keep-global-symbols="$OBJECTS/interface.symbols" "$object"
 exec $CC "$object" "$@" $LINK_FLAGS

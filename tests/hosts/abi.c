@@ -2,6 +2,7 @@
  * The released ABI, on 64-bit Linux. This file compiles and links only while the header and the
  * library keep to it. A release adds lines here, and changes none unless the soname changes.
  */
+#define XTC_PROB_INTERNAL /* so that each name is its own symbol */
 #include <xtc_prob.h>
 
 #define SAME(a, b) __builtin_types_compatible_p(a, b)
@@ -10,6 +11,10 @@
 	__asm__(".symver " #name "," #name "@" version);                                           \
 	__typeof__(name) *const needs_##name = name;                                               \
 	_Static_assert(SAME(__typeof__(name), result(__VA_ARGS__)), "ABI break: " #name)
+#define ALIAS(version, alias, name)                                                                \
+	__typeof__(name) alias;                                                                    \
+	__asm__(".symver " #alias "," #alias "@" version);                                         \
+	__typeof__(name) *const needs_##alias = alias
 #define CONSTANT(name, value) _Static_assert((name) == (value), "ABI break: " #name)
 #define FIELD(owner, offset, type, name)                                                           \
 	_Static_assert(offsetof(owner, name) == (offset) &&                                        \
@@ -98,6 +103,20 @@ FUNCTION("XTC_PROB_1.1", xtc_hll_pack, int, const xtc_hll_t *, void *, size_t, s
 FUNCTION("XTC_PROB_1.1", xtc_hll_merge_bytes, int, xtc_hll_t *, const void *, size_t);
 FUNCTION("XTC_PROB_1.1", xtc_bloom_peek, int, const void *, size_t, xtc_bloom_opts_t *);
 FUNCTION("XTC_PROB_1.1", xtc_hll_peek, int, const void *, size_t, xtc_hll_opts_t *);
+
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_create, xtc_bloom_create);
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_init, xtc_bloom_init);
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_add, xtc_bloom_add);
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_maybe_contains, xtc_bloom_maybe_contains);
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_destroy, xtc_bloom_destroy);
+ALIAS("XTC_PROB_1.2", xtc_prob_bloom_fini, xtc_bloom_fini);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_create, xtc_hll_create);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_init, xtc_hll_init);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_add, xtc_hll_add);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_count, xtc_hll_count);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_merge, xtc_hll_merge);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_destroy, xtc_hll_destroy);
+ALIAS("XTC_PROB_1.2", xtc_prob_hll_fini, xtc_hll_fini);
 
 CONSTANT(XTC_OK, 0);
 CONSTANT(XTC_E_INVAL, -1);

@@ -7,9 +7,9 @@ exported() {
 	nm -D --defined-only "$LIB_DIR/libxtc_prob.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort
 }
 
-# needed_by FILE: the library's functions that a C file refers to.
+# needed_by FILE [FLAG]...: the library's functions that a C file refers to.
 needed_by() {
-	gcc -c -I"$ROOT/include" -o object.o "$1"
+	gcc -c -I"$ROOT/include" -o object.o "$@"
 	nm -u object.o | grep -o 'xtc_[a-z_]*' | sort
 }
 
@@ -24,7 +24,7 @@ breaks() {
 }
 
 test_exports_are_those_of_the_header() {
-	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | grep -o 'xtc_[a-z_]*(' | tr -d '(' |
+	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | grep -oE 'xtc_[a-z_]*(\(|$)' | tr -d '(' |
 		grep -vx xtc_strerror | sort >declared
 	[ -s declared ]
 	exported | diff declared -
@@ -33,7 +33,23 @@ test_exports_are_those_of_the_header() {
 test_every_export_is_recorded_and_exercised() {
 	exported >exports
 	needed_by "$hosts/abi.c" | diff exports -
-	needed_by "$hosts/exercise.c" | diff exports -
+	{
+		needed_by "$hosts/exercise.c"
+		needed_by "$hosts/exercise.c" -DXTC_PROB_INTERNAL
+	} | sort -u | diff exports -
+}
+
+test_the_header_binds_xtcs_names_to_true_aliases() {
+	needed_by "$hosts/libxtc/user.c" -isystem "$hosts/libxtc" | sed -n 's/^xtc_prob_//p' >names
+	[ "$(wc -l <names)" = 13 ]
+	nm -D --without-symbol-versions "$LIB_DIR/libxtc_prob.so" >shared
+	nm "$LIB_DIR/libxtc_prob.a" >static
+	while read -r name; do
+		for symbols in shared static; do
+			address=$(sed -n "s/ T xtc_$name\$//p" $symbols)
+			grep -x "$address T xtc_prob_$name" $symbols
+		done
+	done <names
 }
 
 test_the_record_holds() {

@@ -43,4 +43,17 @@ test_flags_of_distributions() {
 	./host
 }
 
+# The checker must start on the machine that builds, here an emulated CPU without AVX.
+test_build_for_a_newer_cpu_than_this_one() {
+	cat >go <<-END
+		#!/bin/sh
+		[ "\$1" != run ] || { shift && set -- run -exec 'qemu-x86_64 -cpu Nehalem' "\$@"; }
+		exec "$GO" "\$@"
+	END
+	chmod +x go
+	export GOAMD64=v4
+	build_library GO="$PWD/go"
+	"$GO" version -m build/libxtc_prob.so | grep GOAMD64=v4
+}
+
 run_tests

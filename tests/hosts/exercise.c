@@ -39,7 +39,7 @@ static void use_the_drop_in(void)
 	REQUIRE(xtc_bloom_maybe_contains(small, "absent", 6) == 0);
 	REQUIRE(xtc_hll_merge(all, part) == XTC_OK);
 	REQUIRE(xtc_hll_count(all) == FEW);
-	REQUIRE(strcmp(xtc_strerror(xtc_hll_merge(all, NULL)), "invalid argument") == 0);
+	REQUIRE(strcmp(xtc_prob_strerror(xtc_hll_merge(all, NULL)), "invalid argument") == 0);
 	xtc_bloom_fini(small);
 	xtc_bloom_destroy(mapped);
 	xtc_hll_fini(part);
@@ -267,7 +267,7 @@ static void use_a_placed_sketch(const struct batch *keys)
 void exercise(void)
 {
 	REQUIRE(strcmp(xtc_prob_version(), XTC_PROB_VERSION) == 0);
-	REQUIRE(strcmp(xtc_prob_strerror(XTC_E_IO), xtc_strerror(XTC_E_IO)) == 0);
+	REQUIRE(strcmp(xtc_prob_strerror(XTC_E_IO), "I/O error") == 0);
 	use_the_drop_in();
 
 	struct batch *keys = (struct batch *)malloc(sizeof *keys);

@@ -96,6 +96,25 @@ test_as_a_debian_package() {
 	[ -z "$(find stage ! -type d)" ]
 }
 
+# debhelper installs either way, and then runs dwz over all that was installed.
+test_debhelper_compresses_the_debug_information() {
+	mkdir debian
+	printf 'Source: xtc-prob\nBuild-Depends: debhelper-compat (= 13)\n\n' >debian/control
+	printf 'Package: xtc-prob\nArchitecture: any\n' >>debian/control
+	printf 'xtc-prob (1) unstable; urgency=low\n\n  * Test.\n\n' >debian/changelog
+	printf ' -- Test <test@example.com>  %s\n' "$(date -R)" >>debian/changelog
+	for target in install install-unstripped; do
+		make -C "$ROOT" $target BUILD="$LIB_DIR" DESTDIR="$PWD/debian/xtc-prob" PREFIX=/usr
+		dh_dwz
+	done
+	dh_strip
+	find debian/.debhelper -name '*.debug' | grep .build-id
+	drops_a_repeat debian/xtc-prob/usr/bin/xtc-prob uniq
+	LIB_DIR=$PWD/debian/xtc-prob/usr/lib
+	compile_host gcc
+	./host
+}
+
 test_folders_outside_the_prefix() {
 	make -C "$ROOT" install BUILD="$LIB_DIR" PREFIX="$PWD/prefix" LIBDIR="$PWD/libraries"
 	PKG_CONFIG_PATH=$PWD/libraries/pkgconfig pkg-config --cflags --libs xtc_prob |

@@ -3,41 +3,102 @@
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-# link_user LIBRARY...: ./user, with the runtime's xtc.h in a system folder, further down than ours.
-link_user() {
-	gcc -shared -fPIC -o libxtc.so.2 "$hosts/libxtc/sketches.c" "$hosts/libxtc/runtime.c" \
-		-Wl,-soname,libxtc.so.2,--version-script="$hosts/libxtc/libxtc.map"
-	compile gcc -std=c99 -pedantic -isystem "$hosts/libxtc" -Wl,--as-needed,-rpath,"$PWD" \
-		-o user "$hosts/libxtc/user.c" "$@"
-}
+XTC=$hosts/libxtc
 
-test_ours_serves_when_linked_first() {
-	link_user -lxtc_prob libxtc.so.2
-	./user >said
-	grep -x 'libxtc says ok' said
-}
-
-test_preload_switches_a_linked_binary() {
-	link_user libxtc.so.2
-	fails_with 'libxtc refuses' ./user
-	LD_PRELOAD=$LIB_DIR/libxtc_prob.so.1 ./user >said
-	grep -x 'libxtc says ok' said
-}
-
-test_theirs_serves_when_linked_first() {
-	link_user libxtc.so.2 -Wl,--no-as-needed -lxtc_prob
-	fails_with 'libxtc refuses' ./user
-}
-
-test_ours_serves_before_a_static_libxtc() {
-	gcc -c "$hosts/libxtc/sketches.c" "$hosts/libxtc/runtime.c"
+# Makes libxtc.so.2, libxtc.a and the objects in them.
+build_libxtc() {
+	gcc -c -fPIC "$XTC/sketches.c" "$XTC/runtime.c"
 	ar rcs libxtc.a sketches.o runtime.o
-	set -- gcc -static -isystem "$hosts/libxtc" -o user "$hosts/libxtc/user.c"
-	compile "$@" -lxtc_prob libxtc.a
-	./user >said
+	gcc -shared -o libxtc.so.2 sketches.o runtime.o \
+		-Wl,-soname,libxtc.so.2,--version-script="$XTC/libxtc.map"
+}
+
+# link_user COMPILER ARGUMENT...: ./user, with xtc's headers in a system folder, further down than ours.
+link_user() {
+	compiler=$1
+	shift
+	compile "$compiler" -std=c99 -pedantic -isystem "$XTC" -Wl,--as-needed,-rpath,"$PWD" \
+		-o user "$XTC/user.c" "$@"
+}
+
+# ours_serves [VARIABLE=VALUE]
+ours_serves() {
+	env "$@" ./user >said
 	grep -x 'libxtc says ok' said
-	compile "$@" libxtc.a
+}
+
+test_ours_serves_in_any_order_of_libraries() {
+	build_libxtc
+	for compiler in gcc clang; do
+		for libraries in '-lxtc_prob libxtc.so.2' 'libxtc.so.2 -lxtc_prob' 'libxtc.so.2 -flto' \
+			'-static -lxtc_prob libxtc.a' '-static libxtc.a -lxtc_prob'; do
+			# shellcheck disable=SC2086 # libraries is a list
+			link_user $compiler $libraries
+			ours_serves
+		done
+	done
+}
+
+test_ours_serves_beside_xtcs_own_objects() {
+	build_libxtc
+	link_user gcc sketches.o runtime.o
+	ours_serves
+	fails_with 'multiple definition' link_user gcc -static sketches.o runtime.o
+	objcopy -w -L 'xtc_bloom_*' -L 'xtc_hll_*' sketches.o
+	link_user gcc -static sketches.o runtime.o
+	ours_serves
+}
+
+# It would define the aliases, and so take our place.
+test_xtcs_own_module_does_not_compile_with_our_header() {
+	printf '#include "xtc_prob.h"\nuint64_t xtc_hll_count(const xtc_hll_t *h) { return !h; }\n' >prob.c
+	gcc -c -I"$XTC" prob.c
+	fails_with "define xtc_hll_count" gcc -c -I"$ROOT/include" -I"$XTC" prob.c
+}
+
+test_a_program_built_with_xtcs_header_switches() {
+	build_libxtc
+	link_user gcc libxtc.so.2 -include "$XTC/xtc_prob.h" -DXTC_PROB_EXTENDED_H
 	fails_with 'libxtc refuses' ./user
+	ours_serves LD_PRELOAD="$LIB_DIR/libxtc_prob.so.1"
+	link_user gcc -lxtc_prob libxtc.so.2 -include "$XTC/xtc_prob.h" -DXTC_PROB_EXTENDED_H
+	ours_serves
+}
+
+# The amalgamation is all of xtc's headers in one, on the include path or only beside the source.
+test_amalgamated_header_in_either_order() {
+	build_libxtc
+	mkdir vendor
+	cat "$XTC/xtc.h" "$XTC/xtc_prob.h" >vendor/xtc.h
+	for compiler in 'gcc -std=c99' 'clang -std=c99' 'g++ -xc++' 'clang++ -xc++'; do
+		for path in '' '-idirafter vendor'; do
+			for order in 'vendor/xtc.h xtc_prob.h' 'xtc_prob.h vendor/xtc.h'; do
+				# shellcheck disable=SC2086 # these are lists
+				{
+					printf '#include "%s"\n' $order >user.c
+					echo 'int main(void) { xtc_hll_t *h; return xtc_hll_create(4, &h) ||
+						xtc_hll_save(h, "saved") || xtc_hll_count(h); }' >>user.c
+					compile $compiler -pedantic $path -o user user.c -xnone sketches.o
+				}
+				./user
+			done
+		done
+	done
+}
+
+# C_INCLUDE_PATH makes it a system folder, for make, cgo and the tests alike.
+test_everything_builds_where_libxtc_is_installed() {
+	export C_INCLUDE_PATH="$XTC"
+	printf '#include <xtc_prob.h>\nxtc_loop_t loop;\n' | gcc -I"$ROOT/include" -fsyntax-only -xc -
+	# Go's cache does not see the variable, but it does see the flags.
+	build_library -j2 all examples CPPFLAGS="-isystem $XTC"
+	build_library -j2 check-c check-examples CPPFLAGS="-isystem $XTC" TESTS=dropin
+	printf 'a\nb\na\n' | build/xtc-prob count | grep -x 2
+}
+
+test_an_undefined_symbol_fails_the_link() {
+	fails_with "undefined reference to .*no_such_function" build_library CPPFLAGS=-Dcalloc=no_such_function
+	[ ! -e build/libxtc_prob.so ]
 }
 
 run_tests
