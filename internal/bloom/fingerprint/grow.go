@@ -1,0 +1,115 @@
+package fingerprint
+
+import (
+	"math"
+
+	"xtcprob/internal/mem"
+)
+
+// Neighbouring parts share a block of up to one huge page, and grow together. Only one block is
+// ever held twice, so the peak stays near the final size. A block for each part would leave holes
+// in the C library's heap, and would get no huge pages.
+
+const (
+	// fewestSlots keeps an empty set below 64 KiB.
+	fewestSlots = 2 * lineSlots
+	// Parts below doubleFrom slots grow fourfold, which saves time while the set is under 8 MiB.
+	doubleFrom, fastestGrowth = 4096, 4
+	// mostSlots keeps a part's count within 32 bits. The set then takes 4 TiB.
+	mostSlots = 1 << 31
+	// largestHint bounds the first size at 1 GiB. Linux grants far more than it has, if it is asked
+	// block by block, so a mistaken hint would get the process killed and not an error.
+	largestHint = 100_000_000
+)
+
+// usualLimit is the highest load that keeps searches short. Just after doubling, it gives 19.7 bytes
+// per key.
+func usualLimit(slots int) uint32 { return uint32(slots / 16 * 13) }
+
+// shareOf is the most values that a part is likely to get from that many keys.
+func shareOf(keys uint64) uint64 {
+	mean := min(keys, largestHint) / partCount
+	return mean + 4*uint64(math.Sqrt(float64(mean)))
+}
+
+func partsPerBlock(slots int) int { return max(1, min(mem.HugePage/8/slots, partCount)) }
+
+// reserve grows a part until count values are within its usual limit.
+func (s *Set) reserve(index int, count uint64) bool {
+	for count > uint64(usualLimit(len(s.parts[index].slots))) {
+		if !s.grow(index) {
+			return false
+		}
+	}
+	return true
+}
+
+// makeRoom serves a part that is at its limit. Without memory, the part takes a few more values
+// before it asks again, until searches would be too slow. Then it is full.
+//
+//go:noinline
+func (s *Set) makeRoom(index int) {
+	if s.grow(index) {
+		return
+	}
+	s.Shortages++
+	p := &s.parts[index]
+	if p.limit += uint32(max(len(p.slots)/64, 1)); p.limit > uint32(len(p.slots)/16*15) {
+		p.limit = 0
+	}
+}
+
+// grow enlarges the parts of one block. If there is no memory, it changes nothing.
+func (s *Set) grow(index int) bool {
+	from := len(s.parts[index].slots)
+	if uint64(from) >= min(mostSlots, math.MaxInt/16) {
+		return false
+	}
+	to := 2 * from
+	if from < doubleFrom {
+		to = fastestGrowth * from
+	}
+	moving, perBlock := partsPerBlock(from), partsPerBlock(to)
+	first, allocator := index&^(moving-1), s.self.Allocator()
+
+	var blocks [fastestGrowth]mem.Block
+	scratch, ok := allocator.Alloc(uint64(to / lineSlots))
+	for i := 0; ok && i < moving/perBlock; i++ {
+		blocks[i], ok = allocator.AllocLines(8 * uint64(perBlock*to))
+	}
+	if ok {
+		for i := range moving {
+			s.parts[first+i].moveTo(mem.Words(blocks[i/perBlock].Lines())[i%perBlock*to:][:to], scratch.Bytes())
+		}
+		for i := range moving / perBlock {
+			s.blocks[first+i*perBlock], blocks[i] = blocks[i], s.blocks[first+i*perBlock]
+		}
+	}
+	for i := range blocks {
+		blocks[i].Free()
+	}
+	scratch.Free()
+	return ok
+}
+
+// moveTo puts the values in a larger, empty table. It counts the used slots of each line in a byte of
+// scratch, which is quicker than searching the line.
+func (p *part) moveTo(slots []uint64, used []byte) {
+	if p.count > 0 {
+		clear(used)
+		for _, value := range p.slots {
+			if value == 0 {
+				continue
+			}
+			line := home(value, len(slots)) / lineSlots
+			for *mem.At(used, line) == lineSlots {
+				line = (line + 1) & uint64(len(used)-1)
+			}
+			*mem.At(slots, line*lineSlots+uint64(*mem.At(used, line))) = value
+			*mem.At(used, line)++
+		}
+	}
+	if p.slots = slots; !p.full() {
+		p.limit = usualLimit(len(slots))
+	}
+}

@@ -1,0 +1,108 @@
+#include "go_asm.h"
+#include "textflag.h"
+
+// R8 is the parts, SI the chunk, R9 the chunk ahead, DI the answers, CX the index of a hash, R12 the
+// scrambler and R13 the hits.
+
+#define SECONDS 256 // where the Second words of a wide hashing.Chunk start
+#define LENGTH 512
+
+#define START \
+	MOVQ parts+0(FP), R8; MOVQ chunk+8(FP), SI; MOVQ ahead+16(FP), R9; MOVQ found+24(FP), DI; \
+	MOVQ $const_scrambler, R12; XORL R13, R13; VPXOR Y14, Y14, Y14
+
+// SPLIT leaves the part of a chunk's hash in BX, and its value, which may still be 0, in DX.
+#define SPLIT(chunk) \
+	MOVQ (chunk)(CX*8), DX; IMULQ R12, DX; RORXQ $56, DX, DX; \
+	MOVBLZX DX, BX; SHLL $5, BX; ADDQ R8, BX; ADDQ SECONDS(chunk)(CX*8), DX
+
+// HOME leaves the index of the value's first slot in R10, and the slots in R11.
+#define HOME MULXQ (part_slots+8)(BX), AX, R10; ANDQ $-8, R10; MOVQ part_slots(BX), R11
+
+// Stale words beyond the end of the chunk ahead still lead to a line of the set.
+#define PREFETCH SPLIT(R9); HOME; PREFETCHT0 (R11)(R10*8)
+
+#define LOCATE SPLIT(SI); CMPQ DX, $1; ADCQ $0, DX; HOME; VMOVQ DX, X0; VPBROADCASTQ X0, Y0
+
+// SEARCH adds to R10 the first slot of its line that has the value or is empty, or else jumps.
+#define SEARCH(crowded) \
+	VMOVDQU (R11)(R10*8), Y1; VMOVDQU 32(R11)(R10*8), Y2; \
+	VPCMPEQQ Y0, Y1, Y3; VPCMPEQQ Y14, Y1, Y1; VPOR Y3, Y1, Y1; \
+	VPCMPEQQ Y0, Y2, Y3; VPCMPEQQ Y14, Y2, Y2; VPOR Y3, Y2, Y2; \
+	VPACKSSDW Y2, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVMSKPS Y1, AX; \
+	TZCNTL AX, AX; JCS crowded; ADDQ AX, R10
+
+#define NEXT_LINE MOVQ (part_slots+8)(BX), AX; DECQ AX; ADDQ $8, R10; ANDQ AX, R10
+
+TEXT ·hasSums(SB), NOSPLIT, $0-40
+	START
+	XORL CX, CX
+	PCALIGN $32
+
+next:
+	PREFETCH
+	LOCATE
+
+search:
+	SEARCH(crowded)
+	XORL  AX, AX
+	CMPQ  (R11)(R10*8), DX
+	SETEQ AX
+	CMPL  part_limit(BX), $0
+	JEQ   full
+
+answer:
+	MOVB AX, (DI)(CX*1)
+	ADDQ AX, R13
+	INCQ CX
+	CMPQ CX, LENGTH(SI)
+	JB   next
+	MOVQ R13, hits+32(FP)
+	VZEROUPPER
+	RET
+
+crowded:
+	NEXT_LINE
+	JMP search
+
+full:
+	MOVL $1, AX
+	JMP  answer
+
+TEXT ·addSums(SB), NOSPLIT, $0-56
+	START
+	MOVQ from+32(FP), CX
+	PCALIGN $32
+
+next:
+	PREFETCH
+	LOCATE
+	MOVL part_count(BX), AX
+	CMPL AX, part_limit(BX)
+	JAE  done
+
+search:
+	SEARCH(crowded)
+
+	// The value is stored even if it was there, since a branch on that could not be predicted.
+	XORL  AX, AX
+	CMPQ  (R11)(R10*8), DX
+	SETEQ AX
+	MOVQ  DX, (R11)(R10*8)
+	MOVB  AX, (DI)(CX*1)
+	ADDQ  AX, R13
+	XORL  $1, AX
+	ADDL  AX, part_count(BX)
+	INCQ  CX
+	CMPQ  CX, LENGTH(SI)
+	JB    next
+
+done:
+	MOVQ CX, stop+40(FP)
+	MOVQ R13, hits+48(FP)
+	VZEROUPPER
+	RET
+
+crowded:
+	NEXT_LINE
+	JMP search
