@@ -54,6 +54,7 @@ func _() {
 	_ = equal[bloom.Concurrent-C.XTC_PROB_CONCURRENT]
 	_ = equal[bloom.Blocked-C.XTC_BLOOM_BLOCKED]
 	_ = equal[bloom.Grow-C.XTC_BLOOM_GROW]
+	_ = equal[bloom.Fingerprints-C.XTC_BLOOM_FINGERPRINTS]
 	_ = equal[hll.Concurrent-C.XTC_PROB_CONCURRENT]
 	_ = equal[hll.Sparse-C.XTC_HLL_SPARSE]
 }

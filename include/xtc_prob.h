@@ -108,11 +108,12 @@ typedef enum xtc_hll_method {
 	XTC_HLL_SUPERLOGLOG
 } xtc_hll_method_t;
 
-#define XTC_PROB_CONCURRENT 0x1u /* threads share the handle without locks */
-#define XTC_BLOOM_BLOCKED 0x2u   /* filters: each key lives in one cache line */
-#define XTC_HLL_SPARSE 0x4u      /* sketches: memory grows with the keys; not with CONCURRENT */
-#define XTC_BLOOM_GROW 0x8u      /* filters: grows, and keeps its rate; not with CONCURRENT */
-#define XTC_PROB_TRUSTED 0x100u  /* view and map: skip the checksum, but check the header */
+#define XTC_PROB_CONCURRENT 0x1u     /* threads share the handle without locks */
+#define XTC_BLOOM_BLOCKED 0x2u       /* filters: each key lives in one cache line */
+#define XTC_HLL_SPARSE 0x4u          /* sketches: memory grows with the keys; not with CONCURRENT */
+#define XTC_BLOOM_GROW 0x8u          /* filters: grows, and keeps its rate; not with CONCURRENT */
+#define XTC_BLOOM_FINGERPRINTS 0x10u /* filters: keeps a fingerprint of each key, and grows */
+#define XTC_PROB_TRUSTED 0x100u      /* view and map: skip the checksum, but check the header */
 
 /* A span: one key of an array. */
 typedef struct xtc_prob_key {

@@ -29,10 +29,14 @@ type task struct {
 // Batch is Many with an error. If the filter could not grow, the code is errs.NoMemory, although
 // every row has been taken.
 func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits int, code errs.Code) {
-	if action != Test && f.starved {
+	if action == Test {
+		return f.Many(action, column, results), errs.OK
+	}
+	if f.starved {
 		f.resumeGrowth(f.added) // The next new key asks for memory again.
 	}
-	if hits = f.Many(action, column, results); action != Test && f.starved {
+	shortages := f.shortages()
+	if hits = f.Many(action, column, results); f.starved || f.shortages() != shortages {
 		return hits, errs.NoMemory
 	}
 	return hits, errs.OK
@@ -44,7 +48,9 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 	var cursor keys.Cursor
 	var chunks [2]hashing.Chunk
 	var answers [hashing.ChunkSize]byte
-	cursor.Start(column, f.hasher)
+	if cursor.Start(column, f.hasher); f.set != nil {
+		cursor.Widen()
+	}
 	work := task{action: action, chunk: &chunks[0], ahead: &chunks[1]}
 	rows := cursor.Next(work.chunk)
 	f.prefetch(work.chunk.Firsts())
@@ -61,7 +67,10 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 }
 
 func (f *Filter) run(work *task) (hits int) {
-	if f.grows() {
+	switch {
+	case f.set != nil:
+		return f.runFingerprints(work)
+	case f.grows():
 		return f.runGrowing(work)
 	}
 	return f.table.run(work)

@@ -11,6 +11,9 @@ import (
 
 // Copy makes an independent filter with the same options and keys.
 func (f *Filter) Copy() (*Filter, errs.Code) {
+	if f.set != nil {
+		return f.copyFingerprints()
+	}
 	var p plan
 	f.describe(&p)
 	twin, code := build(&p, nil)
@@ -42,9 +45,11 @@ const (
 	intersect
 )
 
-// combine refuses a growing filter, whose rate would not survive a union with other keys.
+// combine refuses a growing Bloom filter, whose rate would not survive a union with other keys.
 func (f *Filter) combine(src *Filter, op operation) errs.Code {
 	switch {
+	case f.set != nil && src.set != nil && f.hasher == src.hasher:
+		return f.combineFingerprints(src.set, op)
 	case f.grows() || src.grows() || f.hasher != src.hasher || f.blocked != src.blocked:
 		return errs.Invalid
 	case f.geometry == src.geometry:

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
 )
@@ -13,7 +14,9 @@ type stored struct {
 	plan
 	placed bool
 	// words are those of all the stages or, in a file that is read in chunks, the first of them.
-	words []byte
+	// For fingerprints, they are the payload in the same way.
+	words        []byte
+	fingerprints uint64
 }
 
 // decode checks all that can be checked before anything is allocated.
@@ -31,6 +34,12 @@ func (s *stored) decode(r *format.Reader) errs.Code {
 	} else {
 		payload = r.Next()
 	}
+	if s.hasFingerprints() {
+		if s.words = payload; whole && !fingerprint.Valid(payload, s.fingerprints) {
+			return r.Refuse(format.Damaged)
+		}
+		return r.Refuse(format.NoFault)
+	}
 	if !s.decodeDirectory(payload, header.PayloadSize) {
 		return r.Refuse(format.Damaged)
 	}
@@ -44,7 +53,10 @@ func (s *stored) decodeHeader(h *format.Header) format.Fault {
 	s.Capacity, s.Rate = h.Parameters[2], math.Float64frombits(h.Parameters[3])
 	s.Hash, s.Seed, s.Flags = h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
 	s.placed = h.Envelope == format.Placed
-	if !s.valid() || (s.Flags&Grow != 0) != (h.Kind == format.GrowingBloom) {
+	if h.Kind == format.Fingerprints {
+		return s.decodeFingerprintHeader(h)
+	}
+	if !s.valid() || s.hasFingerprints() || (s.Flags&Grow != 0) != (h.Kind == format.GrowingBloom) {
 		return format.Damaged
 	}
 	if s.Flags&Grow != 0 {

@@ -41,6 +41,9 @@ func (p *plan) header() format.Header {
 
 // StoredSize is the number of bytes that Store writes.
 func (f *Filter) StoredSize() uint64 {
+	if f.set != nil {
+		return f.fingerprintHeader().PayloadSize + format.Overhead
+	}
 	var p plan
 	f.describe(&p)
 	return p.header().PayloadSize + format.Overhead
@@ -48,6 +51,12 @@ func (f *Filter) StoredSize() uint64 {
 
 // Store writes the filter, and finishes w.
 func (f *Filter) Store(w *format.Writer) errs.Code {
+	if f.set != nil {
+		header := f.fingerprintHeader()
+		w.Begin(&header)
+		f.set.Write(w)
+		return w.Finish()
+	}
 	var p plan
 	f.describe(&p)
 	header := p.header()

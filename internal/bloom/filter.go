@@ -1,11 +1,14 @@
-// Package bloom is the Bloom filter, in a classic and a blocked layout, fixed or growing. Which bits
-// a key sets is part of the stored format: see docs/format.md.
+// Package bloom is the Bloom filter, in a classic and a blocked layout, fixed or growing, and the
+// filter with fingerprints. Which bits a key sets is part of the stored format: see docs/format.md.
 //
-// A filter's state is only its words, which hold no pointer and may lie anywhere. All that says how
-// to reach them is in the handle, so no change to the words can lead a probe out of bounds.
+// A Bloom filter's state is only its words, which hold no pointer and may lie anywhere. All that says
+// how to reach them is in the handle, so no change to the words can lead a probe out of bounds.
 package bloom
 
 import (
+	"cmp"
+
+	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
@@ -20,6 +23,8 @@ const (
 	Concurrent Flags = 1
 	Blocked    Flags = 2
 	Grow       Flags = 8
+	// Fingerprints implies Grow.
+	Fingerprints Flags = 16
 )
 
 // Options say what a filter is for: to have a false-positive rate of Rate once it holds Capacity
@@ -35,6 +40,9 @@ type Options struct {
 }
 
 func (o *Options) valid() bool {
+	if o.hasFingerprints() {
+		return validGoal(o.Capacity, o.Rate) && o.Hash.Wide() && o.Flags == Fingerprints|Grow
+	}
 	mode := o.Flags &^ Blocked
 	return validGoal(o.Capacity, o.Rate) && o.Hash.Valid() && (mode == 0 || mode == Concurrent || mode == Grow)
 }
@@ -44,7 +52,9 @@ func validGoal(capacity uint64, rate float64) bool { return capacity > 0 && rate
 // complete fills in the defaults, and reports whether the options are then valid.
 func (o *Options) complete() bool {
 	o.Capacity = max(o.Capacity, 1)
-	if o.Hash == hashing.Default {
+	if o.hasFingerprints() {
+		o.Flags, o.Hash = o.Flags|Grow, cmp.Or(o.Hash, hashing.XXH128)
+	} else if o.Hash == hashing.Default {
 		o.Hash = defaultHash(o.keysToPlanFor(), o.Rate)
 	}
 	return o.valid()
@@ -59,7 +69,8 @@ type Filter struct {
 	capacity uint64
 	rate     float64
 	growth
-	mapping file.Mapping // the file that the words lie in, if any
+	mapping file.Mapping     // the file that the words lie in, if any
+	set     *fingerprint.Set // if not nil, it holds the keys, and the stage has no words
 }
 
 // A plan is all there is to a filter but its words.
@@ -74,6 +85,9 @@ type plan struct {
 func New(o Options) (*Filter, errs.Code) {
 	if !o.complete() {
 		return nil, errs.Invalid
+	}
+	if o.hasFingerprints() {
+		return withFingerprints(o, fingerprint.New(o.Allocator, o.Capacity))
 	}
 	g, ok := o.stageGeometry(0)
 	if !ok {
@@ -135,6 +149,9 @@ func (f *Filter) Allocator() mem.Allocator { return f.block.Allocator() }
 
 // Free releases the filter, and none of the caller's memory.
 func (f *Filter) Free() {
+	if f.set != nil {
+		f.set.Free()
+	}
 	f.dropLaterStages()
 	f.mapping.Unmap()
 	f.block.Free()
@@ -142,6 +159,10 @@ func (f *Filter) Free() {
 
 // Clear makes the filter as new.
 func (f *Filter) Clear() {
+	if f.set != nil {
+		f.set.Clear()
+		return
+	}
 	f.dropLaterStages()
 	clear(f.words)
 	f.resumeGrowth(0)
@@ -150,7 +171,10 @@ func (f *Filter) Clear() {
 // These are the table's operations, for the whole filter.
 
 func (f *Filter) has(sum hashing.Sum) bool {
-	if f.grows() {
+	switch {
+	case f.set != nil:
+		return f.set.Has(sum)
+	case f.grows():
 		return f.anyStageHas(sum)
 	}
 	return f.table.has(sum)
@@ -158,14 +182,17 @@ func (f *Filter) has(sum hashing.Sum) bool {
 
 func (f *Filter) add(sum hashing.Sum) {
 	if f.grows() {
-		f.testAndGrow(sum)
+		f.testAndAdd(sum)
 	} else {
 		f.table.add(sum)
 	}
 }
 
 func (f *Filter) testAndAdd(sum hashing.Sum) bool {
-	if f.grows() {
+	switch {
+	case f.set != nil:
+		return f.set.Add(sum)
+	case f.grows():
 		return f.testAndGrow(sum)
 	}
 	return f.table.testAndAdd(sum)

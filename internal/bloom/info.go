@@ -21,6 +21,9 @@ type Info struct {
 
 // Info reads the whole filter. Its Probes are the newest stage's.
 func (f *Filter) Info() Info {
+	if f.set != nil {
+		return f.fingerprintInfo()
+	}
 	info := Info{Options: f.options(), Probes: f.probes, Bytes: uint64(len(f.mapping))}
 	keys, saturated := 0.0, false
 	for i := range f.stageCount() {

@@ -38,6 +38,9 @@ func Restore(r *format.Reader) (*Filter, errs.Code) {
 	if code := s.decode(r); code != errs.OK {
 		return nil, code
 	}
+	if s.hasFingerprints() {
+		return s.restoreFingerprints(r)
+	}
 	f, code := build(&s.plan, nil)
 	if code != errs.OK {
 		return nil, code
@@ -99,11 +102,20 @@ func Attach(memory []byte) (*Filter, errs.Code) {
 }
 
 // FromMapping makes a filter that owns the mapping of a saved file, unless it fails. If the file
-// is trusted, it reads none of the words.
+// is trusted, it reads none of the words. Fingerprints cannot be searched as they are stored, so it
+// loads those.
 func FromMapping(mapping file.Mapping, trusted bool) (*Filter, errs.Code) {
 	var s stored
 	if code := s.decodeInPlace(format.FromBuffer(mapping), trusted); code != errs.OK {
 		return nil, code
+	}
+	if s.hasFingerprints() {
+		nothingMore := format.FromBuffer(nil)
+		f, code := s.restoreFingerprints(&nothingMore)
+		if code == errs.OK {
+			mapping.Unmap()
+		}
+		return f, code
 	}
 	f, code := build(&s.plan, s.words)
 	if code == errs.OK {
@@ -133,7 +145,7 @@ func decodedView(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs
 		return nil, code
 	}
 	if s.Flags&Grow != 0 {
-		return nil, errs.Invalid // Its stages would not fit in storage.
+		return nil, errs.Invalid // Its stages or fingerprints would not fit in storage.
 	}
 	f := mem.Place[Filter](storage[:])
 	f.bind(s.words[:s.stages[0].bytes()], s.stages[0], s.Flags&^Concurrent, hashing.New(s.Hash, s.Seed))

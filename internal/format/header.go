@@ -17,7 +17,7 @@ const (
 	// ChunkSize is the unit of streaming and of the checksum. Any exported sketch fits in one.
 	ChunkSize = 1 << 18
 
-	latestVersion = 2
+	latestVersion = 3
 )
 
 // An Envelope is what surrounds a payload.
@@ -36,8 +36,9 @@ const (
 	Bloom        Kind = 1 // asking for this finds a filter of any kind
 	HLL          Kind = 2
 	GrowingBloom Kind = 3
+	Fingerprints Kind = 4
 
-	lastKind = GrowingBloom
+	lastKind = Fingerprints
 )
 
 // A Header describes a payload.
@@ -61,6 +62,8 @@ func (h *Header) version() uint16 {
 		return packedVersion
 	case h.Kind == GrowingBloom:
 		return 2
+	case h.Kind == Fingerprints:
+		return 3
 	}
 	return 1
 }

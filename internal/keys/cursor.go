@@ -13,6 +13,7 @@ type Cursor struct {
 	next    int // row
 	hasher  hashing.Hasher
 	kernels bool
+	wide    bool // of the chunks
 	secret  hashing.Secret
 }
 
@@ -25,14 +26,18 @@ type Rows struct {
 // Start puts the cursor before the first row of a well-formed column.
 func (c *Cursor) Start(column *Column, hasher hashing.Hasher) {
 	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasKernels()
+	c.wide = hasher.Kind.Wide() && column.Shape != IDs
 	if c.kernels {
 		c.secret.Seed(hasher.Seed)
 	}
 }
 
+// Widen makes the chunks of a wide hash wide even for IDs, whose Sums have only one word of their own.
+func (c *Cursor) Widen() { c.wide = c.hasher.Kind.Wide() }
+
 // Next fills the chunk from the next rows. After the last of them, N is 0 and the chunk is empty.
 func (c *Cursor) Next(chunk *hashing.Chunk) Rows {
-	chunk.Len, chunk.Wide = 0, c.hasher.Kind.Wide() && c.column.Shape != IDs
+	chunk.Len, chunk.Wide = 0, c.wide
 	rows := Rows{First: c.next - c.column.First}
 	rows.N = min(chunk.Capacity(), c.column.N-rows.First)
 	if rows.N == 0 {
@@ -41,6 +46,9 @@ func (c *Cursor) Next(chunk *hashing.Chunk) Rows {
 	rows.keys = c.column.notNull(c.next, rows.N)
 	if c.column.Shape == IDs {
 		c.hasher.IDs(chunk.Words[:rows.N], unsafe.Slice(element[uint64](c.column.Data, c.next), rows.N))
+		for i := 0; c.wide && i < rows.N; i++ {
+			chunk.Set(i, hashing.Sum{First: chunk.Words[i], Second: hashing.Golden})
+		}
 	} else if rows.keys != 0 {
 		rows.keys = c.hashKeys(chunk, rows.keys)
 	}

@@ -36,6 +36,20 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	return block, true
 }
 
+// HugePage is the size of a huge page on the usual systems.
+const HugePage = 2 << 20
+
+// AllocLines returns a block whose Lines have at least size bytes.
+func (a Allocator) AllocLines(size uint64) (Block, bool) {
+	if a.caller == nil && size%HugePage == 0 {
+		return a.Alloc(size) // The system gives whole pages.
+	}
+	return a.Alloc(size + CacheLine - 1)
+}
+
+// Lines is the block from its first cache line on.
+func (b Block) Lines() []byte { return b.Bytes()[-uintptr(b.start)%CacheLine:] }
+
 // Free releases the block, which may hold b itself.
 func (b Block) Free() {
 	switch {

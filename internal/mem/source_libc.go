@@ -13,8 +13,11 @@ import (
 // mapFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
 const mapFrom = 8 << 20
 
+// mapped also holds for a smaller block of whole huge pages, which is one of several in a large table.
+func mapped(size uintptr) bool { return size >= mapFrom || size > 0 && size%HugePage == 0 }
+
 func obtain(size uintptr) unsafe.Pointer {
-	if size < mapFrom {
+	if !mapped(size) {
 		return libc.Calloc(size)
 	}
 	const noFile = -1
@@ -28,7 +31,7 @@ func obtain(size uintptr) unsafe.Pointer {
 }
 
 func release(start unsafe.Pointer, size uintptr) {
-	if size < mapFrom {
+	if !mapped(size) {
 		libc.Free(start)
 		return
 	}

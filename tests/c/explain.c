@@ -62,7 +62,7 @@ static void check_damage(struct variant v, struct bytes stored, bool is_packed)
 
 		note("bit %zu of %zu bytes, packed %d", bit, stored.len, is_packed);
 		data[bit / 8] ^= (uint8_t)(1 << bit % 8);
-		check_refused(dst, is_packed ? in_packed : cause_of_flip(data, bit / 8, 2), data,
+		check_refused(dst, is_packed ? in_packed : cause_of_flip(data, bit / 8, 3), data,
 		              stored.len);
 		data[bit / 8] = stored.data[bit / 8];
 	}
@@ -191,7 +191,7 @@ TEST(peek_refuses_bad_arguments_and_newer_versions, ANYWHERE)
 	CHECK_EQ(xtc_hll_peek(sketch.data, HEADER, &unsized_sketch), XTC_E_INVAL);
 	CHECK_EQ(xtc_bloom_peek(NULL, HEADER, &filter_opts), XTC_E_INVAL);
 	CHECK_EQ(xtc_hll_peek(NULL, HEADER, &sketch_opts), XTC_E_INVAL);
-	filter.data[VERSION] = sketch.data[VERSION] = 3;
+	filter.data[VERSION] = sketch.data[VERSION] = 4;
 	CHECK_EQ(xtc_bloom_peek(filter.data, HEADER, &filter_opts), XTC_E_VERSION);
 	CHECK_EQ(xtc_hll_peek(sketch.data, HEADER, &sketch_opts), XTC_E_VERSION);
 	free(filter.data);

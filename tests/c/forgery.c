@@ -103,7 +103,7 @@ static void check_forgeries(struct variant v, uint64_t keys, const struct forger
 	    {VERSION, 2, 257, XTC_E_VERSION},
 	    {KIND, 1, 0, XTC_E_INVAL},
 	    {KIND, 1, 3 /* a growing filter needs version 2 */, XTC_E_INVAL},
-	    {KIND, 1, 4, XTC_E_VERSION},
+	    {KIND, 1, 5, XTC_E_VERSION},
 	    {HASH, 1, XTC_PROB_HASH_DEFAULT, XTC_E_INVAL},
 	    {HASH, 1, XTC_PROB_HASH_FNV1A + 1, XTC_E_INVAL},
 	    {FLAGS, 4, 8, XTC_E_INVAL},

@@ -97,7 +97,7 @@ TEST(map_has_the_errors_of_load, ANYWHERE)
 	write_file("short", stored.data, stored.len - 1);
 	stored.data[100] ^= 1;
 	write_file("damaged", stored.data, stored.len);
-	stored.data[8] = 3;
+	stored.data[8] = 4;
 	write_file("newer", stored.data, stored.len);
 	CHECK_OK(mkfifo("pipe", 0600));
 

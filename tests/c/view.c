@@ -125,7 +125,7 @@ TEST(view_refuses_bad_arguments_and_other_kinds, ANYWHERE)
 			              XTC_E_INVAL);
 		check_refused(memcpy(pages.start, stored.data, stored.len), stored.len + 1, *flags,
 		              XTC_E_INVAL);
-		pages.start[8] = 3;
+		pages.start[8] = 4;
 		check_refused(pages.start, stored.len, *flags, XTC_E_VERSION);
 		EACH (other, others) {
 			struct bytes theirs = exported(*other);

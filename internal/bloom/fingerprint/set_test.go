@@ -1,0 +1,178 @@
+package fingerprint
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/mem"
+	"xtcprob/internal/testkit"
+)
+
+func newSet(t *testing.T, allocator mem.Allocator, sums ...hashing.Sum) *Set {
+	s := New(allocator, 0)
+	t.Cleanup(s.Free)
+	for _, sum := range sums {
+		s.Add(sum)
+	}
+	return s
+}
+
+func randomSums(seed uint64, n int) []hashing.Sum {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	sums := make([]hashing.Sum, n)
+	for i := range sums {
+		sums[i] = hashing.Sum{First: rng.Uint64(), Second: rng.Uint64()}
+	}
+	return sums
+}
+
+// crowdedSums all start their search in one part's first or last line.
+func crowdedSums(index uint8, n int) (sums []hashing.Sum) {
+	for i := range uint64(n / 2) {
+		sums = append(sums, join(index, i*7919%10007+1), join(index, math.MaxUint64-i*7919%10007))
+	}
+	return sums
+}
+
+func export(t *testing.T, s *Set) []byte {
+	header := format.Header{Kind: format.Fingerprints, Hasher: hashing.Hasher{Kind: hashing.XXH128}, PayloadSize: PayloadSize(s.Count())}
+	stored := make([]byte, header.PayloadSize+format.Overhead)
+	w := format.ToBuffer(stored)
+	w.Begin(&header)
+	s.Write(&w)
+	testkit.OK(t, w.Finish())
+	return stored
+}
+
+func restore(t *testing.T, stored []byte, count uint64) *Set {
+	r := format.FromBuffer(stored)
+	testkit.OK(t, r.Begin(format.Bloom, new(format.Header)))
+	s, code := Read(&r, r.Next(), count)
+	testkit.OK(t, code)
+	t.Cleanup(s.Free)
+	return s
+}
+
+func checkHolds(t *testing.T, s *Set, sums []hashing.Sum) {
+	t.Helper()
+	for _, sum := range sums {
+		if !s.Has(sum) {
+			t.Fatalf("lost %x", sum)
+		}
+	}
+}
+
+func TestSplitKeeps72Bits(t *testing.T) {
+	for _, sum := range randomSums(1, 1000) {
+		index, value := split(sum)
+		if again, same := split(join(index, value)); again != index || same != value {
+			t.Fatalf("join does not undo split for %x", sum)
+		}
+	}
+	s := newSet(t, mem.Allocator{}, join(0, 1<<63|1<<62))
+	for bit := range 64 {
+		if s.Has(join(0, (1<<63|1<<62)^1<<bit)) || s.Has(join(1<<(bit%8), 1<<63|1<<62)) {
+			t.Errorf("bit %d is not kept", bit)
+		}
+	}
+}
+
+func TestChunksEqualAMap(t *testing.T) {
+	pool := slices.Concat(randomSums(2, 60_000), crowdedSums(255, 400), []hashing.Sum{{}, join(7, 0)})
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 0))
+		s, want := newSet(t, mem.Allocator{}), map[hashing.Sum]bool{}
+		chunk, ahead := hashing.Chunk{Wide: true}, hashing.Chunk{Wide: true}
+		var found [hashing.ChunkSize]byte
+		for range 30_000 {
+			chunk, ahead.Len = ahead, rng.IntN(33)
+			for i := range ahead.Len {
+				ahead.Set(i, pool[len(pool)-1-rng.IntN(1+rng.IntN(len(pool)))])
+			}
+			adding, hits := rng.IntN(2) == 0, 0
+			if adding {
+				hits = s.AddChunk(&chunk, &ahead, found[:])
+			} else {
+				hits = s.HasChunk(&chunk, &ahead, found[:])
+			}
+			for i := range chunk.Len {
+				sum := chunk.Sum(i)
+				if hits -= int(found[i]); found[i] != asByte(want[sum]) {
+					t.Fatalf("got %d for %x", found[i], sum)
+				}
+				if adding {
+					want[sum] = true
+				}
+			}
+			if hits != 0 {
+				t.Fatalf("the hits are off by %d", hits)
+			}
+		}
+		if s.Count() != uint64(len(want)) || !want[hashing.Sum{}] || !want[join(7, 0)] {
+			t.Errorf("%d fingerprints of %d hashes, which should include those of value 0", s.Count(), len(want))
+		}
+	})
+}
+
+// One part here spans several chunks of the payload, and its values wrap around its end.
+func TestPayloadIsSortedAndReadsBack(t *testing.T) {
+	sums := slices.Concat(randomSums(4, 5000), crowdedSums(0, 2000), crowdedSums(9, 2000))
+	for _, sum := range randomSums(5, 100_000) {
+		sums = append(sums, join(9, sum.First))
+	}
+	s := newSet(t, mem.Allocator{}, sums...)
+	stored := export(t, s)
+	slices.SortFunc(sums, func(a, b hashing.Sum) int {
+		aIndex, aValue := split(a)
+		bIndex, bValue := split(b)
+		return cmp.Or(cmp.Compare(aIndex, bIndex), cmp.Compare(aValue, bValue))
+	})
+	for i, sum := range sums {
+		if _, value := split(sum); binary.LittleEndian.Uint64(stored[format.HeaderSize+PayloadSize(uint64(i)):]) != value {
+			t.Fatalf("value %d is not in its place", i)
+		}
+	}
+	twin := restore(t, stored, s.Count())
+	checkHolds(t, twin, sums)
+	if !slices.Equal(export(t, twin), stored) {
+		t.Error("the bytes have changed")
+	}
+}
+
+// Searching for each of these values would pass over 2^39 slots, and outlast any test.
+func TestReadTakesLinearTimeForValuesWithOneHome(t *testing.T) {
+	const count = 1 << 20
+	payload := make([]byte, PayloadSize(count))
+	binary.LittleEndian.PutUint32(payload, count)
+	for i := range uint64(count - 1) {
+		binary.LittleEndian.PutUint64(payload[PayloadSize(i):], math.MaxUint64-count+i)
+	}
+	r := format.FromBuffer(nil)
+	if _, code := Read(&r, payload, count); code != errs.Invalid || Valid(payload, count) {
+		t.Errorf("got %d for a last value of 0", code)
+	}
+}
+
+func TestMergeAndIntersectionEqualAdds(t *testing.T) {
+	sums := slices.Concat(randomSums(6, 20_000), crowdedSums(3, 300), randomSums(7, 20_000))
+	testkit.BothKernels(t, func(t *testing.T) {
+		for _, cut := range [][2]int{{0, 0}, {10, 5}, {30_000, 100}, {20_200, 20_100}, {len(sums), 0}} {
+			a, b := newSet(t, mem.Allocator{}, sums[:cut[0]]...), newSet(t, mem.Allocator{}, sums[cut[1]:]...)
+			both := a.Intersection(b)
+			if !slices.Equal(export(t, both), export(t, newSet(t, mem.Allocator{}, sums[cut[1]:cut[0]]...))) {
+				t.Errorf("wrong intersection for %d", cut)
+			}
+			both.Free()
+			if !a.Merge(b) || !a.Merge(a) || !slices.Equal(export(t, a), export(t, newSet(t, mem.Allocator{}, sums...))) {
+				t.Errorf("wrong union for %d", cut)
+			}
+		}
+	})
+}
