@@ -24,8 +24,8 @@ breaks() {
 }
 
 test_exports_are_those_of_the_header() {
-	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | grep -oE 'xtc_[a-z_]*(\(|$)' | tr -d '(' |
-		grep -vx xtc_strerror | sort >declared
+	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | sed 's/"xtc_prob_" "\(.*\)"/xtc_prob_\1(/' |
+		grep -o 'xtc_[a-z_]*(' | tr -d '(' | grep -vx xtc_strerror | sort >declared
 	[ -s declared ]
 	exported | diff declared -
 }

@@ -78,7 +78,7 @@ test_amalgamated_header_in_either_order() {
 					printf '#include "%s"\n' $order >user.c
 					echo 'int main(void) { xtc_hll_t *h; return xtc_hll_create(4, &h) ||
 						xtc_hll_save(h, "saved") || xtc_hll_count(h); }' >>user.c
-					compile $compiler -pedantic $path -o user user.c -xnone sketches.o
+					compile $compiler -pedantic -Wredundant-decls $path -o user user.c -xnone sketches.o
 				}
 				./user
 			done
