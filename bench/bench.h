@@ -95,7 +95,8 @@ extern struct variant {
 DECLARE_BUILD(ours);
 DECLARE_BUILD(before);
 extern const struct contender libbloom, textbook_hll, libxxhash, boost_single, boost_bulk,
-    boost_blocked_single, boost_blocked, boost_text_single, boost_text_bulk, boost_text_blocked;
+    boost_blocked_single, boost_blocked, boost_text_single, boost_text_bulk, boost_text_blocked,
+    boost_set;
 
 #ifdef HAVE_BOOST
 #define BOOST(...) __VA_ARGS__
@@ -154,6 +155,10 @@ void bench_sparse(void);
 void bench_mapping(void);
 void bench_views(void);
 void bench_growth(void);
+void bench_fingerprints(void);
+void bench_fingerprints_large(void);
+void bench_fingerprints_memory(void);
+void bench_fingerprints_1e8(void);
 void bench_command(void);
 void bench_command_tenfold(void);
 void bench_fibers(void);

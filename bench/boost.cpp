@@ -1,5 +1,5 @@
-// Boost.Bloom at its best: compiled for this CPU, with XXH3 inlined. For integers, it knows
-// the length too.
+// Boost's Bloom filter and hash set at their best: compiled for this CPU, with XXH3 inlined. For
+// integers, they know the length too.
 
 // GCC 12 warns about its own AVX-512 header, and Clang does not know the second warning.
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -8,6 +8,7 @@
 #endif
 
 #include <boost/bloom.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -82,6 +83,36 @@ template <class Filter, bool bulk> constexpr contender enter(const char *name)
 	        [](void *filter) { static_cast<Filter *>(filter)->clear(); }};
 }
 
+struct already_hashed {
+	using is_avalanching = std::true_type;
+	size_t operator()(uint64_t hash) const
+	{
+		return hash;
+	}
+};
+
+using hash_set = boost::unordered_flat_set<uint64_t, already_hashed>;
+
+// The set has no bulk calls. Hashing a batch first lets more of its cache misses overlap.
+template <bool adding> size_t use_set(void *handle, keys all)
+{
+	auto &set = *static_cast<hash_set *>(handle);
+	auto integers = reinterpret_cast<const uint64_t *>(all.data);
+	uint64_t hashes[64];
+	size_t hits = 0;
+
+	for (size_t at = 0; at < all.n; at += COUNT(hashes)) {
+		const size_t n = std::min(COUNT(hashes), all.n - at);
+
+		for (size_t i = 0; i < n; i++)
+			hashes[i] =
+			    all.spans ? xxh3()(all.spans[at + i]) : xxh3()(integers[at + i]);
+		for (size_t i = 0; i < n; i++)
+			hits += adding ? !set.insert(hashes[i]).second : set.contains(hashes[i]);
+	}
+	return hits;
+}
+
 } // namespace
 
 const contender boost_single = enter<classic<uint64_t>, false>("Boost classic, single");
@@ -91,3 +122,9 @@ const contender boost_blocked = enter<blocked<uint64_t>, true>("Boost multiblock
 const contender boost_text_single = enter<classic<xtc_prob_key_t>, false>("Boost classic, single");
 const contender boost_text_bulk = enter<classic<xtc_prob_key_t>, true>("Boost classic, bulk");
 const contender boost_text_blocked = enter<blocked<xtc_prob_key_t>, true>("Boost multiblock, bulk");
+const contender boost_set = {"Boost unordered_flat_set",
+                             [](size_t) -> void * { return new hash_set; },
+                             [](void *set, keys all) { use_set<true>(set, all); },
+                             use_set<false>,
+                             [](void *set) { delete static_cast<hash_set *>(set); },
+                             nullptr};

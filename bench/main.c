@@ -66,11 +66,20 @@ static const struct section {
     {"mapping", bench_mapping},
     {"views", bench_views},
     {"growth", bench_growth},
+    {"fingerprints", bench_fingerprints},
+    {"fingerprints-large", bench_fingerprints_large},
+    {"fingerprints-memory", bench_fingerprints_memory},
     {"fibers", bench_fibers},
     {"threads", bench_threads},
     {"before", bench_before},
     {"before-single", bench_before_single},
     {"before-large", bench_before_large},
+    {"fingerprints-1e8", bench_fingerprints_1e8},
+};
+
+/* The last sections run only when they are named. */
+enum {
+	OPTIONAL_SECTIONS = 1
 };
 
 static const struct section *section_named(const char *name)
@@ -89,7 +98,7 @@ int main(int argc, char **argv)
 	puts(
 	    "Boost.Bloom is absent, so its rows are left out. BOOST=dir names its include folder.");
 #endif
-	for (size_t i = 0; argc == 1 && i < COUNT(sections); i++)
+	for (size_t i = 0; argc == 1 && i < COUNT(sections) - OPTIONAL_SECTIONS; i++)
 		sections[i].run();
 	for (int arg = 1; arg < argc; arg++)
 		section_named(argv[arg])->run();
