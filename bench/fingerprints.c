@@ -150,11 +150,12 @@ static double peak_per_key(const struct contender *c, uint64_t from, uint64_t to
 {
 	double worst = 0;
 	int report[2];
-	pid_t child;
 
 	fflush(stdout);
 	malloc_trim(0);
-	require(pipe(report) == 0 && (child = fork()) >= 0, "a new process");
+	require(pipe(report) == 0, "pipe");
+	const pid_t child = fork();
+	require(child >= 0, "fork");
 	if (child == 0) {
 		uint64_t keys = 0, batch[BATCH];
 		void *set = c->create(0);
