@@ -72,6 +72,7 @@ static int load(void)
 #define xtc_hll_add their_xtc_hll_add
 #define xtc_hll_add_fixed their_xtc_hll_add_fixed
 #define xtc_hll_add_many their_xtc_hll_add_many
+#undef xtc_hll_count
 #define xtc_hll_count their_xtc_hll_count
 #define xtc_hll_merge their_xtc_hll_merge
 
