@@ -1,4 +1,4 @@
-/* A column of any shape equals single calls in row order, in its answers and in what it leaves. */
+/* Any batch equals single calls in row order, in its answers and in what it leaves. */
 #include "support/column.h"
 #include "support/guard.h"
 
@@ -42,18 +42,27 @@ static uint8_t *room_for_answers(size_t n)
 	return memset(pages.end - n, 0x5a, n);
 }
 
+/* Returns the number of hits. */
+static size_t check_answers(const xtc_bloom_t *b, const xtc_prob_column_t *column,
+                            const uint8_t *answers)
+{
+	size_t hits = 0;
+
+	for (size_t i = 0; i < column->n; i++) {
+		CHECK_EQ(answers[i], has_row(b, column->shape, rows[i]));
+		hits += answers[i];
+	}
+	return hits;
+}
+
 static void check_lookup(const xtc_bloom_t *b, const xtc_prob_column_t *column)
 {
 	uint8_t *answers = room_for_answers(column->n);
-	size_t hits = SIZE_MAX, single_hits = 0;
+	size_t hits = SIZE_MAX;
 
 	CHECK_OK(xtc_bloom_maybe_contains_column(b, column, answers, NULL));
-	for (size_t i = 0; i < column->n; i++) {
-		CHECK_EQ(answers[i], has_row(b, column->shape, rows[i]));
-		single_hits += answers[i];
-	}
 	CHECK_OK(xtc_bloom_maybe_contains_column(b, column, NULL, &hits));
-	CHECK_EQ(hits, single_hits);
+	CHECK_EQ(hits, check_answers(b, column, answers));
 }
 
 /* Holds every fifth row, null or not, so that lookups both hit and miss. */
@@ -87,6 +96,47 @@ static void check_test_and_add(struct variant v, const xtc_prob_column_t *column
 	destroy(singly);
 }
 
+/* The _many and _fixed calls take two of the shapes, without nulls. */
+static void add_array(struct subject s, const xtc_prob_column_t *c)
+{
+	if (c->shape == XTC_PROB_SPANS)
+		add_many(s, (const xtc_prob_key_t *)c->data + c->first, c->n);
+	else
+		add_fixed(s, (const uint8_t *)c->data + c->first * c->width, c->width, c->n);
+}
+
+static size_t look_up_array(const xtc_bloom_t *b, const xtc_prob_column_t *c, uint8_t *answers)
+{
+	if (c->shape == XTC_PROB_SPANS)
+		return xtc_bloom_maybe_contains_many(b, (const xtc_prob_key_t *)c->data + c->first,
+		                                     c->n, answers);
+	return xtc_bloom_maybe_contains_fixed(b, (const uint8_t *)c->data + c->first * c->width,
+	                                      c->width, c->n, answers);
+}
+
+static bool is_array(const xtc_prob_column_t *column)
+{
+	for (size_t i = 0; i < column->n; i++)
+		if (rows[i].is_null)
+			return false;
+	return column->data && column->shape <= XTC_PROB_FIXED;
+}
+
+static void check_array(struct variant v, const xtc_prob_column_t *column, struct subject singly)
+{
+	struct subject batched = primed(v, column);
+
+	if (v.kind == FILTER) {
+		uint8_t *answers = room_for_answers(column->n);
+		const size_t hits = look_up_array(batched.filter, column, answers);
+		CHECK_EQ(hits, check_answers(batched.filter, column, answers));
+		CHECK_EQ(hits, look_up_array(batched.filter, column, NULL));
+	}
+	add_array(batched, column);
+	CHECK(same(batched, singly));
+	destroy(batched);
+}
+
 static void check_column(struct variant v, const xtc_prob_column_t *column)
 {
 	struct subject batched = primed(v, column), singly = primed(v, column);
@@ -99,6 +149,8 @@ static void check_column(struct variant v, const xtc_prob_column_t *column)
 	for (size_t i = 0; i < column->n; i++)
 		add_row(singly, column->shape, rows[i]);
 	CHECK(same(batched, singly));
+	if (is_array(column))
+		check_array(v, column, singly);
 	destroy(batched);
 	destroy(singly);
 }
@@ -242,4 +294,89 @@ TEST(column_span_without_a_pointer_is_empty_or_no_key, ANYWHERE)
 	column.n = LENGTH(spans);
 	EACH_VARIANT (v, BOTH | GROWING)
 		check_column(v, &column);
+}
+
+TEST(column_with_any_number_of_probes_or_registers, ANYWHERE)
+{
+	const xtc_prob_shape_t arrays[] = {XTC_PROB_SPANS, XTC_PROB_FIXED};
+
+	EACH (shape, arrays) {
+		make_rows(1030, *shape == XTC_PROB_SPANS ? RAGGED : 8, NO_NULLS);
+		const xtc_prob_column_t column = column_of(*shape, rows, 1030, 0);
+		EACH_VARIANT (v, BOTH | ONE_HASH) {
+			v.hash = XTC_PROB_HASH_DEFAULT;
+			v.capacity = 300;
+			v.rate = 0.6;
+			for (v.precision = 4; v.precision <= 18; v.precision++) {
+				check_column(v, &column);
+				v.rate *= v.flags & XTC_BLOOM_BLOCKED ? 0.4
+				          : v.rate < 1e-3             ? 1e-5
+				                                      : 0.3;
+			}
+		}
+	}
+}
+
+TEST(column_as_a_null_array_has_no_keys_unless_they_are_empty, ANYWHERE)
+{
+	EACH_VARIANT (v, BOTH | GROWING | ONE_HASH) {
+		struct subject s = empty(v), singly = empty(v);
+		uint8_t answers[3] = {9, 9, 9};
+
+		add_many(s, NULL, 0);
+		add_many(s, NULL, 3);
+		add_fixed(s, NULL, 8, 3);
+		CHECK(same(s, singly));
+		add_fixed(s, NULL, 0, 3);
+		for (int i = 0; i < 3; i++)
+			add(singly, NULL, 0);
+		CHECK(same(s, singly));
+		if (v.kind == FILTER) {
+			CHECK_EQ(xtc_bloom_maybe_contains_many(s.filter, NULL, 3, NULL), 0);
+			CHECK_EQ(xtc_bloom_maybe_contains_fixed(s.filter, NULL, 0, 3, NULL), 3);
+			CHECK_EQ(xtc_bloom_maybe_contains_fixed(s.filter, NULL, 8, 3, answers), 0);
+			CHECK(answers[0] == 0 && answers[1] == 0 && answers[2] == 0);
+		}
+		destroy(s);
+		destroy(singly);
+	}
+}
+
+/*
+ * Exports would triple the memory. Instead, single lookups show that the batches set every bit that
+ * single adds do, and the count of bits shows that they set no other.
+ */
+static void check_huge(struct subject s)
+{
+	const size_t n = 1030, added = 40;
+	static uint8_t text[MOST_ROWS * 36];
+
+	fill_random(text, sizeof(text), 1);
+	for (xtc_prob_shape_t shape = XTC_PROB_SPANS; shape <= XTC_PROB_FIXED; shape++) {
+		const size_t width = shape == XTC_PROB_FIXED ? 8 : 36;
+		for (size_t i = 0; i < n; i++)
+			rows[i] = (struct row){{text + i * width, width}, false};
+		xtc_prob_column_t column = column_of(shape, rows, added, 0);
+		add_array(s, &column);
+		column = column_of(shape, rows, n, 0);
+		check_lookup(s.filter, &column);
+		CHECK_EQ(look_up_array(s.filter, &column, NULL), added);
+	}
+	xtc_bloom_info_t info = filter_info(s.filter);
+	CHECK(info.bits > 5e9);
+	CHECK_EQ(info.bits_set, 2 * added * info.probes);
+}
+
+TEST(column_above_2_to_the_32_bits, HEAVY)
+{
+	EACH_VARIANT (v, FILTER | ONE_HASH) {
+		struct subject s = unmade(FILTER);
+		v.capacity = 560000000;
+		int code = create_ex(v, &s);
+		if (code == XTC_E_NOMEM)
+			skip("no gigabyte to spare");
+		CHECK_OK(code);
+		check_huge(s);
+		destroy(s);
+	}
 }
