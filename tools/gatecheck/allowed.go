@@ -42,6 +42,8 @@ var safeVariables = nameList{
 	"runtime.writeBarrier",
 	// Only its address matters: that of every empty value.
 	"runtime.zerobase",
+	// Read only for a panic, by the portable math/bits.Div64.
+	"runtime.divideError", "runtime.overflowError",
 	// CPU flags that stay false, which selects code for any CPU.
 	"internal/cpu.ARM64", "runtime.arm64UseAlignedLoads",
 	"github.com/zeebo/xxh3.hasAVX512",
