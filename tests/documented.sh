@@ -59,6 +59,12 @@ test_every_manual_page_prints_what_it_says() {
 	done
 }
 
+# Prints "RELEASE FUNCTION" for each export but the aliases of xtc's functions.
+exported() {
+	awk '/{$/ { release = sub(/^XTC_PROB_/, "") ? $1 : "1.0" }
+		/^\txtc_/ && !/xtc_prob_(bloom|hll)_/ { sub(/;/, ""); print release, $1 }' "$ROOT/capi/exports.map"
+}
+
 test_synopses_declare_every_export_as_the_header_does() {
 	{
 		echo '#include <xtc_prob.h>'
@@ -66,9 +72,16 @@ test_synopses_declare_every_export_as_the_header_does() {
 			sed -n 's/^\.Ft //p; /^\.Fn /{s/^\.Fn \([a-z_]*\) \(.*\)/\1(\2);/; s/" "/, /g; s/"//g; p;}'
 	} >synopses.c
 	# shellcheck disable=SC2086 # CC may hold arguments
-	$CC -fsyntax-only -Werror -I"$ROOT/include" synopses.c
+	$CC -fsyntax-only -Werror -DXTC_PROB_INTERNAL -I"$ROOT/include" synopses.c
 	sed -n 's/^\(xtc_[a-z_]*\)(.*/\1/p' synopses.c | sort >documented
-	sed -n 's/^\t\(xtc_.*\);/\1/p' "$ROOT/capi/exports.map" | sort | diff - documented
+	exported | cut -d' ' -f2 | sort | diff - documented
+}
+
+test_manual_gives_the_release_of_each_function() {
+	sed -n '/^\.Sh HISTORY/,/^\.Sh/p' "$ROOT/man/xtc_prob.3" |
+		awk '$1 == ".It" { release = $2 } $1 == ".Fn" { print release, $2 }' | sort >documented
+	[ -s documented ]
+	exported | grep -v '^1\.0 ' | sort | diff - documented
 }
 
 run_tests

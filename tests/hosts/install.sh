@@ -87,7 +87,7 @@ test_as_a_debian_package() {
 
 	ls stage/usr/include/xtc_prob/xtc.h stage/usr/include/xtc_prob/xtc_prob.h
 	[ "$(PKG_CONFIG_PATH=$LIB_DIR/pkgconfig pkg-config --variable=libdir xtc_prob)" = /usr/lib/multiarch ]
-	grep -o 'xtc_[a-z_]*@@' elf | tr -d @ | while read -r function; do
+	grep -o 'xtc_[a-z_]*@@' elf | tr -d @ | grep -Ev '^xtc_prob_(bloom|hll)_' | while read -r function; do
 		sed '/^\.Nd /q' "stage/usr/share/man/man3/$function.3" | grep -w "$function"
 	done
 	[ "$(grep -rlF "$PWD" stage | wc -l)" = 0 ]
