@@ -1,0 +1,78 @@
+package records
+
+import (
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Padding bytes can be read from the start of any record, however short it is.
+const Padding = 64
+
+// A Batch is the records that arrived together, which may be none. The zero value is ready for use.
+// Its strings are views of its buffers, and last only until it is filled again.
+type Batch struct {
+	Keys    []string
+	Records []string // for each key, the whole record without its ending
+	Groups  []string // for each key, the fields of Options.By joined by NUL
+	Header  string   // the header row, in the first batch of a CSV file
+	Bytes   int      // of text that was read for this batch
+
+	text   []byte // ordinary, or else a mapping
+	mapped bool
+	joined []byte
+	lines  []string
+	keys   []string
+}
+
+func (b *Batch) reset() {
+	if b.mapped {
+		_ = unix.Munmap(b.text) // fails only for a bad argument
+		b.text = nil
+	}
+	*b = Batch{Groups: b.Groups[:0], text: b.text, joined: b.joined[:0], lines: b.lines[:0], keys: b.keys[:0]}
+}
+
+// reserve makes the text that long at least, and keeps its bytes. A long line gets a mapping, which
+// grows without a copy, and fails with an error where Go's heap would end the program.
+func (b *Batch) reserve(size int) error {
+	if b.text == nil {
+		b.text = make([]byte, 2*readSize+Padding)
+	}
+	if size <= len(b.text) {
+		return nil
+	}
+	var larger []byte
+	var err error
+	if size += size / 8; b.mapped {
+		larger, err = unix.Mremap(b.text, size, unix.MREMAP_MAYMOVE)
+	} else {
+		larger, err = unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+		copy(larger, b.text)
+	}
+	if err == nil {
+		b.text, b.mapped = larger, true
+	}
+	return err
+}
+
+// join joins those fields by NUL.
+func (b *Batch) join(fields []string, columns []int) string {
+	if len(columns) == 1 {
+		return fields[columns[0]]
+	}
+	start := len(b.joined)
+	for _, column := range columns {
+		b.joined = append(append(b.joined, fields[column]...), 0)
+	}
+	return view(b.joined[start : len(b.joined)-1])
+}
+
+// keep copies a record into the batch.
+func (b *Batch) keep(record []byte) string {
+	b.joined = append(slices.Grow(b.joined, len(record)+Padding), record...)
+	return view(b.joined[len(b.joined)-len(record):])
+}
+
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }

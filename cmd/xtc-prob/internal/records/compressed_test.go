@@ -1,0 +1,77 @@
+package records
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// compressedFiles are the output of seq 200, as each format's own program compressed it.
+func compressedFiles(t testing.TB) map[string]string {
+	files := map[string]string{}
+	for name, suffix := range map[string]string{"gzip": "gz", "bzip2": "bz2", "xz": "xz", "zstd": "zst"} {
+		file, err := os.ReadFile("testdata/200." + suffix)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = string(file)
+	}
+	return files
+}
+
+func numbers() (lines []string) {
+	for i := range 200 {
+		lines = append(lines, strconv.Itoa(i+1))
+	}
+	return lines
+}
+
+func TestCompressedMembers(t *testing.T) {
+	files := compressedFiles(t)
+	for _, file := range files {
+		wantKeys(t, Options{}, file, numbers()...)
+		wantKeys(t, Options{}, file+file, slices.Repeat(numbers(), 2)...)
+	}
+	wantKeys(t, Options{}, "\x50\x2a\x4d\x18\x01\x00\x00\x00x"+files["zstd"], numbers()...)
+	wantKeys(t, Options{}, "BZh9\x17rE8P\x90\x00\x00\x00\x00")
+}
+
+func TestCompressedDataThatIsCutShort(t *testing.T) {
+	const longestSignature = 10
+	for name, file := range compressedFiles(t) {
+		for size := longestSignature; size < 2*len(file); size++ {
+			got := readStream(t, Options{}, strings.NewReader((file + file)[:size]))
+			if size != len(file) && !strings.Contains(got.err, "the "+name+" data is ") {
+				t.Errorf("%s of %d bytes, cut at %d: got the error %q", name, len(file), size, got.err)
+			}
+		}
+	}
+}
+
+func TestDamagedCompressedData(t *testing.T) {
+	for name, file := range compressedFiles(t) {
+		damaged := []byte(file)
+		damaged[len(file)/2] ^= 4
+		for _, text := range []string{string(damaged), file + "plain text\n"} {
+			if got := readStream(t, Options{AllowNUL: true}, strings.NewReader(text)); !strings.Contains(got.err, "the "+name+" data is ") {
+				t.Errorf("%s: got the error %q", name, got.err)
+			}
+		}
+	}
+}
+
+func TestAHugeWindowIsRefused(t *testing.T) {
+	files := compressedFiles(t)
+	xz, zstd := []byte(files["xz"]), []byte(files["zstd"])
+	const blockHeader, dictionarySize, windowSize = 12, 16, 5
+	xz[dictionarySize], zstd[windowSize] = 39, 21<<3 // 3 GiB and 2 GiB
+	checksum := blockHeader + 4*int(xz[blockHeader])
+	binary.LittleEndian.PutUint32(xz[checksum:], crc32.ChecksumIEEE(xz[blockHeader:checksum]))
+	for _, file := range [][]byte{xz, zstd} {
+		wantError(t, read(t, Options{}, string(file)), "needs a window over the limit of 128 MiB")
+	}
+}

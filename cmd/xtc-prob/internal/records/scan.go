@@ -1,0 +1,45 @@
+package records
+
+import (
+	"bytes"
+	"unsafe"
+
+	"xtcprob/internal/cpu"
+)
+
+const (
+	scanSize  = 16 << 10 // the most text for findAll, so that it stays in the first-level cache
+	scanSlack = 4        // the kernel may store this many offsets too many
+	blockSize = 64
+)
+
+// findAll stores the offset of each occurrence of a byte, and returns their number.
+func findAll(text []byte, wanted byte, offsets *[scanSize + scanSlack]uint32) int {
+	n, done := 0, 0
+	if blocks := len(text) / blockSize; hasScanKernels && blocks > 0 && cpu.HasKernels() {
+		n, done = findInBlocks(&text[0], blocks, wanted, &offsets[0]), blocks*blockSize
+	}
+	for {
+		at := bytes.IndexByte(text[done:], wanted)
+		if at < 0 {
+			return n
+		}
+		offsets[n] = uint32(done + at)
+		n, done = n+1, done+at+1
+	}
+}
+
+// blanksOf has a bit for each of 64 bytes that is a space, tab or LF, or is past the end of the
+// text. The text must be the rest of a record, which has Padding bytes after it.
+func blanksOf(text string) uint64 {
+	blanks := ^uint64(0) << len(text)
+	if hasScanKernels && cpu.HasKernels() {
+		return blanks | blanksInBlock(unsafe.StringData(text))
+	}
+	for i := range min(len(text), blockSize) {
+		if b := text[i]; b == ' ' || b == '\t' || b == '\n' {
+			blanks |= 1 << i
+		}
+	}
+	return blanks
+}

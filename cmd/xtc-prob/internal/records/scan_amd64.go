@@ -1,0 +1,9 @@
+package records
+
+const hasScanKernels = true
+
+//go:noescape
+func findInBlocks(text *byte, blocks int, wanted byte, offsets *uint32) int
+
+//go:noescape
+func blanksInBlock(text *byte) uint64

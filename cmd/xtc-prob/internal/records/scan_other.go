@@ -1,0 +1,11 @@
+//go:build !amd64
+
+package records
+
+const (
+	hasScanKernels = false
+	noKernel       = "records: this CPU has no kernels"
+)
+
+func findInBlocks(text *byte, blocks int, wanted byte, offsets *uint32) int { panic(noKernel) }
+func blanksInBlock(text *byte) uint64                                       { panic(noKernel) }
