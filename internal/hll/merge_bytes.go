@@ -12,16 +12,19 @@ import (
 // only a sparse sketch ever allocates. The functions that hold buffers are not inlined, or their
 // frames would add up to more stack than a call may take.
 
-// MergeBytes adds the keys of an exported or packed sketch.
+// MergeBytes adds the keys of a sketch in any envelope.
 func (s *Sketch) MergeBytes(data []byte) errs.Code {
 	var st stored
-	if fault := st.open(data); fault != format.NoFault {
+	if fault := st.readBuffer(data); fault != format.NoFault {
 		return fault.Code()
 	}
 	hasTokens := st.payload.Encoding.Plain() == codec.Tokens
 	if st.options.Hash != s.hasher.Kind || st.options.Seed != s.hasher.Seed ||
 		st.options.Precision < s.precision && !hasTokens {
 		return errs.Invalid
+	}
+	if st.placed {
+		return s.absorbPlaced(&st)
 	}
 	code := s.absorbPayload(&st.payload)
 	if code == errs.OK && st.additions > 0 {

@@ -6,30 +6,34 @@ import (
 	"xtcprob/internal/hll/codec"
 )
 
-// stored is an exported or packed sketch whose header has been checked.
+// stored is a sketch in any envelope. Every way of opening one decodes it through this type.
 type stored struct {
 	options   Options
 	additions uint64
-	payload   codec.Payload
+	// placed means that the payload's Bytes are a state, of which any contents are valid.
+	placed  bool
+	payload codec.Payload
 }
 
 // decodeHeader fills in all but the payload's bytes.
 func (st *stored) decodeHeader(h *format.Header) format.Fault {
-	precision, encoding, last := h.Parameters[0], h.Parameters[1], codec.Registers
-	packed := h.Envelope == format.Packed
-	if h.Envelope == format.Placed {
-		return format.Foreign
+	o, p := &st.options, &st.payload
+	precision, encoding := h.Parameters[0], h.Parameters[1]
+	o.Precision, o.Hash, o.Seed, o.Flags = int(min(precision, 64)), h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
+	if st.placed = h.Envelope == format.Placed; st.placed {
+		switch {
+		case !o.placeable() || h.Parameters != [4]uint64{precision}:
+			return format.Damaged
+		case h.PayloadSize < o.placedSize():
+			return format.CutShort
+		}
+		return format.NoFault
 	}
-	if packed {
-		last = codec.CompressedRegisters
-	}
-	if encoding > uint64(last) {
+	p.Encoding, p.Precision, p.Packed = codec.Encoding(encoding), o.Precision, h.Envelope == format.Packed
+	if encoding > uint64(codec.CompressedRegisters) || !p.Packed && p.Encoding > codec.Registers {
 		return format.Newer
 	}
-	o, p := &st.options, &st.payload
-	o.Precision, o.Hash, o.Seed, o.Flags = int(min(precision, 64)), h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
-	p.Encoding, p.Precision, p.Packed = codec.Encoding(encoding), o.Precision, packed
-	if packed && p.Encoding.Plain() == codec.Tokens {
+	if p.Packed && p.Encoding.Plain() == codec.Tokens {
 		o.Flags = Sparse
 	}
 	if !o.valid() || encoding == 0 || h.Parameters[3] != 0 || h.PayloadSize > format.ChunkSize {
@@ -38,6 +42,35 @@ func (st *stored) decodeHeader(h *format.Header) format.Fault {
 	p.MaxTokens, st.additions = o.tokenLimit(), h.Parameters[2]
 	return format.NoFault
 }
+
+// read checks the envelope and the header, and finds the payload. Whether that is Valid is left to
+// the caller, since a merge can check a short list as it decodes it.
+//
+//go:noinline // to keep the header out of its caller's frame
+func (st *stored) read(r *format.Reader) errs.Code {
+	var header format.Header
+	if code := r.Begin(format.HLL, &header); code != errs.OK {
+		return code
+	}
+	if fault := st.decodeHeader(&header); fault != format.NoFault {
+		return r.Refuse(fault)
+	}
+	if st.placed {
+		st.payload.Bytes = r.NextOf(int(st.options.placedSize()))
+	} else {
+		st.payload.Bytes = r.Next()
+	}
+	return r.Verify()
+}
+
+//go:noinline // to keep the reader out of its caller's frame
+func (st *stored) readBuffer(data []byte) format.Fault {
+	r := format.FromBuffer(data)
+	st.read(&r)
+	return r.Fault
+}
+
+func (st *stored) valid() bool { return st.placed || st.payload.Valid() }
 
 // Peek returns the options that Restore would give the sketch, from its header alone.
 func Peek(data []byte) (Options, errs.Code) {
@@ -50,38 +83,40 @@ func Peek(data []byte) (Options, errs.Code) {
 	return st.options, fault.Code()
 }
 
-// Check says why Restore or Attach would refuse data, and allocates nothing.
+// Check says why Restore would refuse data, and allocates nothing.
 func Check(data []byte) format.Fault {
-	var header format.Header
 	var st stored
-	payload, fault := format.Open(data, format.HLL, &header)
-	switch {
-	case fault != format.NoFault:
-		return fault
-	case header.Envelope == format.Placed:
-		return checkPlaced(&header)
-	}
-	st.payload.Bytes = payload
-	if fault = st.decodeHeader(&header); fault == format.NoFault && !st.payload.Valid() {
+	fault := st.readBuffer(data)
+	if fault == format.NoFault && !st.valid() {
 		return format.Damaged
 	}
 	return fault
 }
 
-// Restore makes the sketch that r holds. It accepts only what Store or Pack could have written.
+// Attach makes another handle for a sketch that NewIn built, perhaps in another process.
+func Attach(memory []byte) (*Sketch, errs.Code) {
+	var st stored
+	r := format.FromPlaced(memory)
+	if code := st.read(&r); code != errs.OK {
+		return nil, code
+	}
+	return newPlacedHandle(&st.options, st.payload.Bytes)
+}
+
+// Restore makes a private copy of the sketch that r holds.
 func Restore(r *format.Reader) (*Sketch, errs.Code) {
 	var st stored
 	if code := st.read(r); code != errs.OK {
 		return nil, code
 	}
-	if !st.payload.Valid() {
+	if !st.valid() {
 		return nil, errs.Invalid
 	}
 	s, code := New(st.options)
 	if code != errs.OK {
 		return nil, code
 	}
-	if code := s.fill(&st.payload); code != errs.OK {
+	if code := s.fill(&st); code != errs.OK {
 		s.Free()
 		return nil, code
 	}
@@ -90,38 +125,16 @@ func Restore(r *format.Reader) (*Sketch, errs.Code) {
 }
 
 // fill puts a valid payload into a new sketch. Copying registers takes less stack than merging them.
-func (s *Sketch) fill(p *codec.Payload) errs.Code {
-	if p.Encoding.Plain() != codec.Registers {
-		return s.absorbList(p)
-	}
-	if !s.makeDense() {
+func (s *Sketch) fill(st *stored) errs.Code {
+	switch {
+	case st.placed:
+		return s.absorbPlaced(st)
+	case st.payload.Encoding.Plain() != codec.Registers:
+		return s.absorbList(&st.payload)
+	case !s.makeDense():
 		return errs.NoMemory
 	}
-	p.CopyRegisters(s.registers)
+	st.payload.CopyRegisters(s.registers)
 	s.forgetTokens()
 	return errs.OK
-}
-
-//go:noinline // to keep the header out of its caller's frame
-func (st *stored) read(r *format.Reader) errs.Code {
-	var header format.Header
-	if code := r.Begin(format.HLL, &header); code != errs.OK {
-		return code
-	}
-	if fault := st.decodeHeader(&header); fault != format.NoFault {
-		return r.Refuse(fault)
-	}
-	st.payload.Bytes = r.Next()
-	return r.Verify()
-}
-
-//go:noinline // to keep the header out of its caller's frame
-func (st *stored) open(data []byte) format.Fault {
-	var header format.Header
-	payload, fault := format.Open(data, format.HLL, &header)
-	if fault != format.NoFault {
-		return fault
-	}
-	st.payload.Bytes = payload
-	return st.decodeHeader(&header)
 }

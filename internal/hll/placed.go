@@ -46,41 +46,6 @@ func NewIn(o Options, memory []byte) (*Sketch, errs.Code) {
 	return s, code
 }
 
-// Attach makes another handle for a sketch that NewIn built, perhaps in another process.
-func Attach(memory []byte) (*Sketch, errs.Code) {
-	var header format.Header
-	r := format.FromPlaced(memory)
-	if code := r.Begin(format.HLL, &header); code != errs.OK {
-		return nil, code
-	}
-	if fault := checkPlaced(&header); fault != format.NoFault {
-		return nil, fault.Code()
-	}
-	o := placedOptions(&header)
-	state, _ := r.Payload()
-	return newPlacedHandle(&o, state)
-}
-
-// checkPlaced says whether the header describes a sketch whose state fits in the bytes after it.
-func checkPlaced(header *format.Header) format.Fault {
-	switch o := placedOptions(header); {
-	case !o.placeable() || header.Parameters != [4]uint64{uint64(o.Precision)}:
-		return format.Damaged
-	case header.PayloadSize < o.placedSize():
-		return format.CutShort
-	}
-	return format.NoFault
-}
-
-func placedOptions(header *format.Header) Options {
-	return Options{
-		Precision: int(uint8(header.Parameters[0])),
-		Hash:      header.Hasher.Kind,
-		Seed:      header.Hasher.Seed,
-		Flags:     Flags(header.Flags),
-	}
-}
-
 func newPlacedHandle(o *Options, state []byte) (*Sketch, errs.Code) {
 	s, _, block := mem.New[Sketch](o.Allocator, 0)
 	if s == nil {
@@ -89,4 +54,28 @@ func newPlacedHandle(o *Options, state []byte) (*Sketch, errs.Code) {
 	s.block = block
 	s.bind(o, state, true)
 	return s, errs.OK
+}
+
+// absorbPlaced adds a placed sketch, which others may be changing. It reads the state through a
+// handle of its own, in place if the state is aligned for atomic loads.
+//
+//go:noinline // to keep the handle out of its callers' frames
+func (s *Sketch) absorbPlaced(st *stored) (code errs.Code) {
+	if !mem.LittleEndian() {
+		return errs.Unsupported
+	}
+	var src Sketch
+	state, ok := st.payload.Bytes, true
+	if !mem.Aligned(state, 8) {
+		if src.block, ok = s.allocate(len(state)); !ok {
+			return errs.NoMemory
+		}
+		state = src.block.Bytes()
+		copy(state, st.payload.Bytes)
+	}
+	if src.bind(&st.options, state, true); !s.absorb(&src) {
+		code = errs.NoMemory
+	}
+	src.Free()
+	return code
 }
