@@ -94,7 +94,10 @@ func bucketsVisited(s *Set) (visited int) {
 // take hundreds.
 func TestChosenTokensDoNotCrowd(t *testing.T) {
 	const n = 1 << 12
+	rng := rand.New(rand.NewPCG(3, 4))
 	other := newSet(n)
+	addressSalt := other.salt
+	other.salt = rng.Uint32()
 	var oneBucket []uint32
 	for token := uint32(1); len(oneBucket) < n; token++ {
 		if other.home(token) == 0 {
@@ -111,7 +114,10 @@ func TestChosenTokensDoNotCrowd(t *testing.T) {
 	}
 	for i, list := range lists {
 		set := newSet(n)
-		if set.Insert(list) != n || bucketsVisited(&set) > 2*n {
+		if set.salt == addressSalt {
+			t.Fatal("tables at two addresses have one salt")
+		}
+		if set.salt = rng.Uint32(); set.Insert(list) != n || bucketsVisited(&set) > 2*n {
 			t.Errorf("list %d: %d tokens take %d visits", i, set.Len(), bucketsVisited(&set))
 		}
 	}
