@@ -2,8 +2,13 @@ package hll
 
 import "xtcprob/internal/errs"
 
-// minShare is the fewest registers worth a thread: a page, which no two threads then write.
-const minShare = 4096
+const (
+	// minShare is the fewest registers that a thread writes: a page, which no other then writes.
+	minShare = 4096
+	// minWork is the fewest registers, over all sources, that are worth a thread. Merging them takes
+	// about twice as long as starting one.
+	minWork = 2 << 20
+)
 
 // A Merger adds many sketches to one, all or none. Between Begin and Finish, each Share must run
 // once, on any thread.
@@ -18,7 +23,7 @@ type Merger struct {
 // Begin checks every source, and splits the registers among at most that many threads.
 func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code {
 	m.target, m.work, m.sources, m.Shares = target, target, sources, 0
-	result := errs.OK
+	result, work := errs.OK, uint64(0)
 	for _, src := range sources {
 		if code := target.checkSource(src); code == errs.Invalid {
 			return code
@@ -26,7 +31,8 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 			result = code
 		}
 		if m.goesByShares(src) {
-			m.Shares = max(1, min(threads, 1<<target.precision/minShare))
+			work += 1 << target.precision
+			m.Shares = max(1, min(threads, 1<<target.precision/minShare, int(work/minWork)))
 		}
 	}
 	switch {
