@@ -62,35 +62,37 @@ func (s *Sketch) record(hash uint64) {
 	}
 }
 
+// recordDense stores the token before the register, as readPlacedTokens expects.
 func (s *Sketch) recordDense(hash uint64) {
 	switch {
 	case s.form == registersOnly:
 		s.kept |= register.Raise(s.registers, hash)
 	case s.concurrent():
-		// The register comes first, so whoever finds a token, or the tokens overflowed, finds the key there.
-		if register.RaiseAtomic(s.registers, hash); !s.early.overflowed() {
+		if !s.early.overflowed() {
 			s.early.insertAtomic(tokenOf(hash))
 		}
+		register.RaiseAtomic(s.registers, hash)
 	default:
-		if register.Raise(s.registers, hash); !s.early.overflowed() {
+		if !s.early.overflowed() {
 			s.recordEarly(tokenOf(hash))
 		}
+		register.Raise(s.registers, hash)
 	}
 }
 
 func (s *Sketch) recordDenseHashes(hashes []uint64) {
 	if s.concurrent() {
-		register.RaiseAllAtomic(s.registers, hashes)
 		for i := 0; i < len(hashes) && !s.early.overflowed(); i++ {
 			s.early.insertAtomic(tokenOf(hashes[i]))
 		}
+		register.RaiseAllAtomic(s.registers, hashes)
 		return
 	}
-	s.kept = staleBits
-	register.RaiseAll(s.registers, hashes)
 	for i := 0; i < len(hashes) && s.form == tokensAndRegisters && !s.early.overflowed(); i++ {
 		s.recordEarly(tokenOf(hashes[i]))
 	}
+	s.kept = staleBits
+	register.RaiseAll(s.registers, hashes)
 }
 
 func (s *Sketch) recordEarly(token uint32) {

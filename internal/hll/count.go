@@ -82,8 +82,11 @@ type Info struct {
 	Exact            bool
 }
 
-// Info costs little: it reads no registers.
+// Info reads no registers, but those of a placed sketch that still has tokens.
 func (s *Sketch) Info() Info {
-	n, ok := s.tokenCount()
-	return Info{s.options(), s.totalAdditions(), s.block.Size() + s.grown.Size(), ok && n <= exactLimit && !s.lost}
+	exact := s.sparse.Len() <= exactLimit && !s.lost
+	if s.form != tokensOnly {
+		_, exact, _ = s.countEarlyTokens()
+	}
+	return Info{s.options(), s.totalAdditions(), s.block.Size() + s.grown.Size(), exact}
 }

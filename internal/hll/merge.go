@@ -58,9 +58,9 @@ func (s *Sketch) absorbSparse(src *Sketch) bool {
 
 //go:noinline // to keep the buffer out of its callers' frames
 func (s *Sketch) absorbDense(src *Sketch) bool {
-	var buffer tokenBuffer
-	if tokens, ok := src.readEarlyTokens(&buffer); ok {
-		return s.absorbTokens(tokens)
+	var list tokenList
+	if src.readEarlyTokens(&list) {
+		return s.absorbTokens(list.tokens())
 	}
 	return s.absorbRegistersOf(src)
 }

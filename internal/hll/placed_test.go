@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"xtcprob/internal/errs"
@@ -95,6 +96,91 @@ func TestATokenThatWasNeverCountedHarmsNothing(t *testing.T) {
 	}
 }
 
+// readings returns the sketch as each way of reading placed memory sees it.
+func readings(t *testing.T, memory []byte) map[string]*Sketch {
+	s := testkit.Keep(Attach(memory))(t)
+	restore := func(data []byte) *Sketch {
+		r := format.FromBuffer(data)
+		return testkit.Keep(Restore(&r))(t)
+	}
+	packed := make([]byte, s.PackSize())
+	size, code := s.Pack(packed)
+	testkit.OK(t, code)
+	merged, many, fromBytes := filled(t, s.options(), 0, 0), filled(t, s.options(), 0, 0), filled(t, s.options(), 0, 0)
+	testkit.OK(t, merged.Merge(s))
+	testkit.OK(t, mergeMany(many, s))
+	testkit.OK(t, fromBytes.MergeBytes(memory))
+	return map[string]*Sketch{
+		"attach": s, "import": restore(memory), "export": restore(testkit.Export(t, s)), "pack": restore(packed[:size]),
+		"copy": testkit.Keep(s.Copy())(t), "merge": merged, "merge many": many, "merge bytes": fromBytes,
+	}
+}
+
+func registersOf(t *testing.T, s *Sketch, precision int) []byte {
+	dense := filled(t, Options{Precision: precision}, 0, 0)
+	testkit.OK(t, dense.Merge(testkit.Keep(s.Fold(precision))(t)))
+	return dense.registers
+}
+
+// After a power cut, the page with the tokens may be older or newer than those with the registers.
+func TestRegistersOverruleTokens(t *testing.T) {
+	for _, flags := range placedKinds {
+		for _, precision := range []int{4, 6, 9, 14} {
+			for _, c := range []struct{ tokens, keys int }{{50, 20000}, {0, 20000}, {100, 400}, {50, 51}, {50, 90}, {0, 30}, {50, 20}, {50, 0}} {
+				o := Options{Precision: precision, Flags: flags}
+				s, memory := filledIn(t, o, 0, c.keys)
+				*s.early = *filled(t, o, 0, c.tokens).early
+				want := filled(t, o, 0, c.keys)
+				// With few registers, a key can leave no mark that would show its token to be wrong.
+				countable := c.keys > exactLimit || precision == 14
+				for way, got := range readings(t, memory) {
+					if countable && got.Count() != want.Count() {
+						t.Errorf("%s, %+v, %+v: counts %d, not %d", way, o, c, got.Count(), want.Count())
+					}
+					for _, lower := range []int{precision, estimate.MinPrecision} {
+						if !bytes.Equal(registersOf(t, got, lower), registersOf(t, want, lower)) {
+							t.Errorf("%s, %+v, %+v: other registers at precision %d", way, o, c, lower)
+						}
+					}
+				}
+				if countable && s.Info().Exact != (c.keys <= c.tokens) {
+					t.Errorf("%+v, %+v: %+v", o, c, s.Info())
+				}
+				if common, _ := s.Intersection(want); c.keys > exactLimit && (common.Low > float64(want.Count()) || common.High < float64(want.Count())) {
+					t.Errorf("%+v, %+v: has %v in common with its own keys", o, c, common)
+				}
+			}
+		}
+	}
+}
+
+// A reader that mistook an add under way for a lost token would invent a key, or give up exactness.
+func TestRacingAddsContradictNothing(t *testing.T) {
+	o := Options{Precision: 12, Flags: Concurrent}
+	for range 100 {
+		s, _ := filledIn(t, o, 0, 0)
+		var adding sync.WaitGroup
+		adding.Add(1)
+		go func() {
+			defer adding.Done()
+			for from := 0; from < exactLimit; from += 10 {
+				column := keys.OfStrings(decimals(from, from+5))
+				s.AddBatch(&column)
+				testkit.AddRange(s, from+5, from+10)
+				runtime.Gosched()
+			}
+		}()
+		seen := filled(t, o, 0, 0)
+		for seen.Count() < exactLimit && s.Info().Exact {
+			testkit.OK(t, seen.Merge(s))
+		}
+		adding.Wait()
+		if !s.Info().Exact || seen.Count() != exactLimit || seen.Merge(s) != errs.OK || seen.Count() != exactLimit {
+			t.Fatalf("saw %d keys, and then %+v", seen.Count(), s.Info())
+		}
+	}
+}
+
 func TestAttachRefusesImpossibleHeaders(t *testing.T) {
 	for name, header := range map[string]format.Header{
 		"precision 3":         {Parameters: [4]uint64{3}},
@@ -137,6 +223,7 @@ func useDamaged(t *testing.T, s *Sketch) {
 		checkPossible(t, other)
 		other.Count()
 	}
+	checkPossible(t, s)
 	checkPossible(t, testkit.Keep(s.Fold(estimate.MinPrecision))(t))
 
 	testkit.OK(t, mergeMany(s, others...))

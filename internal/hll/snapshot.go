@@ -20,39 +20,27 @@ func (s *Sketch) tokenCount() (int, bool) {
 	case !s.mayChange():
 		return int(s.early.size), true
 	}
-	return s.countEarlyTokens()
+	n, _, ok := s.countEarlyTokens()
+	return n, ok
 }
 
-//go:noinline // to keep the buffer out of its callers' frames
-func (s *Sketch) countEarlyTokens() (int, bool) {
-	var buffer tokenBuffer
-	tokens, ok := s.readEarlyTokens(&buffer)
-	return len(tokens), ok
+//go:noinline // to keep the list out of its callers' frames
+func (s *Sketch) countEarlyTokens() (n int, exact, ok bool) {
+	var list tokenList
+	ok = s.readEarlyTokens(&list)
+	return list.n, ok && list.standIns == 0, ok
 }
 
-// readEarlyTokens returns the distinct tokens of a sketch that has registers, in no order, or false
-// if it no longer has them all.
-func (s *Sketch) readEarlyTokens(buffer *tokenBuffer) ([]uint32, bool) {
-	if s.form == registersOnly {
-		return nil, false
+// readEarlyTokens lists the distinct tokens of a sketch that has registers, in no order. It reports
+// false if the sketch no longer has them all.
+func (s *Sketch) readEarlyTokens(list *tokenList) bool {
+	switch {
+	case s.form == registersOnly:
+		return false
+	case s.placed:
+		return s.readPlacedTokens(list)
 	}
-	tokens, ok := s.early.collect(buffer, s.mayChange())
-	if ok && s.placed {
-		tokens = dropDamagedTokens(tokens)
-	}
-	return tokens, ok
-}
-
-func dropDamagedTokens(tokens []uint32) []uint32 {
-	tokenset.SortShortList(tokens)
-	n := 0
-	for _, token := range tokens {
-		if possibleToken(token) && (n == 0 || token != tokens[n-1]) {
-			tokens[n] = token
-			n++
-		}
-	}
-	return tokens[:n]
+	return s.early.collect(list, s.mayChange())
 }
 
 // readRegisters returns the registers from index `from` on: all of them, or if they may change, a
@@ -73,8 +61,7 @@ type snapshot struct {
 
 	scratch   mem.Block
 	longList  []uint32 // tokens that are too many for shortList
-	shortList tokenBuffer
-	shortLen  int
+	shortList tokenList
 }
 
 // snapshot fills in a zero snapshot, which must be freed unless this fails.
@@ -83,9 +70,8 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 	if s.form == tokensOnly {
 		return s.sortSparseTokens(snap)
 	}
-	if tokens, ok := s.readEarlyTokens(&snap.shortList); ok {
-		snap.shortLen = len(tokens)
-		tokenset.SortShortList(tokens)
+	if s.readEarlyTokens(&snap.shortList) {
+		tokenset.SortShortList(snap.shortList.tokens())
 		return errs.OK
 	}
 	if s.mayChange() {
@@ -97,8 +83,8 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 
 func (s *Sketch) sortSparseTokens(snap *snapshot) errs.Code {
 	if s.sparse.Len() <= tokenset.MaxShortList {
-		snap.shortLen = s.sparse.Len()
-		tokenset.SortShortList(s.sparse.List(snap.shortList[:]))
+		snap.shortList.n = s.sparse.Len()
+		tokenset.SortShortList(s.sparse.List(snap.shortList.tokens()))
 		return errs.OK
 	}
 	var ok bool
@@ -128,7 +114,10 @@ func (snap *snapshot) tokens() ([]uint32, bool) {
 	if snap.longList != nil {
 		return snap.longList, true
 	}
-	return snap.shortList[:snap.shortLen], snap.registers == nil
+	if snap.registers != nil {
+		return nil, false
+	}
+	return snap.shortList.tokens(), true
 }
 
 func (snap *snapshot) free() { snap.scratch.Free() }

@@ -103,20 +103,34 @@ func (t *earlyTokens) insertAtomic(token uint32) {
 	t.overflow() // Racing threads filled the table before any of them counted.
 }
 
-type tokenBuffer [earlySlots]uint32
+// A tokenList is stack space for the tokens of a small sketch.
+type tokenList struct {
+	buffer   [earlySlots]uint32
+	n        int
+	standIns int // those of the n that were made from registers: see readPlacedTokens
+}
 
-// collect returns the tokens in no order, or false if there have been too many to keep.
-func (t *earlyTokens) collect(buffer *tokenBuffer, mayChange bool) ([]uint32, bool) {
+func (l *tokenList) tokens() []uint32 { return l.buffer[:l.n] }
+
+// add reports false if the token is one more than a sketch keeps.
+func (l *tokenList) add(token uint32) bool {
+	l.buffer[l.n] = token
+	l.n++
+	return l.n <= exactLimit
+}
+
+// collect lists the tokens in no order, or reports false if there have been too many to keep.
+func (t *earlyTokens) collect(list *tokenList, mayChange bool) bool {
 	if t.overflowed() {
-		return nil, false
+		return false
 	}
 	slots := t.slots[:]
 	if mayChange {
 		for i := range t.slots {
-			buffer[i] = atomic.LoadUint32(&t.slots[i])
+			list.buffer[i] = atomic.LoadUint32(&t.slots[i])
 		}
-		slots = buffer[:]
+		slots = list.buffer[:]
 	}
-	tokens := tokenset.Compact(buffer[:], slots)
-	return tokens, len(tokens) <= exactLimit
+	list.n = len(tokenset.Compact(list.buffer[:], slots))
+	return list.n <= exactLimit
 }

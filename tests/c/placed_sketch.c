@@ -203,6 +203,92 @@ static void kill_child(pid_t child)
 	CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
 }
 
+/* Bytes beyond the footprint are no part of it. */
+TEST(placed_sketch_is_read_as_a_private_copy, ANYWHERE)
+{
+	enter_scratch();
+	EACH_VARIANT (v, SKETCH | ONE_HASH) {
+		if (v.flags & XTC_HLL_SPARSE)
+			continue;
+		const size_t size = footprint(v), len = size + 100;
+		struct guarded pages = guarded_map(2 * len + 1);
+		uint8_t *unaligned = pages.start + len + 1;
+		struct subject live = unmade(SKETCH), out = live;
+		xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+
+		EACH (n, fills) {
+			struct subject copies[] = {out, out, out, empty(v), empty(v)};
+
+			note("%u keys", (unsigned)*n);
+			memset(pages.start, 0xff, len);
+			CHECK_OK(create_in(v, pages.start, size, &live));
+			add_range(live, 0, *n);
+			memcpy(unaligned, pages.start, len);
+			write_file("live", pages.start, len);
+			CHECK_OK(import(pages.start, len, &copies[0]));
+			CHECK_OK(import(unaligned, len, &copies[1]));
+			CHECK_OK(load("live", &copies[2]));
+			CHECK_OK(xtc_hll_merge_bytes(copies[3].sketch, pages.start, len));
+			CHECK_OK(xtc_hll_merge_bytes(copies[4].sketch, unaligned, len));
+			add_range(live, ABSENT, ABSENT + 10);
+			EACH (own, copies) {
+				add_range(*own, *n, *n + 1);
+				CHECK(holds(*own, v, 0, *n + 1));
+				destroy(*own);
+			}
+			destroy(live);
+		}
+		CHECK_OK(xtc_hll_peek(pages.start, HEADER, &opts));
+		CHECK(opts.precision == v.precision && opts.flags == v.flags);
+
+		write_file("live", pages.start, size - 1);
+		CHECK_EQ(import(pages.start, size - 1, &out), XTC_E_INVAL);
+		CHECK_EQ(load("live", &out), XTC_E_INVAL);
+		CHECK(out.handle == UNTOUCHED);
+		guarded_unmap(pages);
+	}
+}
+
+static void add_slowly(void)
+{
+	for (uint64_t key = 0; key < end_key; key++) {
+		add_range(shared, key, key + 1);
+		usleep(1);
+	}
+}
+
+/* A copy has each key that was added before it began, and none that is never added. */
+TEST(placed_sketch_is_copied_while_another_process_adds, DIRECT)
+{
+	enter_scratch();
+	for (int round = 0; round < 8; round++) {
+		share_new_sketch(placeable[round % 2]);
+		end_key = round < 4 ? 100 : 300;
+		struct subject all = holding(variant, 0, end_key);
+		const uint64_t count = xtc_hll_count(all.sketch);
+		pid_t writer = start_child(add_slowly);
+
+		for (uint64_t begun = 0, turn = 0; begun < end_key; turn++) {
+			struct subject seen = unmade(SKETCH);
+
+			begun = sketch_info(shared.sketch).additions;
+			CHECK_OK(turn % 2 ? load("sketch", &seen)
+			                  : import(shared_memory, footprint(variant), &seen));
+			const uint64_t before = xtc_hll_count(seen.sketch);
+			if (sketch_info(seen.sketch).exact && begun > 0) {
+				add_range(seen, 0, begun - 1);
+				CHECK_EQ(xtc_hll_count(seen.sketch), before);
+			}
+			CHECK_OK(merge(all, seen));
+			CHECK_EQ(xtc_hll_count(all.sketch), count);
+			destroy(seen);
+		}
+		CHECK_EQ(wait_for(writer), 0);
+		destroy(all);
+		destroy(shared);
+	}
+}
+
 /* The packed form leaves out the count of additions, which the killed worker's repeats raise. */
 TEST(placed_sketch_survives_a_worker_killed_in_an_add, DIRECT)
 {
