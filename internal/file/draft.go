@@ -60,7 +60,7 @@ func (d *Draft) locate(path Path) (route, unix.Errno) {
 	return reached, unix.ELOOP
 }
 
-// enterDirectoryOf needs only the permission to search, as the kernel's own walk does.
+// enterDirectoryOf needs only the permission to search, as Linux's own walk does.
 func (d *Draft) enterDirectoryOf(path Path) unix.Errno {
 	if len(path) == 1 {
 		return unix.ENOENT
@@ -94,7 +94,7 @@ func (d *Draft) leaveDirectory() {
 }
 
 func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
-	// The kernel follows the path too, since it may forbid a link, and those in /proc name no file.
+	// Linux follows the path too, since it may forbid a link, and those in /proc name no file.
 	old, errno := workingDirectory.inspect(path)
 	replacing := errno == 0
 	if replacing && reached != byName {

@@ -1,7 +1,24 @@
 // Package libc gives Go the few services of the C library that it needs, through the gate.
 package libc
 
-// #include "libc.h"
+/*
+#include <errno.h>
+#include <stdlib.h>
+
+#include "../../include/xtc_prob.h"
+
+// gate.Call takes functions of this one signature.
+#define SERVICE(name) void *name(void *p, size_t a, size_t b)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+typedef const xtc_prob_allocator_t *theirs;
+
+SERVICE(xtc_libc_calloc) { return calloc(1, a); }
+SERVICE(xtc_libc_free) { free(p); return NULL; }
+SERVICE(xtc_libc_set_errno) { errno = (int)a; return NULL; }
+SERVICE(xtc_libc_allocate) { theirs t = p; return t->allocate(t->context, a); }
+SERVICE(xtc_libc_release) { theirs t = p; t->release(t->context, (void *)a, b); return NULL; }
+*/
 import "C"
 
 import (

@@ -3,6 +3,8 @@ package mem
 import (
 	"math"
 	"unsafe"
+
+	"xtcprob/internal/libc"
 )
 
 // An Allocator is where memory comes from. The zero Allocator is the system's: libc and mmap.
@@ -27,7 +29,7 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	block := Block{size: uintptr(size), allocator: a}
 	if a.caller == nil {
 		block.start = obtain(block.size)
-	} else if block.start = a.askCaller(block.size); block.start != nil {
+	} else if block.start = libc.Allocate(a.caller, block.size); block.start != nil {
 		clear(block.Bytes())
 	}
 	if block.start == nil {
@@ -57,7 +59,7 @@ func (b Block) Free() {
 	case b.allocator.caller == nil:
 		release(b.start, b.size)
 	default:
-		b.allocator.returnToCaller(b.start, b.size)
+		libc.Release(b.allocator.caller, b.start, b.size)
 	}
 }
 

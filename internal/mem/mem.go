@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"runtime"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -86,4 +87,20 @@ func ReadableAsWords(data []byte) bool {
 func Place[T any](storage []uint64) *T {
 	clear(storage[:(SizeOf[T]()+7)/8])
 	return (*T)(unsafe.Pointer(&storage[0]))
+}
+
+// A Snapshot is stack space for Stable.
+type Snapshot [64]uint64
+
+// Stable returns a prefix of words that is safe to read without atomics: all of them, or, if other
+// threads may be writing, a copy of as many as fit in buffer.
+func Stable(words []uint64, changing bool, buffer *Snapshot) []uint64 {
+	if !changing {
+		return words
+	}
+	copied := buffer[:min(len(words), len(buffer))]
+	for i := range copied {
+		copied[i] = atomic.LoadUint64(&words[i])
+	}
+	return copied
 }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"xtcprob/internal/linux"
 )
 
 // A Path is a file name that ends in a NUL.
@@ -18,7 +20,7 @@ const workingDirectory = ^descriptor(-unix.AT_FDCWD - 1)
 
 func open(directory descriptor, path Path, flags, mode uintptr) (descriptor, unix.Errno) {
 	for {
-		fd, errno := systemCall(unix.SYS_OPENAT, uintptr(directory), uintptr(unsafe.Pointer(&path[0])),
+		fd, errno := linux.Call(unix.SYS_OPENAT, uintptr(directory), uintptr(unsafe.Pointer(&path[0])),
 			flags|unix.O_CLOEXEC|unix.O_NOCTTY|unix.O_LARGEFILE, mode, 0)
 		if errno != unix.EINTR {
 			return descriptor(fd), errno
@@ -27,7 +29,7 @@ func open(directory descriptor, path Path, flags, mode uintptr) (descriptor, uni
 }
 
 func (fd descriptor) close() unix.Errno {
-	_, errno := systemCall(unix.SYS_CLOSE, uintptr(fd), 0, 0, 0, 0)
+	_, errno := linux.Call(unix.SYS_CLOSE, uintptr(fd), 0, 0, 0, 0)
 	if errno == unix.EINTR {
 		return 0 // Linux has closed it all the same.
 	}
@@ -37,7 +39,7 @@ func (fd descriptor) close() unix.Errno {
 // transfer reads or writes all of data. A file that ends early gives EIO.
 func (fd descriptor) transfer(call uintptr, data []byte) unix.Errno {
 	for len(data) > 0 {
-		n, errno := systemCall(call, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 0, 0)
+		n, errno := linux.Call(call, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 0, 0)
 		switch {
 		case errno == unix.EINTR:
 		case errno != 0:
@@ -53,14 +55,14 @@ func (fd descriptor) transfer(call uintptr, data []byte) unix.Errno {
 
 func (fd descriptor) sync() unix.Errno {
 	for {
-		if _, errno := systemCall(unix.SYS_FSYNC, uintptr(fd), 0, 0, 0, 0); errno != unix.EINTR {
+		if _, errno := linux.Call(unix.SYS_FSYNC, uintptr(fd), 0, 0, 0, 0); errno != unix.EINTR {
 			return errno
 		}
 	}
 }
 
 func (fd descriptor) chmod(mode uintptr) unix.Errno {
-	_, errno := systemCall(unix.SYS_FCHMOD, uintptr(fd), mode, 0, 0, 0)
+	_, errno := linux.Call(unix.SYS_FCHMOD, uintptr(fd), mode, 0, 0, 0)
 	return errno
 }
 
@@ -69,7 +71,7 @@ const same = ^uint32(0)
 
 func (fd descriptor) chown(owner, group uint32) unix.Errno {
 	var empty byte
-	_, errno := systemCall(unix.SYS_FCHOWNAT, uintptr(fd), uintptr(unsafe.Pointer(&empty)),
+	_, errno := linux.Call(unix.SYS_FCHOWNAT, uintptr(fd), uintptr(unsafe.Pointer(&empty)),
 		uintptr(owner), uintptr(group), unix.AT_EMPTY_PATH)
 	return errno
 }
@@ -84,7 +86,7 @@ type attributes struct {
 // file is an error.
 func (fd descriptor) inspect(path Path) (attributes, unix.Errno) {
 	var status unix.Statx_t
-	_, errno := systemCall(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
+	_, errno := linux.Call(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
 		unix.AT_EMPTY_PATH, unix.STATX_BASIC_STATS, uintptr(unsafe.Pointer(&status)))
 	switch {
 	case errno != 0:
@@ -98,27 +100,27 @@ func (fd descriptor) inspect(path Path) (attributes, unix.Errno) {
 
 func (fd descriptor) isInProc() bool {
 	var system unix.Statfs_t
-	_, errno := systemCall(unix.SYS_FSTATFS, uintptr(fd), uintptr(unsafe.Pointer(&system)), 0, 0, 0)
+	_, errno := linux.Call(unix.SYS_FSTATFS, uintptr(fd), uintptr(unsafe.Pointer(&system)), 0, 0, 0)
 	return errno == 0 && system.Type == unix.PROC_SUPER_MAGIC
 }
 
 func (fd descriptor) readLink(name Path, into []byte) (int, unix.Errno) {
-	n, errno := systemCall(unix.SYS_READLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])),
+	n, errno := linux.Call(unix.SYS_READLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])),
 		uintptr(unsafe.Pointer(&into[0])), uintptr(len(into)), 0)
 	return int(n), errno
 }
 
 func (fd descriptor) rename(from, to Path) unix.Errno {
-	_, errno := systemCall(unix.SYS_RENAMEAT2, uintptr(fd), uintptr(unsafe.Pointer(&from[0])),
+	_, errno := linux.Call(unix.SYS_RENAMEAT2, uintptr(fd), uintptr(unsafe.Pointer(&from[0])),
 		uintptr(fd), uintptr(unsafe.Pointer(&to[0])), 0)
 	return errno
 }
 
 func (fd descriptor) unlink(name Path) {
-	systemCall(unix.SYS_UNLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])), 0, 0, 0)
+	linux.Call(unix.SYS_UNLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])), 0, 0, 0)
 }
 
 func threadID() uint32 {
-	id, _ := systemCall(unix.SYS_GETTID, 0, 0, 0, 0, 0)
+	id, _ := linux.Call(unix.SYS_GETTID, 0, 0, 0, 0, 0)
 	return uint32(id)
 }

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// This source serves Go tests only. The race detector watches no memory but the Go heap.
+// In Go tests only, Go's heap stands in for the system's. The race detector watches no other memory.
 
 // heapLimit stands for exhaustion, from which the Go heap cannot recover.
 const heapLimit = 1 << 30

@@ -6,8 +6,31 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/internal/mem"
+	"xtcprob/internal/linux"
 )
+
+// A Source is a regular file, open for reading.
+type Source struct{ fd descriptor }
+
+// Open returns the file at path and its size.
+func Open(path Path) (Source, uint64, unix.Errno) {
+	// Without O_NONBLOCK, a FIFO would hang here before we could refuse it.
+	fd, errno := open(workingDirectory, path, unix.O_RDONLY|unix.O_NONBLOCK, 0)
+	if errno != 0 {
+		return Source{}, 0, errno
+	}
+	found, errno := fd.inspect(Path{0})
+	if errno != 0 {
+		fd.close()
+	}
+	return Source{fd}, found.size, errno
+}
+
+// Read fills data.
+func (s Source) Read(data []byte) unix.Errno { return s.fd.transfer(unix.SYS_READ, data) }
+
+// Close releases the file.
+func (s Source) Close() { s.fd.close() }
 
 // A Mapping is a private, copy-on-write image of a whole file. It starts on a page, unless it is
 // empty.
@@ -32,7 +55,7 @@ func (s Source) mapAll(size uint64) (Mapping, unix.Errno) {
 		return nil, unix.ENOMEM
 	}
 	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
-	start, errno := mem.MapPages(int(s.fd), uintptr(size), unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+	start, errno := linux.MapPages(int(s.fd), uintptr(size), unix.MAP_PRIVATE|unix.MAP_NORESERVE)
 	if errno != 0 {
 		return nil, errno
 	}
@@ -42,6 +65,6 @@ func (s Source) mapAll(size uint64) (Mapping, unix.Errno) {
 // Unmap releases the mapping.
 func (m Mapping) Unmap() {
 	if len(m) > 0 {
-		systemCall(unix.SYS_MUNMAP, uintptr(unsafe.Pointer(&m[0])), uintptr(len(m)), 0, 0, 0)
+		linux.Call(unix.SYS_MUNMAP, uintptr(unsafe.Pointer(&m[0])), uintptr(len(m)), 0, 0, 0)
 	}
 }

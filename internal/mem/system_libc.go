@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"xtcprob/internal/libc"
+	"xtcprob/internal/linux"
 )
 
 // mapFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
@@ -21,11 +22,11 @@ func obtain(size uintptr) unsafe.Pointer {
 		return libc.Calloc(size)
 	}
 	const noFile = -1
-	start, errno := MapPages(noFile, size, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	start, errno := linux.MapPages(noFile, size, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if errno != 0 {
 		return nil
 	}
-	// Only advice: a kernel without huge pages refuses it, and the mapping still serves.
+	// Only advice: a system without huge pages refuses it, and the mapping still serves.
 	unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)
 	return start
 }
