@@ -95,6 +95,7 @@ func xtc_bloom_clear(b *C.xtc_bloom_t) {
 }
 
 //export xtc_bloom_add
+//go:noinline
 //go:nosplit
 func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
 	if s := asSpan(key, length); b != nil && s.IsKey() {
@@ -103,6 +104,7 @@ func xtc_bloom_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) {
 }
 
 //export xtc_bloom_maybe_contains
+//go:noinline
 //go:nosplit
 func xtc_bloom_maybe_contains(b *C.const_bloom, key *C.const_void, length C.size_t) C.int {
 	s := asSpan(key, length)
@@ -110,12 +112,16 @@ func xtc_bloom_maybe_contains(b *C.const_bloom, key *C.const_void, length C.size
 }
 
 //export xtc_bloom_test_and_add
+//go:noinline
+//go:nosplit
 func xtc_bloom_test_and_add(b *C.xtc_bloom_t, key *C.const_void, length C.size_t) C.int {
 	s := asSpan(key, length)
 	return asInt(b != nil && s.IsKey() && asFilter(b).TestAndAdd(s.Key()))
 }
 
 //export xtc_bloom_add_hash
+//go:noinline
+//go:nosplit
 func xtc_bloom_add_hash(b *C.xtc_bloom_t, hash C.uint64_t) {
 	if b != nil {
 		asFilter(b).AddInteger(uint64(hash))
@@ -123,6 +129,8 @@ func xtc_bloom_add_hash(b *C.xtc_bloom_t, hash C.uint64_t) {
 }
 
 //export xtc_bloom_maybe_contains_hash
+//go:noinline
+//go:nosplit
 func xtc_bloom_maybe_contains_hash(b *C.const_bloom, hash C.uint64_t) C.int {
 	return asInt(b != nil && asFilter(b).MayContainInteger(uint64(hash)))
 }

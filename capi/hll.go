@@ -94,6 +94,7 @@ func xtc_hll_clear(h *C.xtc_hll_t) {
 }
 
 //export xtc_hll_add
+//go:noinline
 //go:nosplit
 func xtc_hll_add(h *C.xtc_hll_t, key *C.const_void, length C.size_t) {
 	if s := asSpan(key, length); h != nil && s.IsKey() {
@@ -102,6 +103,8 @@ func xtc_hll_add(h *C.xtc_hll_t, key *C.const_void, length C.size_t) {
 }
 
 //export xtc_hll_add_hash
+//go:noinline
+//go:nosplit
 func xtc_hll_add_hash(h *C.xtc_hll_t, hash C.uint64_t) {
 	if h != nil {
 		asSketch(h).AddInteger(uint64(hash))

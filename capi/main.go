@@ -7,4 +7,4 @@ package main
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 import "C"
 
-func main() { keepRegisterCalls() }
+func main() {}

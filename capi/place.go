@@ -22,6 +22,8 @@ const (
 )
 
 //export xtc_bloom_view
+//go:noinline
+//go:nosplit
 func xtc_bloom_view(buf *C.const_void, length C.size_t, flags C.uint, storage *C.xtc_bloom_view_t, out **C.const_bloom) C.int {
 	data, ok := asBytes(buf, length)
 	if !ok || flags&^C.XTC_PROB_TRUSTED != 0 || storage == nil || out == nil {

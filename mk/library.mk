@@ -19,8 +19,6 @@ LIBRARY_CFLAGS = $(CPPFLAGS) $(CFLAGS) -fno-lto
 
 GO_SOURCES := go.mod go.sum $(HEADERS) $(shell find $(PACKAGE) internal -type f ! -name '*_test.go')
 TAGS_direct := direct
-# Lets a small function that makes calls be inlined, which saves two frames in each per-key call.
-INLINE := -gcflags 'xtcprob/...=-l=4'
 # Go's cache does not see a header outside the package's own folder, but it does see the flags.
 sum_of = $(firstword $(shell cat $(sort $1) | cksum))
 C_HEADER_SUM = $(call sum_of,$(filter-out %_amd64.h %_arm64.h,$(filter %.h,$(GO_SOURCES))))
@@ -31,7 +29,6 @@ ASM_HEADER_SUM = $(call sum_of,$(filter %_amd64.h %_arm64.h,$(GO_SOURCES)))
 ifeq ($(RUNTIME),direct)
 
 GATE := internal/gate/direct
-REGISTER_CALLS = $(shell sed -n 's|^\t*\([a-z_]*\), *// \([0-9]\) argument.*|ENTRY \1, \2;|p' $(PACKAGE)/registers.go)
 
 $(OBJECTS)/cpu_offsets.h: $(GO_SOURCES) mk/library.mk
 	@mkdir -p $(@D)
@@ -40,7 +37,7 @@ $(OBJECTS)/cpu_offsets.h: $(GO_SOURCES) mk/library.mk
 
 $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
-		-I$(OBJECTS) -DREGISTER_CALLS='$(REGISTER_CALLS)' -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
+		-I$(OBJECTS) -I$(PACKAGE) -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
 $(UNSTRIPPED): $(OBJECTS)/gate.o
 
@@ -60,7 +57,7 @@ FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' $(EXPORTS))
 # Binding at load keeps the dynamic linker's large frames off a fiber's stack.
 LINK_FLAGS = $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -Wl,--version-script=$(abspath $(EXPORTS)) \
 	-Wl,-soname,$(SONAME),-Bsymbolic,-z,defs,-z,now,-z,relro,-z,nodelete,--build-id=sha1
-LINK_ENV = AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJECTS='$(abspath $(OBJECTS))' \
+LINK_ENV = NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJECTS='$(abspath $(OBJECTS))' \
 	RUNTIME=$(RUNTIME) LINK_FLAGS='$(LINK_FLAGS)'
 
 $(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
@@ -68,7 +65,7 @@ $(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
 	@printf '%s\n' $(FUNCTIONS) >$(OBJECTS)/interface.symbols
 	CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' $(LINK_ENV) \
 	CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
-	$(GO_BUILD) -buildmode=c-shared -tags '$(TAGS_$(RUNTIME))' $(INLINE) \
+	$(GO_BUILD) -buildmode=c-shared -tags '$(TAGS_$(RUNTIME))' \
 		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' \
 		-ldflags '$(GO_LDFLAGS) -extld=$(CURDIR)/internal/gate/link.sh' -o $@ ./$(PACKAGE)
 

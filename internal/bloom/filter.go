@@ -62,8 +62,8 @@ func (o *Options) complete() bool {
 
 // A Filter is a handle. It lives outside the Go heap, from New until Free.
 type Filter struct {
-	stage                        // the newest, and the only one unless the filter grows
-	inline   hashing.InlineLimit // the keys that one kernel both hashes and probes
+	stage // the newest, and the only one unless the filter grows
+	entries
 	flags    Flags
 	hasher   hashing.Hasher
 	capacity uint64
@@ -118,9 +118,7 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hasher) {
 	f.words, f.geometry, f.flags, f.hasher = mem.Words(words), g, flags, hasher
 	f.blocked, f.concurrent, f.kernels = flags&Blocked != 0, flags&Concurrent != 0, hasKernels && cpu.HasKernels()
-	if f.kernels && flags&(Concurrent|Grow) == 0 {
-		f.inline = hasher.InlineLimit()
-	}
+	f.entries = entriesFor(flags, hasher)
 }
 
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.

@@ -22,19 +22,13 @@ var leaps = [4][2]uint64{
 	{0x49136017ec40ddb1, 0xe0c61dd9808e46ac},
 }
 
-// For one 64-bit hash, in either layout. addKey and hasKey take a key within a hashing.InlineLimit.
+// For one 64-bit hash, in either layout.
 
 //go:noescape
 func addHash(t *table, hash uint64)
 
 //go:noescape
 func hasHash(t *table, hash uint64) bool
-
-//go:noescape
-func addKey(t *table, key string)
-
-//go:noescape
-func hasKey(t *table, key string) bool
 
 // For a classic table. Here and below, hashes is not empty, and found gets a 1 or 0 for each.
 // addProbes and testProbes take a multiple of four hashes.

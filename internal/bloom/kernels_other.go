@@ -8,8 +8,6 @@ const hasKernels, noKernel = false, "bloom: this CPU has no kernels"
 
 func addHash(*table, uint64)                                                  { panic(noKernel) }
 func hasHash(*table, uint64) bool                                             { panic(noKernel) }
-func addKey(*table, string)                                                   { panic(noKernel) }
-func hasKey(*table, string) bool                                              { panic(noKernel) }
 func addProbes(*table, []uint64)                                              { panic(noKernel) }
 func testProbes(*table, []uint64, *byte) int                                  { panic(noKernel) }
 func testAndAddProbes(*table, []uint64, *byte) int                            { panic(noKernel) }

@@ -95,6 +95,10 @@ func (r *Reader) Refuse(fault Fault) errs.Code {
 			return code
 		}
 	}
+	return r.blame(fault)
+}
+
+func (r *Reader) blame(fault Fault) errs.Code {
 	if r.code != errs.OK {
 		return r.code // The fault may only be the result of a failed read.
 	}
@@ -147,7 +151,7 @@ func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }
 func (r *Reader) Verify() errs.Code {
 	var stored [checksumSize]byte
 	if r.code == errs.OK && r.summing && !r.sum.matches(r.read(stored[:])) {
-		return r.Refuse(Damaged)
+		return r.blame(Damaged)
 	}
 	return r.code
 }

@@ -21,7 +21,7 @@ static inline void xtc_gate_no_release(size_t context)
 	(void)context;
 }
 
-#define crosscall2 xtc_gate_enter /* in direct/enter.S */
+#define crosscall2(wrapper, frame, size, context) xtc_gate_enter(frame, wrapper) /* enter.S */
 #define _cgo_wait_runtime_init_done xtc_gate_no_wait
 #define _cgo_release_context xtc_gate_no_release
 

@@ -6,27 +6,25 @@
 set -eu
 here=$(dirname "$0")
 
-inputs=
+go_object='' c_objects=''
 for argument; do
 	shift
 	case $argument in
-	*.o) inputs="$inputs $argument" ;;
+	*/go.o) go_object=$argument ;;
+	*.o) c_objects="$c_objects $argument" ;;
 	*) set -- "$@" "$argument" ;;
 	esac
 done
 # Go also runs its linker to ask which flags it takes.
-[ -n "$inputs" ] || exec $CC "$@"
-
-archive=$OBJECTS/go.a
-rm -f "$archive"
-$AR rcsD "$archive" $inputs
+[ -n "$go_object" ] || exec $CC "$@"
 
 if [ "$RUNTIME" = direct ]; then
 	# The gate may use any of Go's symbols once it is global, and replace it once it is weak.
 	$NM --extern-only "$OBJECTS/gate.o" | sed 's/.* //' >"$OBJECTS/gate.symbols"
-	$OBJCOPY --globalize-symbols="$OBJECTS/gate.symbols" "$archive"
-	$OBJCOPY --weaken-symbols="$OBJECTS/gate.symbols" "$archive"
-	crossing="-T $here/direct/no_runtime.ld $OBJECTS/gate.o"
+	$OBJCOPY --globalize-symbols="$OBJECTS/gate.symbols" "$go_object"
+	$OBJCOPY --wildcard --weaken-symbol='xtc_gate_*' --weaken-symbol=runtime.tlsg "$go_object"
+	# An export is the first that exists of a core's entry, a register call and cgo's stub.
+	crossing="-Wl,--allow-multiple-definition -T $here/direct/no_runtime.ld $OBJECTS/gate.o"
 else
 	crossing=-Wl,--wrap=x_cgo_getstackbound
 fi
@@ -35,7 +33,7 @@ fi
 aliases=$(sed -En 's/^xtc_prob_((bloom|hll)_.*)/-Wl,--defsym=&=xtc_\1/p' "$OBJECTS/interface.symbols")
 
 object=$OBJECTS/xtc_prob.o
-$CC -fuse-ld=bfd -r -nostdlib -T "$here/text.ld" -Wl,-d,--whole-archive,--build-id=none \
-	-o "$object" "$archive" $crossing $aliases
+$CC -fuse-ld=bfd -r -nostdlib -T "$here/text.ld" -Wl,-d,--build-id=none \
+	-o "$object" "$go_object" $crossing $c_objects $aliases
 $OBJCOPY --keep-global-symbols="$OBJECTS/interface.symbols" "$object"
 exec $CC "$object" "$@" $LINK_FLAGS

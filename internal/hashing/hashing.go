@@ -79,10 +79,12 @@ func (h Hasher) IDs(hashes, ids []uint64) {
 	}
 }
 
+const splitMix1, splitMix2 = 0xbf58476d1ce4e5b9, 0x94d049bb133111eb
+
 // mix is the finaliser of SplitMix64, a bijection.
 func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
+	x = (x ^ x>>30) * splitMix1
+	x = (x ^ x>>27) * splitMix2
 	return x ^ x>>31
 }
 

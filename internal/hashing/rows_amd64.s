@@ -5,7 +5,7 @@
 // XXH3 has a path for each class of lengths, and on real text the CPU cannot guess the next key's.
 // So these kernels first make a bit mask of the rows in each class, and then hash class by class.
 //
-// DI is the hashes, R10 the rows that are left, R11 those of one class, and R12 and R13 describe
+// DI is the hashes, R10 the rows that are left, BX those of one class, and R12 and R13 describe
 // the keys. KEY loads row R9 into SI and CX. Y0 and Y1 hold the lengths, as bytes.
 
 #define START \
@@ -20,36 +20,41 @@
 // CLASS hashes the rows that are left and are no longer than `longest`.
 #define CLASS(longest, KEY, AHEAD, HASH, loop, done) \
 	SPLAT8(longest, X2, Y2); \
-	VPMINUB Y0, Y2, Y3; VPCMPEQB Y0, Y3, Y3; VPMOVMSKB Y3, R11; \
+	VPMINUB Y0, Y2, Y3; VPCMPEQB Y0, Y3, Y3; VPMOVMSKB Y3, BX; \
 	VPMINUB Y1, Y2, Y3; VPCMPEQB Y1, Y3, Y3; VPMOVMSKB Y3, AX; \
-	SHLQ $32, AX; ORQ AX, R11; ANDQ R10, R11; JZ done; \
-	XORQ R11, R10; \
+	SHLQ $32, AX; ORQ AX, BX; ANDQ R10, BX; JZ done; \
+	XORQ BX, R10; \
 	PCALIGN $32; \
 loop: \
-	TZCNTQ R11, R9; KEY; AHEAD; HASH; MOVQ BX, (DI)(R9*8); \
-	BLSRQ R11, R11; JNZ loop; \
+	TZCNTQ BX, R9; KEY; AHEAD; HASH; MOVQ R11, (DI)(R9*8); \
+	BLSRQ BX, BX; JNZ loop; \
 	TESTQ R10, R10; JZ finished; \
 done:
 
+#define UP_TO_32 FIRST_ROUND(AS_IS)
+#define UP_TO_64 UP_TO_32; ROUND(AS_IS, 1)
+#define UP_TO_96 UP_TO_64; ROUND(AS_IS, 2)
+#define UP_TO_128 UP_TO_96; ROUND(AS_IS, 3)
+
 #define EACH_CLASS(KEY, left) \
-	CLASS(0, KEY, ONE_LINE, HASH_EMPTY, loop0, done0); \
-	CLASS(3, KEY, ONE_LINE, HASH_UP_TO_3, loop3, done3); \
-	CLASS(8, KEY, ONE_LINE, HASH_UP_TO_8, loop8, done8); \
-	CLASS(16, KEY, ONE_LINE, HASH_UP_TO_16, loop16, done16); \
-	CLASS(32, KEY, ONE_LINE, HASH_UP_TO_32, loop32, done32); \
-	CLASS(64, KEY, ONE_LINE, HASH_UP_TO_64, loop64, done64); \
-	CLASS(96, KEY, TWO_LINES, HASH_UP_TO_96, loop96, done96); \
-	CLASS(128, KEY, TWO_LINES, HASH_UP_TO_128, loop128, done128); \
+	CLASS(0, KEY, ONE_LINE, HASH_EMPTY(AS_IS), loop0, done0); \
+	CLASS(3, KEY, ONE_LINE, HASH_UP_TO_3(AS_IS), loop3, done3); \
+	CLASS(8, KEY, ONE_LINE, HASH_UP_TO_8(SECRET_UP_TO_8(R8)), loop8, done8); \
+	CLASS(16, KEY, ONE_LINE, SUM_UP_TO_16(AS_IS); AVALANCHE, loop16, done16); \
+	CLASS(32, KEY, ONE_LINE, UP_TO_32; AVALANCHE, loop32, done32); \
+	CLASS(64, KEY, ONE_LINE, UP_TO_64; AVALANCHE, loop64, done64); \
+	CLASS(96, KEY, TWO_LINES, UP_TO_96; AVALANCHE, loop96, done96); \
+	CLASS(128, KEY, TWO_LINES, UP_TO_128; AVALANCHE, loop128, done128); \
 finished: \
 	MOVQ R10, left; VZEROUPPER; RET
 
 // MEASURE stores the length of each row up to the last that is wanted, or 255 if it is longer.
 #define MEASURE(LENGTH) \
-	LZCNTQ R10, AX; MOVL $64, R11; SUBL AX, R11; XORL R9, R9; MOVL $255, DX; \
+	LZCNTQ R10, AX; MOVL $64, BX; SUBL AX, BX; XORL R9, R9; MOVL $255, DX; \
 	PCALIGN $32; \
 measure: \
 	LENGTH; CMPQ CX, DX; CMOVQHI DX, CX; MOVB CX, (SP)(R9*1); \
-	INCQ R9; CMPQ R9, R11; JB measure; \
+	INCQ R9; CMPQ R9, BX; JB measure; \
 	VMOVDQU (SP), Y0; VMOVDQU 32(SP), Y1
 
 #define SPAN LEAQ (R12)(R9*8), CX; MOVQ (CX)(R9*8), SI; MOVQ 8(CX)(R9*8), CX
@@ -115,7 +120,7 @@ TEXT ·hashFixed(SB), NOSPLIT, $0-48
 
 #define START_GROUPS(length) \
 	VPBROADCASTQ SECRET_UP_TO_8(R8), Y14; \
-	VPBROADCASTQ PRIME_MX2(R8), Y13; \
+	VPBROADCASTQ PRIME_MX2, Y13; \
 	VPSHUFD $0xb1, Y13, Y12; \
 	SPLAT64($length, X11, Y11)
 

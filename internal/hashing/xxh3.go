@@ -25,8 +25,6 @@ type Secret struct {
 	upTo8   uint64
 	upTo3   uint64
 	empty   uint64
-	// As operands in memory, these save an instruction each.
-	multipliers [5]uint64
 }
 
 // Unseeded is the Secret of seed 0.
@@ -41,9 +39,14 @@ var Unseeded = Secret{
 	upTo8:  secretUpTo8,
 	upTo3:  0x87275a9b,
 	empty:  0x8726f9105dc21ddc,
-	multipliers: [5]uint64{
-		0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x165667919e3779f9, primeMX2,
-	},
+}
+
+// As operands in memory, these save the kernels an instruction each. xxh3_amd64.h names them.
+//
+//lint:ignore U1000 the kernels read it
+var multipliers = [...]uint64{
+	0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x165667919e3779f9, primeMX2,
+	splitMix1, splitMix2, Golden,
 }
 
 // Seed makes s the Secret of that seed.
@@ -55,25 +58,16 @@ func (s *Secret) Seed(seed uint64) {
 	}
 	s.upTo16[0] += seed
 	s.upTo16[1] -= seed
-	s.upTo8 -= seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32
+	s.upTo8 = SecretUpTo8(seed)
 	s.upTo3 += seed
 	s.empty ^= seed
 }
 
-// An InlineLimit says which keys a kernel may hash with HASH_UNSEEDED. Its owner keeps it at zero,
-// which takes none, while anything else stands in the way. One comparison then tests everything.
-type InlineLimit uint32
-
-// InlineLimit is zero unless kernels can compute h without a seed.
-func (h Hasher) InlineLimit() InlineLimit {
-	if h.Plain() && h.HasKernels() {
-		return LongestInline + 1
-	}
-	return 0
+// SecretUpTo8 is the word of a Secret for keys of 4 to 8 bytes. A handle has no room for a Secret, so
+// its entries apply the seed as they go. It keeps this word, for which that would take too long.
+func SecretUpTo8(seed uint64) uint64 {
+	return secretUpTo8 - (seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32)
 }
-
-// Takes reports whether the key is within the limit.
-func (l InlineLimit) Takes(key string) bool { return uint(len(key)) < uint(l) }
 
 // Where there are no kernels, batches hash integer-sized keys with the next three functions.
 

@@ -1,80 +1,103 @@
 // clang-format off
-// XXH3-64 for keys of up to 128 bytes. Each HASH macro takes the key in SI, its length in CX and a
-// hashing.Secret in R8. It leaves the hash in BX, and overwrites AX and DX.
+// XXH3-64 for keys of up to 128 bytes. Each HASH macro takes the key in SI and its length in CX. It
+// leaves the hash in R11, and overwrites AX and DX.
 //
 // Other packages include this file, and Go's build cache may miss an edit to it there. `make`
 // allows for that, but `go test` needs -a.
 
+// The offsets of a Secret's fields, and of a Hasher's seed.
 #define SECRET_UP_TO_16 128
 #define SECRET_UP_TO_8 144
 #define SECRET_UP_TO_3 152
 #define SECRET_EMPTY 160
-#define PRIME_1 168
-#define PRIME_2 176
-#define PRIME_3 184
-#define PRIME_MX1 192
-#define PRIME_MX2 200
+#define HASHER_SEED 8
 
-#define XOR_SHIFT(n) MOVQ BX, AX; SHRQ $n, AX; XORQ AX, BX
-#define AVALANCHE XOR_SHIFT(37); IMULQ PRIME_MX1(R8), BX; XOR_SHIFT(32)
-#define AVALANCHE_TINY \
-	XOR_SHIFT(33); IMULQ PRIME_2(R8), BX; XOR_SHIFT(29); IMULQ PRIME_3(R8), BX; XOR_SHIFT(32)
+#define PRIME_1 xtcprob∕internal∕hashing·multipliers+0(SB)
+#define PRIME_2 xtcprob∕internal∕hashing·multipliers+8(SB)
+#define PRIME_3 xtcprob∕internal∕hashing·multipliers+16(SB)
+#define PRIME_MX1 xtcprob∕internal∕hashing·multipliers+24(SB)
+#define PRIME_MX2 xtcprob∕internal∕hashing·multipliers+32(SB)
+#define SPLITMIX_1 xtcprob∕internal∕hashing·multipliers+40(SB)
+#define SPLITMIX_2 xtcprob∕internal∕hashing·multipliers+48(SB)
+#define GOLDEN xtcprob∕internal∕hashing·multipliers+56(SB)
 
-#define HASH_EMPTY MOVQ SECRET_EMPTY(R8), BX; AVALANCHE_TINY
+// The macros take one of these two as KEYED, which XORs a word of the key with one of the Secret in
+// R8. AS_IS needs a Secret that has its seed. WITH_SEED applies the seed in R9 to Unseeded.
+#define AS_IS(word, at, APPLY, R) MOVQ word, R; XORQ (at)(R8), R
+#define WITH_SEED(word, at, APPLY, R) MOVQ (at)(R8), R; APPLY R9, R; XORQ word, R
 
-#define HASH_UP_TO_3 \
-	MOVL CX, AX; SHRL $1, AX; MOVBLZX (SI)(AX*1), BX; SHLL $8, BX; ORB (SI), BX; \
-	SHLL $8, BX; ORL CX, BX; SHLL $8, BX; ORB -1(SI)(CX*1), BX; \
-	XORQ SECRET_UP_TO_3(R8), BX; AVALANCHE_TINY
+#define XOR_SHIFT(n) MOVQ R11, AX; SHRQ $n, AX; XORQ AX, R11
+#define AVALANCHE XOR_SHIFT(37); IMULQ PRIME_MX1, R11; XOR_SHIFT(32)
+#define AVALANCHE_TINY XOR_SHIFT(33); IMULQ PRIME_2, R11; XOR_SHIFT(29); IMULQ PRIME_3, R11; XOR_SHIFT(32)
 
-#define HASH_UP_TO_8 \
-	MOVL (SI), BX; SHLQ $32, BX; MOVL -4(SI)(CX*1), AX; ORQ AX, BX; XORQ SECRET_UP_TO_8(R8), BX; \
-	RORXQ $15, BX, AX; RORXQ $40, BX, DX; XORQ AX, BX; XORQ DX, BX; IMULQ PRIME_MX2(R8), BX; \
-	MOVQ BX, AX; SHRQ $35, AX; ADDQ CX, AX; XORQ AX, BX; IMULQ PRIME_MX2(R8), BX; XOR_SHIFT(28)
+#define HASH_EMPTY(KEYED) KEYED(CX, SECRET_EMPTY, XORQ, R11); AVALANCHE_TINY
 
-#define MULTIPLY_AND_ADD MULQ DX; XORQ DX, AX; ADDQ AX, BX
+#define HASH_UP_TO_3(KEYED) \
+	MOVL CX, AX; SHRL $1, AX; MOVBLZX (SI)(AX*1), DX; SHLL $8, DX; ORB (SI), DX; \
+	SHLL $8, DX; ORL CX, DX; SHLL $8, DX; ORB -1(SI)(CX*1), DX; \
+	KEYED(DX, SECRET_UP_TO_3, ADDQ, R11); AVALANCHE_TINY
 
-#define HASH_UP_TO_16 \
-	MOVQ (SI), AX; XORQ SECRET_UP_TO_16(R8), AX; \
-	MOVQ -8(SI)(CX*1), DX; XORQ (SECRET_UP_TO_16+8)(R8), DX; \
-	MOVQ AX, BX; BSWAPQ BX; ADDQ CX, BX; ADDQ DX, BX; MULTIPLY_AND_ADD; AVALANCHE
+#define HASH_UP_TO_8(secret) \
+	MOVL (SI), R11; SHLQ $32, R11; MOVL -4(SI)(CX*1), AX; XORQ secret, AX; XORQ AX, R11; \
+	RORXQ $15, R11, AX; RORXQ $40, R11, DX; XORQ AX, R11; XORQ DX, R11; IMULQ PRIME_MX2, R11; \
+	MOVQ R11, AX; SHRQ $35, AX; ADDQ CX, AX; XORQ AX, R11; IMULQ PRIME_MX2, R11; XOR_SHIFT(28)
+
+#define MULTIPLY_AND_ADD MULQ DX; XORQ DX, AX; ADDQ AX, R11
+
+// This and the rounds leave a sum, which AVALANCHE turns into the hash.
+#define SUM_UP_TO_16(KEYED) \
+	KEYED((SI), SECRET_UP_TO_16, ADDQ, AX); KEYED(-8(SI)(CX*1), SECRET_UP_TO_16+8, SUBQ, DX); \
+	MOVQ AX, R11; BSWAPQ R11; ADDQ CX, R11; ADDQ DX, R11; MULTIPLY_AND_ADD
 
 // ROUND mixes in the i-th 16 bytes from the front of the key, and the i-th from its back.
-#define ROUND(i) \
-	MOVQ (16*i)(SI), AX; XORQ (32*i)(R8), AX; \
-	MOVQ (16*i+8)(SI), DX; XORQ (32*i+8)(R8), DX; MULTIPLY_AND_ADD; \
-	MOVQ (-16*i-16)(SI)(CX*1), AX; XORQ (32*i+16)(R8), AX; \
-	MOVQ (-16*i-8)(SI)(CX*1), DX; XORQ (32*i+24)(R8), DX; MULTIPLY_AND_ADD
+#define ROUND(KEYED, i) \
+	KEYED((16*i)(SI), 32*i, ADDQ, AX); KEYED((16*i+8)(SI), 32*i+8, SUBQ, DX); MULTIPLY_AND_ADD; \
+	KEYED((-16*i-16)(SI)(CX*1), 32*i+16, ADDQ, AX); KEYED((-16*i-8)(SI)(CX*1), 32*i+24, SUBQ, DX); \
+	MULTIPLY_AND_ADD
 
-#define FIRST_ROUND MOVQ CX, BX; IMULQ PRIME_1(R8), BX; ROUND(0)
+#define FIRST_ROUND(KEYED) MOVQ CX, R11; IMULQ PRIME_1, R11; ROUND(KEYED, 0)
 
-#define HASH_UP_TO_32 FIRST_ROUND; AVALANCHE
-#define HASH_UP_TO_64 FIRST_ROUND; ROUND(1); AVALANCHE
-#define HASH_UP_TO_96 FIRST_ROUND; ROUND(1); ROUND(2); AVALANCHE
-#define HASH_UP_TO_128 FIRST_ROUND; ROUND(1); ROUND(2); ROUND(3); AVALANCHE
+// The rest is for the entries of single calls, which docs/direct-calls.md describes. They have a handle
+// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite R8 and R9.
 
-// HASH_UNSEEDED takes any of those lengths, and sets R8 itself. It falls through for 4 to 8 bytes.
-// HASH_OTHER_LENGTHS must follow it in the same function, after a RET.
-#define HASH_UNSEEDED \
-	LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; \
-	LEAQ -4(CX), AX; CMPQ AX, $4; JA other; \
-	HASH_UP_TO_8; \
+#define ROUNDS(KEYED) \
+	FIRST_ROUND(KEYED); CMPL CX, $32; JBE summed; \
+	ROUND(KEYED, 1); CMPL CX, $64; JBE summed; \
+	ROUND(KEYED, 2); CMPL CX, $96; JBE summed; \
+	ROUND(KEYED, 3)
+
+// HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
+// HASH_OTHER_LENGTHS must follow it in the same function, after a RET. For a null key or a long one,
+// they jump to `decline` with the arguments unchanged.
+#define HASH_KEY(secretUpTo8) \
+	TESTQ SI, SI; JZ decline; \
+	MOVQ DX, CX; LEAQ -4(DX), AX; CMPQ AX, $4; JA other; \
+	HASH_UP_TO_8((secretUpTo8)(DI)); \
 hashed:
 
-#define HASH_OTHER_LENGTHS \
+#define HASH_OTHER_LENGTHS(hasher) \
+	PCALIGN $32; \
 other: \
+	LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9; \
 	CMPQ CX, $16; JBE upTo16; \
-	FIRST_ROUND; CMPQ CX, $32; JBE mixed; \
-	ROUND(1); CMPQ CX, $64; JBE mixed; \
-	ROUND(2); CMPQ CX, $96; JBE mixed; \
-	ROUND(3); \
-mixed: \
+	CMPQ CX, $128; JA decline; \
+	TESTQ R9, R9; JNZ seeded; \
+	ROUNDS(AS_IS); \
+summed: \
 	AVALANCHE; JMP hashed; \
 upTo16: \
-	CMPQ CX, $4; JB below4; \
-	HASH_UP_TO_16; JMP hashed; \
+	CMPL CX, $4; JB below4; \
+	SUM_UP_TO_16(WITH_SEED); AVALANCHE; JMP hashed; \
+seeded: \
+	ROUNDS(WITH_SEED); JMP summed; \
 below4: \
-	TESTQ CX, CX; JZ empty; \
-	HASH_UP_TO_3; JMP hashed; \
+	TESTL CX, CX; JZ empty; \
+	HASH_UP_TO_3(WITH_SEED); JMP hashed; \
 empty: \
-	HASH_EMPTY; JMP hashed
+	HASH_EMPTY(WITH_SEED); JMP hashed
+
+// HASH_ID is Hasher.ID for the integer in SI.
+#define SPLITMIX XOR_SHIFT(30); IMULQ SPLITMIX_1, R11; XOR_SHIFT(27); IMULQ SPLITMIX_2, R11; XOR_SHIFT(31)
+#define HASH_ID(hasher) \
+	MOVQ (hasher+HASHER_SEED)(DI), R11; ADDQ GOLDEN, R11; SPLITMIX; \
+	IMULQ GOLDEN, SI; ADDQ SI, R11; SPLITMIX

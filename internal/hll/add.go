@@ -7,23 +7,8 @@ import (
 	"xtcprob/internal/keys"
 )
 
-// Add inserts key. It is small enough to inline into its C wrapper.
+// Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first.
 func (s *Sketch) Add(key string) {
-	if s.inline.Takes(key) {
-		s.kept, s.additions = staleBits, s.additions+1
-		register.RaiseKey(&s.registers, key)
-	} else {
-		s.hashAndAdd(key)
-	}
-}
-
-//go:noinline
-func (s *Sketch) hashAndAdd(key string) {
-	if s.inline != 0 { // only the key's length stood in the way
-		s.additions++
-		s.kept |= register.Raise(s.registers, hashing.Plain(key))
-		return
-	}
 	s.countAdditions(1)
 	s.record(s.hasher.Key(key).First)
 }

@@ -42,7 +42,7 @@ func TestConcurrentUse(t *testing.T) {
 
 // exportHolds reports whether an export made now is valid, and gains nothing from these keys.
 func exportHolds(s *Sketch, from, to int) bool {
-	stored := make([]byte, 1<<s.precision+496)
+	stored := make([]byte, 1<<s.precision()+496)
 	w := format.ToBuffer(stored)
 	if s.Store(&w) != errs.OK {
 		return false

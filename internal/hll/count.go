@@ -72,7 +72,7 @@ func (s *Sketch) tally(tally *estimate.Tally) {
 		levels.Count(registers)
 		at += len(registers)
 	}
-	levels.Tally(s.precision, tally)
+	levels.Tally(s.precision(), tally)
 }
 
 // Info describes a sketch as it is now.

@@ -20,7 +20,7 @@ func (s *Sketch) plainSize() (size int) {
 	m := len(s.registers)
 	for at, used := 0, 0; at < m && size < m; {
 		registers := s.readRegisters(at, &buffer)
-		at, used = at+len(registers), used+register.Survey(registers, s.precision).Used
+		at, used = at+len(registers), used+register.Survey(registers, s.precision()).Used
 		_, size = codec.PlainRegisters(used, m)
 	}
 	return size
@@ -38,7 +38,7 @@ func (s *Sketch) Store(w *format.Writer) errs.Code {
 		Hasher:      s.hasher,
 		Flags:       uint32(s.flags),
 		PayloadSize: uint64(source.Size),
-		Parameters:  [4]uint64{uint64(s.precision), uint64(source.Encoding), snap.additions},
+		Parameters:  [4]uint64{uint64(s.precision()), uint64(source.Encoding), snap.additions},
 	})
 	if payload := w.Next(); len(payload) > 0 {
 		source.WritePlain(payload)
@@ -58,18 +58,18 @@ func (s *Sketch) source(snap *snapshot) (codec.Source, errs.Code) {
 	if tokens, ok := snap.tokens(); ok {
 		return codec.FromTokens(tokens), errs.OK
 	}
-	return codec.FromRegisters(snap.registers, s.precision), errs.OK
+	return codec.FromRegisters(snap.registers, s.precision()), errs.OK
 }
 
 // PackSize is enough space for Pack. If others can add meanwhile, it allows for any contents.
 func (s *Sketch) PackSize() int {
 	_, size := codec.PlainTokens(exactLimit)
 	if s.mayChange() {
-		size = max(size, 1<<s.precision)
+		size = max(size, 1<<s.precision())
 	} else if n, ok := s.tokenCount(); ok {
 		_, size = codec.PlainTokens(n)
 	} else {
-		size = 1 << s.precision
+		size = 1 << s.precision()
 	}
 	return format.PackedSize(size, s.hasher.Seed)
 }
@@ -89,5 +89,5 @@ func (s *Sketch) Pack(space []byte) (written int, code errs.Code) {
 	}
 	encoding, size := source.WritePacked(space)
 	snap.free()
-	return format.WrapPacked(space, size, s.hasher, s.precision, byte(encoding)), errs.OK
+	return format.WrapPacked(space, size, s.hasher, s.precision(), byte(encoding)), errs.OK
 }

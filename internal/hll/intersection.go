@@ -49,7 +49,7 @@ func (s *Sketch) intersect(a, b *snapshot) (estimate.Interval, errs.Code) {
 		return estimate.Interval{}, errs.NoMemory
 	}
 	c, spare := &mem.View[comparison](block.Bytes())[0], block.Bytes()[mem.SizeOf[comparison]():]
-	c.joint.Precision = s.precision
+	c.joint.Precision = s.precision()
 	if aHasTokens {
 		c.compareTokens(tokens, inA, b.registers, spare)
 	} else {

@@ -19,7 +19,7 @@ func (s *Sketch) Merge(src *Sketch) errs.Code {
 }
 
 func (s *Sketch) checkSource(src *Sketch) errs.Code {
-	if src == nil || s.precision != src.precision || s.hasher != src.hasher {
+	if src == nil || s.precision() != src.precision() || s.hasher != src.hasher {
 		return errs.Invalid
 	}
 	if src.lost {
@@ -99,7 +99,7 @@ func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
 	var buffer mem.Snapshot
 	for at := 0; at < len(src.registers); {
 		registers := src.readRegisters(at, &buffer)
-		s.mergeRegisters(at, registers, src.precision)
+		s.mergeRegisters(at, registers, src.precision())
 		at += len(registers)
 	}
 	s.forgetTokens()
@@ -110,7 +110,7 @@ func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
 // ends are multiples of 8, and that sketch's precision is at least ours. Call makeDense before the
 // first stretch, and forgetTokens after the last.
 func (s *Sketch) mergeRegisters(at int, registers []byte, precision int) {
-	switch drop := precision - s.precision; {
+	switch drop := precision - s.precision(); {
 	case drop > 0 && s.concurrent():
 		register.FoldAtomic(s.registers, registers, at, drop)
 	case drop > 0:
@@ -123,13 +123,13 @@ func (s *Sketch) mergeRegisters(at int, registers []byte, precision int) {
 }
 
 // Copy makes an independent sketch with the same options and state.
-func (s *Sketch) Copy() (*Sketch, errs.Code) { return s.Fold(s.precision) }
+func (s *Sketch) Copy() (*Sketch, errs.Code) { return s.Fold(s.precision()) }
 
 // Fold makes the sketch that the same adds would have built at a precision no higher than s has.
 func (s *Sketch) Fold(precision int) (*Sketch, errs.Code) {
 	options := s.options()
 	options.Precision = precision
-	if precision > s.precision || !options.valid() {
+	if precision > s.precision() || !options.valid() {
 		return nil, errs.Invalid
 	}
 	if s.lost {

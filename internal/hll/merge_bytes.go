@@ -20,7 +20,7 @@ func (s *Sketch) MergeBytes(data []byte) errs.Code {
 	}
 	hasTokens := st.payload.Encoding.Plain() == codec.Tokens
 	if st.options.Hash != s.hasher.Kind || st.options.Seed != s.hasher.Seed ||
-		st.options.Precision < s.precision && !hasTokens {
+		st.options.Precision < s.precision() && !hasTokens {
 		return errs.Invalid
 	}
 	if st.placed {
@@ -104,7 +104,7 @@ func (s *Sketch) absorbEntries(list *codec.ListReader, precision int) bool {
 		return false
 	}
 	for entries := list.Next(); len(entries) > 0; entries = list.Next() {
-		s.mergeEntries(entries, precision-s.precision)
+		s.mergeEntries(entries, precision-s.precision())
 	}
 	s.forgetTokens()
 	return true

@@ -31,8 +31,8 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 			result = code
 		}
 		if m.goesByShares(src) {
-			work += 1 << target.precision
-			m.Shares = max(1, min(threads, 1<<target.precision/minShare, int(work/minWork)))
+			work += 1 << target.precision()
+			m.Shares = max(1, min(threads, 1<<target.precision()/minShare, int(work/minWork)))
 		}
 	}
 	switch {
@@ -57,7 +57,7 @@ func (m *Merger) Share(share int) {
 	to := min(pages*(share+1)/m.Shares*minShare, len(m.work.registers))
 	for _, src := range m.sources {
 		if m.goesByShares(src) {
-			m.work.mergeRegisters(from, src.registers[from:to], src.precision)
+			m.work.mergeRegisters(from, src.registers[from:to], src.precision())
 		}
 	}
 }

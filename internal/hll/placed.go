@@ -115,7 +115,7 @@ func (s *Sketch) matchRegisters(tokens []uint32, list *tokenList) bool {
 		if word[0] == 0 {
 			continue
 		}
-		register.ClearImpossible(word[:], s.precision)
+		register.ClearImpossible(word[:], s.precision())
 		for j, value := range mem.View[byte](word[:]) {
 			if value != 0 && !s.matchRegister(uint64(8*i+j), value, &tokens, list) {
 				return false
@@ -128,7 +128,7 @@ func (s *Sketch) matchRegisters(tokens []uint32, list *tokenList) bool {
 
 // matchRegister does so for one register, and takes from tokens all up to its own.
 func (s *Sketch) matchRegister(index uint64, value byte, tokens *[]uint32, list *tokenList) bool {
-	m, rankBits := uint64(len(s.registers)), 64-s.precision
+	m, rankBits := uint64(len(s.registers)), 64-s.precision()
 	explained, previous := byte(0), uint32(0)
 	for ; len(*tokens) > 0 && hashOf((*tokens)[0])>>rankBits <= index; *tokens = (*tokens)[1:] {
 		token := (*tokens)[0]

@@ -249,7 +249,7 @@ func checkPossible(t *testing.T, s *Sketch) {
 			t.Fatalf("token %d is %x", i, token)
 		}
 	}
-	if slices.ContainsFunc(snap.registers, func(r byte) bool { return !register.Possible(r, s.precision) }) {
+	if slices.ContainsFunc(snap.registers, func(r byte) bool { return !register.Possible(r, s.precision()) }) {
 		t.Fatal("a register is impossible")
 	}
 	testkit.Export(t, s)

@@ -67,16 +67,17 @@ type Sketch struct {
 	additions uint64 // those that are not in counters
 	registers []byte // nil while the form is tokensOnly
 	form      form
+	// byEntry means that entries_amd64.s serves adds, for which it needs secretUpTo8.
+	byEntry bool
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost bool
 	// placed means that the state is in the caller's memory: see placed.go.
-	placed bool
-	// inline is zero in every form but registersOnly.
-	inline      hashing.InlineLimit
+	placed      bool
+	indexBits   uint8 // the precision; small, since a program may hold millions of sparse sketches
 	flags       Flags
 	counterSalt atomic.Uint32
-	precision   int
 	hasher      hashing.Hasher
+	secretUpTo8 uint64
 
 	early    *earlyTokens // nil if the sketch began sparse
 	counters []counter    // nil unless the sketch is concurrent or placed
@@ -86,6 +87,8 @@ type Sketch struct {
 	grown mem.Block // a sparse sketch's tokens or registers
 }
 
+func (s *Sketch) precision() int { return int(s.indexBits) }
+
 // concurrent reports whether writers may race, and so must use atomic operations.
 func (s *Sketch) concurrent() bool { return s.flags == Concurrent }
 
@@ -94,10 +97,7 @@ func (s *Sketch) mayChange() bool { return s.concurrent() || s.placed }
 
 // setForm is the only place where the form changes.
 func (s *Sketch) setForm(f form) {
-	s.form, s.inline = f, 0
-	if f == registersOnly {
-		s.inline = s.hasher.InlineLimit()
-	}
+	s.form, s.byEntry = f, f == registersOnly && s.hasher.HasKernels()
 }
 
 // resetHandle makes the handle that of an empty sketch.
@@ -125,7 +125,7 @@ func New(o Options) (*Sketch, errs.Code) {
 }
 
 func (s *Sketch) options() Options {
-	return Options{s.precision, s.hasher.Kind, s.hasher.Seed, s.flags, s.Allocator()}
+	return Options{s.precision(), s.hasher.Kind, s.hasher.Seed, s.flags, s.Allocator()}
 }
 
 // Allocator is where the sketch gets its memory.
@@ -175,7 +175,8 @@ func (o *Options) stateSize(placed bool) int {
 
 // bind fills in a new handle, and points it at a state that starts on a cache line.
 func (s *Sketch) bind(o *Options, state []byte, placed bool) {
-	s.flags, s.precision, s.hasher, s.placed = o.Flags, o.Precision, o.hasher(), placed
+	s.flags, s.indexBits, s.hasher, s.placed = o.Flags, uint8(o.Precision), o.hasher(), placed
+	s.secretUpTo8 = hashing.SecretUpTo8(o.Seed)
 	if s.resetHandle(); o.Flags == Sparse {
 		return
 	}

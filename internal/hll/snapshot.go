@@ -48,7 +48,7 @@ func (s *Sketch) readEarlyTokens(list *tokenList) bool {
 func (s *Sketch) readRegisters(from int, buffer *mem.Snapshot) []byte {
 	words := mem.Stable(mem.View[uint64](s.registers[from:]), s.mayChange(), buffer)
 	if s.placed {
-		register.ClearImpossible(words, s.precision)
+		register.ClearImpossible(words, s.precision())
 	}
 	return mem.View[byte](words)
 }

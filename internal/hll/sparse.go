@@ -75,7 +75,7 @@ func (s *Sketch) makeDense() bool {
 	if s.form != tokensOnly {
 		return true
 	}
-	block, ok := s.allocate(1 << s.precision)
+	block, ok := s.allocate(1 << s.precision())
 	if !ok {
 		return false
 	}

@@ -8,6 +8,10 @@ const stackLimit = 4096
 // gate calls the wrapper that cgo's stub gives it.
 const gate = "xtc_gate_enter"
 
+// registerCallPrefix and an export's name make the name of the gate's own function for it, which
+// passes on as many integers as registerArguments.
+const registerCallPrefix, registerArguments = "xtc_gate_", 5
+
 // trampoline calls the C function that it is given, and aligns the stack for it within its frame.
 const trampoline = "/internal/gate/trampoline.Call"
 

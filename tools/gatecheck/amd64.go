@@ -1,6 +1,7 @@
 package main
 
 import (
+	"debug/elf"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,6 +13,9 @@ var (
 	amd64TableJump = regexp.MustCompile(`^\*(0x0)?\(%\w+,%\w+,8\)$`)
 	// In a program at a fixed address, the linker turns a load from the GOT into this.
 	amd64Constant = regexp.MustCompile(`^mov +\$0x(\w+),%r([a-z]+|\d+)$`)
+	// Each of these two also has the instructions that do so without naming the register.
+	amd64Preserved = regexp.MustCompile(`%([re]?b[xp]|b[lh]|bpl|r1[2-5][dwb]?)\b|^(cpuid|std|v?ldmxcsr|fldcw|fldenv|fn?init|f?x?rstor\w*)\b`)
+	amd64Stack     = regexp.MustCompile(`%([re]?sp|spl)\b|^(call|pushf?|popf?|enter|leave)[wq]?\b`)
 )
 
 // decodeAMD64 reads AT&T syntax, in which the destination comes last.
@@ -55,6 +59,20 @@ func decodeAMD64(p *program, function span) summary {
 		}
 	}
 	return s
+}
+
+// unfitForEntry says how an instruction could break C's convention, or returns "". An entry has no
+// frame to save a register in, so it may not even name one that it would have to restore.
+func (p *program) unfitForEntry(in instruction) string {
+	switch text, _, _ := strings.Cut(amd64Prefixes.ReplaceAllString(in.text, ""), "<"); {
+	case p.machine != elf.EM_X86_64:
+		return "is for a CPU that has none"
+	case amd64Preserved.MatchString(text):
+		return "uses a register that C expects to survive"
+	case amd64Stack.MatchString(text):
+		return "uses the stack"
+	}
+	return ""
 }
 
 func amd64StackGrowth(op, source string) (bytes int, ok bool) {

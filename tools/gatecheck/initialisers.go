@@ -14,7 +14,10 @@ import (
 // and so does every address in read-only data. The standard library's own variables are left out,
 // since all of them are suspect anyway.
 func initialisedVariables(p *program) map[*symbol]string {
-	t := tracer{p, map[*symbol]string{}}
+	t := tracer{p, map[*symbol]string{}, map[*symbol]bool{}}
+	for _, e := range p.exports() {
+		t.entries[e.stub] = p.isEntry(e)
+	}
 	for _, s := range p.symbols {
 		if strings.HasSuffix(s.name, "..inittask") {
 			for _, initialiser := range p.pointees(s.span) {
@@ -37,10 +40,11 @@ func initialisedVariables(p *program) map[*symbol]string {
 type tracer struct {
 	*program
 	reachedBy map[*symbol]string
+	entries   map[*symbol]bool // Go cannot call these. An initialiser names them only to keep them in the link.
 }
 
 func (t tracer) reach(s *symbol, origin string) {
-	if s == nil || t.reachedBy[s] != "" || t.isStandard(s) {
+	if s == nil || t.reachedBy[s] != "" || t.isStandard(s) || t.entries[s] {
 		return
 	}
 	switch {
@@ -90,7 +94,7 @@ func (p *program) indirectlyCallable() []*symbol {
 		}
 	}
 	for _, e := range p.exports() {
-		found = slices.DeleteFunc(found, func(s *symbol) bool { return s == e.body || s.name == "main."+e.name })
+		found = slices.DeleteFunc(found, func(s *symbol) bool { return s == e.body })
 	}
 	return slices.DeleteFunc(found, func(s *symbol) bool { return s.name == "main.main" })
 }

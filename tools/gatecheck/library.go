@@ -157,16 +157,20 @@ func (lib *library) isStandard(s *symbol) bool {
 
 // An export is a Go function that C can call.
 type export struct {
-	name string
-	stub *symbol // what C calls
-	body *symbol // cgo's wrapper, which takes the arguments in a frame
+	name         string
+	stub         *symbol // what C calls: cgo's stub, the register call, or an entry
+	registerCall *symbol // the gate's function that passes the arguments in registers, if it has one
+	body         *symbol // cgo's wrapper, which takes the arguments in a frame
 }
+
+// isEntry reports whether the export is Go assembly that C calls directly.
+func (lib *library) isEntry(e export) bool { return e.stub != nil && lib.isGo(e.stub) }
 
 func (lib *library) exports() (found []export) {
 	for _, s := range lib.symbols {
 		if rest, ok := strings.CutPrefix(s.name, "_cgoexp_"); ok && s.function {
 			_, name, _ := strings.Cut(rest, "_")
-			found = append(found, export{name, lib.named(name), s})
+			found = append(found, export{name, lib.named(name), lib.named(registerCallPrefix + name), s})
 		}
 	}
 	slices.SortFunc(found, func(a, b export) int { return cmp.Compare(a.name, b.name) })

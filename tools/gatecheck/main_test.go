@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,12 +39,26 @@ var faultOf = map[string]string{
 	"reads_from_c":         "uses set_by_c",
 	"allocates_per_key":    "calls runtime.",
 	"takes_a_float":        "does not suit main.takes_a_float",
-	"takes_four":           "does not suit main.takes_four",
+	"takes_six":            "does not suit main.takes_six",
 	"reads_standard":       "uses os.Args",
 	"fuses":                "a fused multiply-add",
 	"recurses":             "recursion into main.fibonacci",
 	"deep_in_go":           "above the limit of 4096",
 	"deep_in_c":            "above the limit of 4096",
+}
+
+// entryFaultOf is faultOf for the exports that have an entry, which only amd64 gives them.
+var entryFaultOf = map[string]string{
+	"entry_sets_bx":       "a register that C expects to survive",
+	"entry_sets_r12b":     "a register that C expects to survive",
+	"entry_multiplies":    "a register that C expects to survive",
+	"entry_runs_cpuid":    "a register that C expects to survive",
+	"entry_has_frame":     "uses the stack",
+	"entry_jumps_to_go":   "not its own register call",
+	"entry_jumps_astray":  "not its own register call",
+	"entry_jumps_blindly": "an indirect call or jump",
+	"entry_reads_filled":  "uses main.filled",
+	"entry_hides_fault":   "calls runtime.",
 }
 
 // A target is a CPU, and the prefix of the compiler and binutils for it.
@@ -103,7 +118,7 @@ func blamed(f fault) string {
 	if len(f.path) == 0 {
 		return ""
 	}
-	return strings.Fields(f.path[0])[0]
+	return strings.TrimPrefix(strings.Fields(f.path[0])[0], registerCallPrefix)
 }
 
 func wantFault(t *testing.T, found faults, export, problem string) {
@@ -114,13 +129,17 @@ func wantFault(t *testing.T, found faults, export, problem string) {
 	}
 }
 
-func wantOnlyPlantedFaults(t *testing.T, found faults) {
+func (to target) wantOnlyPlantedFaults(t *testing.T, found faults) {
 	t.Helper()
-	for export, problem := range faultOf {
+	planted := maps.Clone(faultOf)
+	if to.arch == "amd64" {
+		maps.Copy(planted, entryFaultOf)
+	}
+	for export, problem := range planted {
 		wantFault(t, found, export, problem)
 	}
 	for _, f := range found {
-		if faultOf[blamed(f)] == "" {
+		if planted[blamed(f)] == "" {
 			t.Errorf("false alarm: %v", faults{f})
 		}
 	}
@@ -129,7 +148,7 @@ func wantOnlyPlantedFaults(t *testing.T, found faults) {
 func TestFaultyExports(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
 		found, stacks := to.check(t, to.build(t, "RUNTIME=direct"), unstripped)
-		wantOnlyPlantedFaults(t, found)
+		to.wantOnlyPlantedFaults(t, found)
 
 		if path := "asm.JumpToGo\n      -> xtcprob/tools/gatecheck/testdata/faulty/asm.spawn"; !strings.Contains(found.Error(), path) {
 			t.Errorf("no path through the tail jump in: %v", found)
@@ -147,7 +166,7 @@ func TestFaultyExports(t *testing.T) {
 func TestPackedRelocations(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
 		found, _ := to.check(t, to.build(t, "RUNTIME=direct", "LDFLAGS=-Wl,-z,pack-relative-relocs"), unstripped)
-		wantOnlyPlantedFaults(t, found)
+		to.wantOnlyPlantedFaults(t, found)
 	})
 }
 
@@ -156,7 +175,7 @@ func TestStaticProgram(t *testing.T) {
 		folder := to.build(t, "RUNTIME=direct")
 		execute(t, to.tools+"gcc", "-static", "-pthread", "-o", folder+"/program", "testdata/program.c", folder+"/objects/xtc_prob.o")
 		found, _ := to.check(t, folder, "program")
-		wantOnlyPlantedFaults(t, found)
+		to.wantOnlyPlantedFaults(t, found)
 	})
 }
 

@@ -48,15 +48,31 @@ func (w *walker) checkVariables(code summary) {
 	}
 }
 
-// checkRegisterCall checks a call from C straight to a Go function, which only an export's entry
-// in the gate may make.
-func (w *walker) checkRegisterCall(from export, callee *symbol) {
-	registers := int(w.byName["xtc_gate_arguments."+from.name].Value)
-	if callee.name != "main."+from.name {
+// checkRegisterCall checks a call from C straight to a Go function, which only the gate's function
+// for that export may make.
+func (w *walker) checkRegisterCall(caller, callee *symbol) {
+	if from := w.exportOf[caller]; caller != from.registerCall || callee.name != "main."+from.name {
 		w.fail("calls the Go function %s, not through the gate", callee.name)
-	} else if w.signatures != nil && !w.signatures[callee.name].fitsRegisters(registers) {
-		w.fail("passes %d integers in registers, which does not suit %s", registers, callee.name)
+	} else if w.signatures != nil && !w.signatures[callee.name].fitsRegisters() {
+		w.fail("passes up to %d integers in registers, which does not suit %s", registerArguments, callee.name)
 	}
+}
+
+// calleesOfEntry checks an entry, which runs with C's registers and none of the gate's work done.
+func (w *walker) calleesOfEntry(e export, code summary) (callees []*symbol) {
+	for _, in := range w.within(e.stub.span) {
+		if problem := w.unfitForEntry(in); problem != "" {
+			w.fail("an entry %s: %v", problem, in)
+		}
+	}
+	for _, target := range code.targets {
+		if callee := w.functionAt(target); callee != nil && callee == e.registerCall {
+			callees = append(callees, callee)
+		} else {
+			w.fail("an entry branches to %#x, which is not its own register call", target)
+		}
+	}
+	return callees
 }
 
 // checkCrossing checks a symbol that C code uses.

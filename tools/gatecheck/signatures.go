@@ -9,10 +9,9 @@ import (
 // A signature holds the types of a function's parameters.
 type signature struct{ arguments, results []dwarf.Type }
 
-// fitsRegisters reports whether a call with that many integer registers, and one for the result,
-// suits the function.
-func (s signature) fitsRegisters(arguments int) bool {
-	return len(s.arguments) == arguments && len(s.results) <= 1 &&
+// fitsRegisters reports whether a register call suits the function.
+func (s signature) fitsRegisters() bool {
+	return len(s.arguments) <= registerArguments && len(s.results) <= 1 &&
 		!slices.ContainsFunc(slices.Concat(s.arguments, s.results), needsOtherRegisters)
 }
 

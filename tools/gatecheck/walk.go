@@ -10,7 +10,7 @@ import (
 type walker struct {
 	*program
 	initialisedBy   map[*symbol]string
-	exportOf        map[*symbol]export // by stub
+	exportOf        map[*symbol]export // by stub and by register call
 	gateFrame       int
 	trampolineFrame int
 	deepest         map[*symbol]chain
@@ -32,7 +32,7 @@ func newWalker(p *program) *walker {
 		deepest:       map[*symbol]chain{},
 	}
 	for _, e := range p.exports() {
-		w.exportOf[e.stub] = e
+		w.exportOf[e.stub], w.exportOf[e.registerCall] = e, e
 	}
 	w.gateFrame = p.frameOf(gate)
 	w.trampolineFrame = p.frameOf(p.module + trampoline + ".abi0")
@@ -69,7 +69,11 @@ func (w *walker) visit(function *symbol) chain {
 	code := w.summarise(function)
 	w.checkVariables(code)
 	var callees []*symbol
-	if w.isGo(function) {
+	entry := w.isEntry(w.exportOf[function]) && w.isGo(function)
+	if entry {
+		w.checkInstructions(function, code)
+		callees = w.calleesOfEntry(w.exportOf[function], code)
+	} else if w.isGo(function) {
 		w.checkInstructions(function, code)
 		callees = w.calleesOfGo(code)
 	} else {
@@ -78,7 +82,7 @@ func (w *walker) visit(function *symbol) chain {
 	var worst chain
 	for _, callee := range callees {
 		below := w.visit(callee)
-		if w.isGo(function) && !w.isGo(callee) {
+		if w.isGo(function) && !w.isGo(callee) && !entry {
 			below.bytes += w.trampolineFrame
 		} else if callee == w.exportOf[function].body {
 			below.bytes += w.gateFrame
@@ -98,6 +102,8 @@ func (w *walker) calleesOfGo(code summary) (callees []*symbol) {
 		switch callee := w.at(target); {
 		case callee == nil || !w.isGo(callee):
 			w.fail("branches to %#x, which is in no Go function", target)
+		case w.isEntry(w.exportOf[callee]):
+			w.fail("calls the entry %s, which has C's convention", callee.name)
 		case deadEnds.has(callee):
 		case w.isStandard(callee) && !standardFunctions.has(callee):
 			w.fail("calls %s, which is not known to work without the runtime", callee.name)
@@ -131,7 +137,7 @@ func (w *walker) calleesOfC(function *symbol, code summary) (callees []*symbol) 
 		case callee.name == gate && w.exportOf[function].body != nil:
 			callees = append(callees, w.exportOf[function].body)
 		case w.isGo(callee):
-			w.checkRegisterCall(w.exportOf[function], callee)
+			w.checkRegisterCall(function, callee)
 			callees = append(callees, callee)
 		case w.isOurC(callee):
 			callees = append(callees, callee)

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Package offsets tells cpu_flags.c where this release of Go keeps two flags. The go command would
+// Package offsets tells start_up.c where this release of Go keeps two flags. The go command would
 // refuse the import, so mk/library.mk runs the compiler itself.
 package offsets
 

@@ -1,9 +1,9 @@
 /*
- * The functions through which C calls Go. The file for each CPU defines their two bodies:
- * CALL_WRAPPER, and CALL_FUNCTION for up to five integer arguments and one integer result.
+ * The functions through which C calls Go. The file for each CPU defines their one body, CALL_GO,
+ * which passes on five integer arguments and one integer result.
  *
  * Go preserves no register, and its unwind tables do not say where it keeps the frame pointer. So
- * both save all that C expects to survive, and describe their frame from the stack pointer.
+ * the body saves all that C expects to survive, and describes its frame from the stack pointer.
  */
 #if defined(__x86_64__)
 #include "enter_amd64.inc"
@@ -13,39 +13,31 @@
 #error "direct calls need amd64 or arm64: build with make RUNTIME=go"
 #endif
 
-.macro BEGIN name
+.macro FUNCTION name, target
 	.balign	64
 	.globl	\name
 	.type	\name, %function
 \name:
 	.cfi_startproc
-.endm
-
-.macro END name
+	CALL_GO	\target
 	.cfi_endproc
 	.size	\name, . - \name
+.endm
+
+/* Replaces cgo's stub. If a core has an entry, that takes the export's name and jumps to the other. */
+.macro REGISTER_CALL export
+	FUNCTION xtc_gate_\export, main.\export
+	.globl	\export
+	.set	\export, xtc_gate_\export
 .endm
 
 	.file	"enter.S" /* or the linker would record the name of a temporary file */
 	.text
 
-/* void xtc_gate_enter(void (*wrapper)(void *), void *frame), for cgo's stubs. */
+/* void xtc_gate_enter(void *frame, void (*wrapper)(void *)), for cgo's stubs. */
 	.hidden	xtc_gate_enter
-BEGIN xtc_gate_enter
-	CALL_WRAPPER
-END xtc_gate_enter
+	FUNCTION xtc_gate_enter
 
-/* Replaces cgo's stub. The last symbol tells the checker how many registers it passes. */
-.macro ENTRY export, arguments
-.if \arguments > 5
-	.error	"the gate passes at most five arguments in registers"
-.endif
-BEGIN \export
-	CALL_FUNCTION main.\export, \arguments
-END \export
-	.set	xtc_gate_arguments.\export, \arguments
-.endm
-
-REGISTER_CALLS
+#include "register_calls.inc"
 
 	.section .note.GNU-stack, "", %progbits

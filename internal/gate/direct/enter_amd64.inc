@@ -13,7 +13,8 @@
 	.cfi_restore %\register
 .endm
 
-.macro LEAVE_C
+/* With no function, it calls its second argument. */
+.macro CALL_GO function
 	SAVE	rbp
 	mov	%rsp, %rbp
 	SAVE	rbx
@@ -25,9 +26,16 @@
 	.cfi_adjust_cfa_offset SPILL_AREA
 	lea	xtc_gate_g(%rip), %r14
 	xorps	%xmm15, %xmm15
-.endm
-
-.macro RETURN_TO_C
+	mov	%rdi, %rax
+	mov	%rsi, %rbx
+.ifb \function
+	call	*%rsi
+.else
+	mov	%rcx, %rdi
+	mov	%rdx, %rcx
+	mov	%r8, %rsi
+	call	\function
+.endif
 	add	$(SPILL_AREA), %rsp
 	.cfi_adjust_cfa_offset -SPILL_AREA
 	RESTORE	r15
@@ -37,24 +45,4 @@
 	RESTORE	rbx
 	RESTORE	rbp
 	ret
-.endm
-
-.macro CALL_WRAPPER
-	LEAVE_C
-	mov	%rsi, %rax
-	call	*%rdi
-	RETURN_TO_C
-.endm
-
-.macro CALL_FUNCTION function, arguments
-	LEAVE_C
-	mov	%rdi, %rax
-	mov	%rsi, %rbx
-.if \arguments > 3
-	mov	%rcx, %rdi
-	mov	%r8, %rsi
-.endif
-	mov	%rdx, %rcx
-	call	\function
-	RETURN_TO_C
 .endm

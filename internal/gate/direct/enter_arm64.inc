@@ -26,33 +26,21 @@
 	\action	d14, d15, 192
 .endm
 
-.macro LEAVE_C
+/* C and Go pass arguments in the same registers. With no function, it calls the second one. */
+.macro CALL_GO function
 	sub	sp, sp, #FRAME
 	.cfi_adjust_cfa_offset FRAME
 	EACH_PAIR SAVE
 	add	x29, sp, #48
 	adrp	x28, xtc_gate_g
 	add	x28, x28, :lo12:xtc_gate_g
-.endm
-
-.macro RETURN_TO_C
+.ifb \function
+	blr	x1
+.else
+	bl	\function
+.endif
 	EACH_PAIR RESTORE
 	add	sp, sp, #FRAME
 	.cfi_adjust_cfa_offset -FRAME
 	ret
-.endm
-
-.macro CALL_WRAPPER
-	LEAVE_C
-	mov	x2, x0
-	mov	x0, x1
-	blr	x2
-	RETURN_TO_C
-.endm
-
-/* C and Go pass these in the same registers. */
-.macro CALL_FUNCTION function, arguments
-	LEAVE_C
-	bl	\function
-	RETURN_TO_C
 .endm

@@ -11,6 +11,3 @@ func raiseAll(registers []byte, hashes []uint64)
 //
 //go:noescape
 func raiseAllAtomic(registers []byte, hashes []uint64)
-
-//go:noescape
-func raiseKey(registers *[]byte, key string)

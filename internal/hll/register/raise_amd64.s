@@ -1,11 +1,10 @@
-#include "../../hashing/xxh3_amd64.h"
 #include "textflag.h"
 
 // Scalar, but with the LZCNT and MULX that Go may not assume.
 
 // R9 is the bit that ends a run of zeros.
-#define START_AT(base, length) MOVQ base, DI; MOVQ length, DX; LEAQ ·carried+256(SB), R8; RORXQ $1, DX, R9
-#define START START_AT(registers_base+0(FP), registers_len+8(FP))
+#define START \
+	MOVQ registers_base+0(FP), DI; MOVQ registers_len+8(FP), DX; LEAQ ·carried+256(SB), R8; RORXQ $1, DX, R9
 
 // RAISED takes a hash in BX. It leaves the register's index there, and its value in R10 and,
 // raised, in AX.
@@ -63,14 +62,3 @@ raise:
 
 done:
 	RET
-
-TEXT ·raiseKey(SB), NOSPLIT, $0-24
-	MOVQ registers+0(FP), R10
-	MOVQ key_base+8(FP), SI
-	MOVQ key_len+16(FP), CX
-	HASH_UNSEEDED
-	START_AT((R10), 8(R10))
-	RAISED
-	MOVB AX, (DI)(BX*1)
-	RET
-	HASH_OTHER_LENGTHS

@@ -6,4 +6,3 @@ const hasRaiseKernels = false
 
 func raiseAll([]byte, []uint64)       {}
 func raiseAllAtomic([]byte, []uint64) {}
-func raiseKey(*[]byte, string)        {}

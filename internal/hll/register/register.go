@@ -71,7 +71,3 @@ func RaiseAllAtomic(registers []byte, hashes []uint64) {
 		RaiseAtomic(registers, hash)
 	}
 }
-
-// RaiseKey records the default hash of a key that a hashing.InlineLimit takes. A pointer to the
-// slice is two words fewer for the kernel's caller to store.
-func RaiseKey(registers *[]byte, key string) { raiseKey(registers, key) }

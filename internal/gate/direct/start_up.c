@@ -1,11 +1,27 @@
+/* What Go's code expects the runtime to have set up: a goroutine, and flags for the CPU. */
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/*
+ * The goroutine's stack guard is zero, so every stack check passes. It is read-only, so that a
+ * write by a runtime function that slipped past the checker faults at once.
+ */
+__attribute__((visibility("hidden"))) const void *const xtc_gate_g[64] = {0};
+
+#ifdef __x86_64__
+/*
+ * After each call into assembly, Go reloads the goroutine from a thread-local slot. This definition
+ * replaces Go's, so that the slot is filled in every thread from its start.
+ */
+__thread const void *xtc_gate_slot __asm__("runtime.tlsg") = xtc_gate_g;
+#endif
+
 /*
  * Go's popcount, clear, copy and atomics choose their instructions by flags that the runtime sets
  * as it starts. This sets them in its place. A flag that is still false selects code for any CPU,
  * so a call from an earlier constructor is only slower.
  */
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 /* Weak, since Go's linker drops a flag that no code reads. */
 #define GO_FLAG(name) extern uint8_t name __asm__("runtime." #name) __attribute__((weak))

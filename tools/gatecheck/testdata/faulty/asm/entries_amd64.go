@@ -1,0 +1,7 @@
+//go:build direct
+
+package asm
+
+func init() { keepEntries() }
+
+func keepEntries()

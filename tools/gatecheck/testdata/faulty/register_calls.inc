@@ -1,0 +1,17 @@
+.irp export, good_registers, allocates_per_key, takes_a_float, takes_six
+REGISTER_CALL \export
+.endr
+
+#ifdef __x86_64__
+REGISTER_CALL good_entry
+REGISTER_CALL entry_sets_bx
+REGISTER_CALL entry_sets_r12b
+REGISTER_CALL entry_multiplies
+REGISTER_CALL entry_runs_cpuid
+REGISTER_CALL entry_has_frame
+REGISTER_CALL entry_jumps_to_go
+REGISTER_CALL entry_jumps_astray
+REGISTER_CALL entry_jumps_blindly
+REGISTER_CALL entry_reads_filled
+REGISTER_CALL entry_hides_fault
+#endif
