@@ -61,33 +61,16 @@ func (fd descriptor) sync() unix.Errno {
 	}
 }
 
-func (fd descriptor) chmod(mode uintptr) unix.Errno {
-	_, errno := linux.Call(unix.SYS_FCHMOD, uintptr(fd), mode, 0, 0, 0)
-	return errno
-}
-
-// same is the owner or group that chown leaves as it is.
-const same = ^uint32(0)
-
-func (fd descriptor) chown(owner, group uint32) unix.Errno {
-	var empty byte
-	_, errno := linux.Call(unix.SYS_FCHOWNAT, uintptr(fd), uintptr(unsafe.Pointer(&empty)),
-		uintptr(owner), uintptr(group), unix.AT_EMPTY_PATH)
-	return errno
-}
-
 type attributes struct {
 	size         uint64
 	mode         uintptr
 	owner, group uint32
 }
 
-// inspect describes the regular file at path, or fd itself if the path is empty. Any other kind of
-// file is an error.
-func (fd descriptor) inspect(path Path) (attributes, unix.Errno) {
-	var status unix.Statx_t
-	_, errno := linux.Call(unix.SYS_STATX, uintptr(fd), uintptr(unsafe.Pointer(&path[0])),
-		unix.AT_EMPTY_PATH, unix.STATX_BASIC_STATS, uintptr(unsafe.Pointer(&status)))
+// inspect describes a regular file. Any other kind of file is an error.
+func (fd descriptor) inspect() (attributes, unix.Errno) {
+	var status unix.Stat_t
+	errno := linux.Stat(int(fd), &status)
 	switch {
 	case errno != 0:
 	case status.Mode&unix.S_IFMT == unix.S_IFDIR:
@@ -95,7 +78,18 @@ func (fd descriptor) inspect(path Path) (attributes, unix.Errno) {
 	case status.Mode&unix.S_IFMT != unix.S_IFREG:
 		errno = unix.EINVAL
 	}
-	return attributes{status.Size, uintptr(status.Mode & 0o777), status.Uid, status.Gid}, errno
+	return attributes{uint64(status.Size), uintptr(status.Mode & 0o777), status.Uid, status.Gid}, errno
+}
+
+// inspectAt is inspect for a path from this directory. It needs no permission on the file.
+func (fd descriptor) inspectAt(path Path) (attributes, unix.Errno) {
+	named, errno := open(fd, path, unix.O_PATH, 0)
+	if errno != 0 {
+		return attributes{}, errno
+	}
+	found, errno := named.inspect()
+	named.close()
+	return found, errno
 }
 
 func (fd descriptor) isInProc() bool {

@@ -7,10 +7,13 @@ const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
 // A Draft is a new file that takes the place of its target only when it is whole and on disk.
 // It lives outside the stack, being large.
 type Draft struct {
+	// Force replaces even a file that the caller may not write.
+	Force bool
+
 	directory, fd descriptor
 	name          [len(draftPattern)]byte
 	target        [unix.PathMax]byte // its name in directory
-	link          [unix.PathMax]byte
+	scratch       [unix.PathMax]byte // for a link, and then an ACL
 }
 
 // A route is how a path leads to its target.
@@ -47,15 +50,15 @@ func (d *Draft) locate(path Path) (route, unix.Errno) {
 		if errno := d.enterDirectoryOf(path); errno != 0 {
 			return reached, errno
 		}
-		n, errno := d.directory.readLink(d.target[:], d.link[:len(d.link)-1])
+		n, errno := d.directory.readLink(d.target[:], d.scratch[:len(d.scratch)-1])
 		if errno != 0 {
 			return reached, 0 // Not a link. Any other trouble shows when we inspect it.
 		}
 		if reached = max(reached, byLink); d.directory.isInProc() {
 			reached = byOpenFile
 		}
-		d.link[n] = 0
-		path = d.link[:n+1]
+		d.scratch[n] = 0
+		path = d.scratch[:n+1]
 	}
 	return reached, unix.ELOOP
 }
@@ -95,40 +98,40 @@ func (d *Draft) leaveDirectory() {
 
 func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	// Linux follows the path too, since it may forbid a link, and those in /proc name no file.
-	old, errno := workingDirectory.inspect(path)
+	old, errno := workingDirectory.inspectAt(path)
 	replacing := errno == 0
 	if replacing && reached != byName {
-		old, errno = d.directory.inspect(d.target[:])
+		old, errno = d.directory.inspectAt(d.target[:])
 	}
 	if errno == 0 && reached == byOpenFile {
 		return unix.EINVAL // Whoever has it open would go on writing to a file with no name.
 	}
-	mode := uintptr(0o600)
-	if errno == unix.ENOENT && !replacing {
-		mode = 0o666
-	} else if errno != 0 {
+	if !replacing && errno == unix.ENOENT {
+		return d.createUnique(0o666)
+	}
+	if errno != 0 {
 		return errno
 	}
-	errno = unix.EEXIST
-	for serial := uint64(threadID()) << 32; errno == unix.EEXIST; serial++ {
-		d.setName(serial)
-		d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
+	if !d.Force && isProtected(path) {
+		return unix.EACCES
 	}
-	if errno == 0 && replacing {
-		d.inherit(old)
+	// This mode also switches off whatever the directory's default ACL grants.
+	if errno = d.createUnique(0o600); errno != 0 {
+		return errno
+	}
+	if errno = d.fd.inheritAccess(path, old, d.scratch[:]); errno != 0 {
+		d.discard()
 	}
 	return errno
 }
 
-// inherit gives the draft as much of the old file's ownership and mode as the caller may.
-func (d *Draft) inherit(old attributes) {
-	// Only where needed, since sandboxes often forbid chown.
-	if now, _ := d.fd.inspect(Path{0}); now.owner != old.owner || now.group != old.group {
-		if d.fd.chown(old.owner, old.group) != 0 {
-			d.fd.chown(same, old.group)
-		}
+func (d *Draft) createUnique(mode uintptr) unix.Errno {
+	errno := unix.EEXIST
+	for serial := uint64(threadID()) << 32; errno == unix.EEXIST; serial++ {
+		d.setName(serial)
+		d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
 	}
-	d.fd.chmod(old.mode)
+	return errno
 }
 
 func (d *Draft) setName(serial uint64) {
@@ -161,7 +164,11 @@ func (d *Draft) Commit() unix.Errno {
 
 // Abandon removes the draft and leaves the target as it was.
 func (d *Draft) Abandon() {
+	d.discard()
+	d.directory.close()
+}
+
+func (d *Draft) discard() {
 	d.fd.close()
 	d.directory.unlink(d.name[:])
-	d.directory.close()
 }

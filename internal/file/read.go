@@ -14,16 +14,24 @@ type Source struct{ fd descriptor }
 
 // Open returns the file at path and its size.
 func Open(path Path) (Source, uint64, unix.Errno) {
+	fd, size, errno := openRegular(path, unix.O_RDONLY)
+	return Source{fd}, size, errno
+}
+
+func openRegular(path Path, access uintptr) (descriptor, uint64, unix.Errno) {
 	// Without O_NONBLOCK, a FIFO would hang here before we could refuse it.
-	fd, errno := open(workingDirectory, path, unix.O_RDONLY|unix.O_NONBLOCK, 0)
-	if errno != 0 {
-		return Source{}, 0, errno
+	fd, errno := open(workingDirectory, path, access|unix.O_NONBLOCK, 0)
+	if errno == unix.EAGAIN { // Another process holds a lease, which only a regular file can have.
+		fd, errno = open(workingDirectory, path, access, 0)
 	}
-	found, errno := fd.inspect(Path{0})
+	if errno != 0 {
+		return 0, 0, errno
+	}
+	found, errno := fd.inspect()
 	if errno != 0 {
 		fd.close()
 	}
-	return Source{fd}, found.size, errno
+	return fd, found.size, errno
 }
 
 // Read fills data.

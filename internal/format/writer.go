@@ -14,6 +14,8 @@ type Writer struct {
 	outcome
 	// Size is the stored size, once Begin has run.
 	Size uint64
+	// Force replaces even a file that the caller may not write.
+	Force bool
 
 	path      file.Path // nil when writing to memory
 	allocator mem.Allocator
@@ -53,7 +55,7 @@ func (w *Writer) createDraft() {
 		w.code = errs.NoMemory
 		return
 	}
-	w.space, w.block = scratch, block
+	w.space, w.block, draft.Force = scratch, block, w.Force
 	if w.record(draft.Create(w.path)); w.code == errs.OK {
 		w.draft = draft
 	}

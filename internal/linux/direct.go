@@ -20,3 +20,8 @@ func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {
 	address, errno := Call(unix.SYS_MMAP, 0, size, unix.PROT_READ|unix.PROT_WRITE, uintptr(flags), uintptr(fd))
 	return *(*unsafe.Pointer)(unsafe.Pointer(&address)), errno
 }
+
+func Stat(fd int, status *unix.Stat_t) unix.Errno {
+	_, errno := Call(unix.SYS_FSTAT, uintptr(fd), uintptr(unsafe.Pointer(status)), 0, 0, 0)
+	return errno
+}

@@ -25,6 +25,9 @@ func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {
 	return start, errnoOf(err)
 }
 
+// Stat is fstat. The newer statx has one form everywhere, but old sandboxes refuse it.
+func Stat(fd int, status *unix.Stat_t) unix.Errno { return errnoOf(unix.Fstat(fd, status)) }
+
 func errnoOf(err error) unix.Errno {
 	errno, _ := err.(unix.Errno)
 	return errno

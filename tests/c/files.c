@@ -1,5 +1,4 @@
 /* Save and load: their errors, and the old file's survival of a save that does not finish. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,29 +12,6 @@
 
 #include "support/process.h"
 #include "support/subject.h"
-
-static int files_here(void)
-{
-	DIR *folder = opendir(".");
-	int entries = 0;
-
-	CHECK(folder != NULL);
-	/* cppcheck-suppress readdirCalled ; no other thread has this stream */
-	while (readdir(folder))
-		entries++;
-	closedir(folder);
-	return entries - 2;
-}
-
-/* A leak takes the lowest free number, or one just above it. */
-static int open_descriptors(void)
-{
-	int count = 0;
-
-	for (int descriptor = 0; descriptor < 64; descriptor++)
-		count += fcntl(descriptor, F_GETFD) != -1;
-	return count;
-}
 
 static bool file_is(const char *path, struct subject s)
 {

@@ -1,5 +1,6 @@
 #include "bytes.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,4 +52,27 @@ void enter_scratch(void)
 	CHECK_OK(chdir(parent ? parent : "/tmp"));
 	CHECK(mkdtemp(name) != NULL);
 	CHECK_OK(chdir(name));
+}
+
+int files_here(void)
+{
+	DIR *folder = opendir(".");
+	int entries = 0;
+
+	CHECK(folder != NULL);
+	/* cppcheck-suppress readdirCalled ; no other thread has this stream */
+	while (readdir(folder))
+		entries++;
+	closedir(folder);
+	return entries - 2;
+}
+
+/* A leak takes the lowest free number, or one just above it. */
+int open_descriptors(void)
+{
+	int count = 0;
+
+	for (int descriptor = 0; descriptor < 64; descriptor++)
+		count += fcntl(descriptor, F_GETFD) != -1;
+	return count;
 }

@@ -18,5 +18,8 @@ struct bytes read_file(const char *path);
 void write_file(const char *path, const void *data, size_t len);
 /* Makes the test's scratch folder the working directory. */
 void enter_scratch(void);
+/* These two show what a call has left behind. */
+int files_here(void);
+int open_descriptors(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* A thread that waits for the disk holds up no other, even in the build with the Go runtime. */
+/* System calls that are refused, or that take long. */
 #include "support/subject.h"
 
 /* musl-gcc does not see the kernel's headers. */
@@ -15,23 +15,40 @@
 
 #include "support/process.h"
 
-/* From now on the calling thread waits in that system call, until the result is closed. */
-static int stall(unsigned call)
+/* From now on, that is what the calling thread gets for that system call. */
+static int intercept(unsigned call, unsigned action, unsigned flags)
 {
 	struct sock_filter rules[] = {
 	    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
 	    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-	    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+	    BPF_STMT(BPF_RET | BPF_K, action),
 	    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
 	struct sock_fprog program = {LENGTH(rules), rules};
 
 	CHECK_OK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
-	long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-	                        SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
-	if (listener < 0)
-		skip("this kernel cannot make a system call wait");
-	return (int)listener;
+	long result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+	if (result < 0)
+		skip("this Linux cannot intercept a system call in that way");
+	return (int)result;
+}
+
+/* The profiles of old containers answer every call that they do not know in this way. */
+TEST(file_calls_work_where_statx_is_refused, NATIVE)
+{
+	struct subject s = holding(usual(FILTER, 0), 0, 10), loaded = unmade(FILTER),
+	               mapped = unmade(FILTER);
+
+	enter_scratch();
+	intercept(SYS_statx, SECCOMP_RET_ERRNO | EPERM, 0);
+	CHECK_OK(save(s, "saved"));
+	CHECK_OK(save(s, "saved"));
+	CHECK_OK(load("saved", &loaded));
+	CHECK_OK(xtc_bloom_map("saved", 0, &mapped.filter));
+	CHECK(same(loaded, s) && same(mapped, s));
+	destroy(s);
+	destroy(loaded);
+	destroy(mapped);
 }
 
 static struct subject saved;
@@ -58,7 +75,9 @@ static void wait_or_work(unsigned thread)
 		work_while_the_others_wait();
 		return;
 	}
-	listeners[thread] = stall(slow_call);
+	/* The call waits until the listener is closed. */
+	listeners[thread] =
+	    intercept(slow_call, SECCOMP_RET_USER_NOTIF, SECCOMP_FILTER_FLAG_NEW_LISTENER);
 	CHECK_EQ(slow_call == SYS_read ? load("saved", &loaded) : save(saved, "saved"), XTC_E_IO);
 	CHECK_EQ(errno, ENOSYS); /* what a stalled call gets in the end */
 }
@@ -66,7 +85,7 @@ static void wait_or_work(unsigned thread)
 /* There is a waiter for each CPU, and so for each thread that Go lets run. A fault is a hang. */
 TEST(slow_disk_holds_up_only_the_threads_that_use_it, NATIVE)
 {
-	const unsigned calls[] = {SYS_fsync, SYS_write, SYS_read, SYS_statx, SYS_renameat2};
+	const unsigned calls[] = {SYS_fsync, SYS_write, SYS_read, SYS_openat, SYS_renameat2};
 
 	enter_scratch();
 	saved = holding(usual(SKETCH, 0), 0, 10);
