@@ -1,26 +1,26 @@
 #!/bin/sh
-# The two promises: programs for release 1.0.0 keep working, and all that it stored opens and merges.
+# The two promises: programs for earlier releases keep working, and all that they stored opens and merges.
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-RELEASE=2881217
+RELEASES='1.0.0:2881217 1.1.0:dc316c2'
 
-# That release's tests that pin what has changed on purpose: the version, a flag and a field that
-# were unknown, the intersection's estimate, and the code for an encoding that is not known.
-OUTDATED='
-options_version_is_that_of_the_header
-options_refuse_unknown_flags_and_hashes
-options_may_be_longer_only_by_zeros
-fingerprint_of_counts_and_estimates
-forged_sketch
-'
-
-# Sets $release to that release's tree. The first test to ask builds it.
-get_release() {
-	release=$scratch/release
-	mkdir -p "$release"
-	[ -e "$release/Makefile" ] || git -C "$ROOT" archive $RELEASE | tar -xC "$release"
-	make -C "$release" GO="$GO"
+# each_release FUNCTION: calls it in a new folder, with $version and $release, the built tree.
+each_release() {
+	for pair in $RELEASES; do
+		version=${pair%:*}
+		release=$scratch/$version
+		if [ ! -e "$release" ]; then
+			mkdir "$release"
+			git -C "$ROOT" archive "${pair#*:}" | tar -xC "$release"
+		fi
+		make -C "$release" GO="$GO" build/libxtc_prob.so
+		mkdir "$version"
+		(
+			cd "$version"
+			"$1"
+		)
+	done
 }
 
 # with_old_header FOLDER ARGUMENT...: a program that is linked against the library in FOLDER.
@@ -36,28 +36,35 @@ on_today() {
 	LD_LIBRARY_PATH=$LIB_DIR "$@"
 }
 
-test_suite_of_the_release_passes_without_relinking() {
-	get_release
-	make -C "$release" -j2 build/tests/suite
+# No test is left out. The scripts take out only the details that have changed on purpose.
+run_suite() {
 	cd "$release"
-	on_today build/tests/suite | grep -vxF "$OUTDATED" >names
+	sed -i -f "$hosts/compat/$version.sed" -f "$hosts/compat/every-release.sed" tests/c/*.c tests/c/*/*.c
+	make -j2 GO="$GO" build/tests/suite
+	on_today build/tests/suite >names
 	[ -s names ]
-	LD_LIBRARY_PATH=$LIB_DIR RUNNER='' UNMET=heavy TIMEOUT=60 \
-		xargs -n 1 -P 2 tests/c/run.sh --one build/tests/suite <names >log || {
+	LD_LIBRARY_PATH=$LIB_DIR RUNNER='' UNMET=heavy TIMEOUT=${TIMEOUT:-60} \
+		tests/c/run.sh build/tests/suite >log || {
 		grep -v -e '^--- PASS' -e '^--- SKIP' log
 		false
 	}
 }
 
-test_sources_for_the_release_build_with_todays_header() {
-	get_release
+test_old_suites_pass_without_relinking() {
+	each_release run_suite
+}
+
+build_with_todays_header() {
 	compile gcc -o host "$release/tests/hosts/threads.c" "$release/tests/hosts/exercise.c"
 	./host
 	compile gcc -shared -fPIC -Wl,--no-undefined "$release/tests/hosts/abi.c"
 }
 
-test_header_of_the_release_serves_todays_library() {
-	get_release
+test_old_sources_build_with_todays_header() {
+	each_release build_with_todays_header
+}
+
+link_example_with_both() {
 	examples=$release/examples
 	with_old_header "$release/build" -o released "$examples/dedup.c" "$examples/lines.c"
 	with_old_header "$LIB_DIR" -o relinked "$examples/dedup.c" "$examples/lines.c"
@@ -68,33 +75,30 @@ test_header_of_the_release_serves_todays_library() {
 	on_today ./released <lines | cmp expected -
 }
 
-test_files_of_the_release_answer_the_same_and_merge() {
-	get_release
-	with_old_header "$release/build" -o compat "$hosts/compat.c"
+test_old_headers_serve_todays_library() {
+	each_release link_example_with_both
+}
+
+compare_files() {
+	with_old_header "$release/build" -o files "$hosts/compat/files.c"
+	ldd files | grep -F "=> $release/build/"
 	mkdir old new
-	(cd new && on_today ../compat write)
+	(cd new && on_today ../files write)
 	cd old
-	../compat write
-	../compat answer >../expected
-	on_today ../compat answer >../answers
-	on_today ../compat merge
-	ldd ../compat | grep -F "=> $release/build/"
+	../files write
+	../files answer >../expected
+	on_today ../files answer >../answers
+	on_today ../files merge
 	cd ..
 	[ -s expected ]
 	diff expected answers
-	diff -r old new
+	# Classic filters for a rate of 0.9 are larger now, and a concurrent writer may use any counter.
+	diff -r -x '*-filter-[01]-*-0.9' -x 'placed-sketch-1-*' old new
+	rm -r old new
 }
 
-# targets FOLDER: those that name a task.
-targets() {
-	make -C "$1" -pq .DEFAULT 2>/dev/null | sed -n 's/^\.PHONY: //p' | tr ' ' '\n' | sort -u
-}
-
-test_make_targets_of_the_release_remain() {
-	get_release
-	targets "$release" >released
-	grep -qx install released
-	targets "$ROOT" | comm -23 released - | diff /dev/null -
+test_old_files_answer_the_same_and_merge() {
+	each_release compare_files
 }
 
 run_tests

@@ -1,0 +1,9 @@
+# Takes out of every earlier release's C suite what release 1.2 changed on purpose.
+
+# The library's version is no longer that of the old header.
+s/strcmp(xtc_prob_version(), XTC_PROB_VERSION)/strncmp(xtc_prob_version(), XTC_PROB_VERSION, 2)/
+
+# A classic filter for a rate above 0.5 has more bits. The new digest is the old library's, without 0.9.
+s/rates\[\] = {0\.99, 0\.5, 0\.1, 0\.01, 1e-3, 1e-7,/rates[] = {0.5, 0.1, 0.01, 1e-3, 1e-7,/
+s/rates\[\] = {0\.9, 0\.5, 0\.25,/rates[] = {0.5, 0.25,/
+s/0x9c056664295955d4/0x2ecbc7ffa0bc5fd7/
