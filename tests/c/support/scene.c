@@ -59,6 +59,12 @@ static bool suits_export(struct variant v)
 	return !(is_placed && v.flags & XTC_HLL_SPARSE);
 }
 
+/* tests/hosts/abi.sh shows that an alias is the very function that it stands for. */
+static bool is_alias(const char *symbol)
+{
+	return strstr(symbol, "xtc_prob_bloom_") || strstr(symbol, "xtc_prob_hll_");
+}
+
 void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)(void))
 {
 	FILE *map = fopen("capi/exports.map", "r");
@@ -69,7 +75,7 @@ void visit_exports(unsigned kinds, const uint64_t *keys, size_t n, void (*visit)
 	enter_scratch();
 	while (fgets(line, sizeof(line), map)) {
 		if (sscanf(line, " %63[a-z0-9_*?]%c", symbol, &after) != 2 || after != ';' ||
-		    strcmp(symbol, "*") == 0)
+		    strcmp(symbol, "*") == 0 || is_alias(symbol))
 			continue;
 		name = symbol;
 		symbols++;
