@@ -1,5 +1,6 @@
 # make               build/libxtc_prob.{so,a}, with direct calls where the CPU allows
 # make RUNTIME=go    the same in build/go, with the ordinary Go runtime
+# make library       only those, without the command and the Go modules that it needs
 # The other targets are in mk/. To cross-compile, set GOARCH, CC and BUILD.
 
 GO ?= go
@@ -36,10 +37,10 @@ WARNINGS := -Wall -Wextra -Werror
 PROGRAM_CFLAGS = $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -Iinclude
 PROGRAM_LIBS = $(LDFLAGS) -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lxtc_prob -lm -pthread
 
-.PHONY: all clean
+.PHONY: all library clean
 .DELETE_ON_ERROR:
 
-all: $(LIB) $(STATIC_LIB)
+all library: $(LIB) $(STATIC_LIB)
 
 clean:
 	rm -rf $(BUILD)

@@ -26,6 +26,7 @@ RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) test
 
 check: $(SUITE)
 	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...' \
+		'Go tests of the command' '$(GO) -C $(COMMAND_MODULE) test -v ./...' \
 		'Command' '$(MAKE) -s check-cli' 'Examples' '$(MAKE) -s check-examples'
 
 check-c: $(SUITE)

@@ -1,21 +1,23 @@
-# make              also builds the command, build/xtc-prob
+# make              also builds the command, build/xtc-prob, which is a Go module of its own
 # make check-cli    tests it
 
 COMMAND := $(BUILD)/xtc-prob
-COMMAND_SOURCES := $(wildcard cli/*.c)
-COMMAND_CFLAGS = $(PROGRAM_CFLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
-COMMAND_TESTS := $(filter-out %/common.sh $(if $(filter go,$(RUNTIME)),%/memory.sh), \
-	$(wildcard tests/cli/*.sh))
+COMMAND_MODULE := cmd/xtc-prob
+COMMAND_SOURCES := $(shell find $(COMMAND_MODULE) -name vendor -prune -o -type f ! -name '*_test.go' -print)
+COMMAND_TESTS := $(filter-out %/common.sh,$(wildcard tests/cli/*.sh))
 
 .PHONY: check-cli
 
 all: $(COMMAND)
 
-# It links the static library, so that it runs wherever it is installed. A warning from a user's
-# compiler or CFLAGS must not stop `make`, so warnings are errors only in `make lint`.
-$(COMMAND): $(COMMAND_SOURCES) $(wildcard cli/*.h) $(STATIC_LIB)
-	$(CC) $(filter-out -Werror,$(COMMAND_CFLAGS)) -ffile-prefix-map=$(CURDIR)=. -o $@ $(COMMAND_SOURCES) \
-		$(LDFLAGS) $(STATIC_LIB) -lm -pthread
+# It is an ordinary Go program, whatever RUNTIME is. It needs cgo because the cores use libc's heap.
+.SECONDEXPANSION:
+$(COMMAND): $(COMMAND_SOURCES) $$(GO_SOURCES) mk/cli.mk
+	@rm -f $@
+	cd $(COMMAND_MODULE) && CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' \
+	CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
+	$(GO_BUILD) -asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' -o $(abspath $@) \
+		-ldflags '$(GO_LDFLAGS) -X main.version=$(VERSION) -extldflags "$(LDFLAGS) -Wl,--build-id=sha1"'
 
 check-cli: $(COMMAND) $(LIB)
 	@$(call run_scripts,$(COMMAND_TESTS))

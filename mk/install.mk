@@ -64,12 +64,15 @@ uninstall:
 DIST := xtc_prob-$(VERSION)
 
 # The last commit and its Go modules. Order, owners, modes and times are fixed, for equal bytes.
+# The command gets a link in place of its copy of the library, so that a patch reaches both.
 dist:
 	rm -rf $(BUILD)/$(DIST)
 	mkdir -p $(BUILD)/$(DIST)
 	git archive -o $(BUILD)/$(DIST).tar HEAD
 	tar -xf $(BUILD)/$(DIST).tar -C $(BUILD)/$(DIST)
 	$(GO) -C $(BUILD)/$(DIST) mod vendor
+	$(GO) -C $(BUILD)/$(DIST)/$(COMMAND_MODULE) mod vendor
+	cd $(BUILD)/$(DIST)/$(COMMAND_MODULE)/vendor/xtcprob && rm -r internal && ln -s ../../../../internal
 	tar -cf $(BUILD)/$(DIST).tar -C $(BUILD) --format=ustar --sort=name --numeric-owner --owner=0 \
 		--group=0 --mode=u=rwX,go=rX,a-s --mtime=@$$(git log -1 --format=%ct) $(DIST)
 	gzip -9nf $(BUILD)/$(DIST).tar

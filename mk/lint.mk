@@ -17,12 +17,13 @@ lint-go:
 	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(GO) vet -tags direct ./...
 	$(STATICCHECK) -tags hosts ./...
 	$(STATICCHECK) -tags direct ./...
+	cd $(COMMAND_MODULE) && $(GO) mod tidy -diff && $(GO) vet ./... && $(STATICCHECK) ./...
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
 	memleak:tests/c/support/guard.c
 
-# The C files of the library and the command get WARNINGS here, and the others where they are built.
+# The C files of the library get WARNINGS here, and the others where they are built.
 lint-c: $(LIB)
 	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
@@ -32,8 +33,6 @@ lint-c: $(LIB)
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
 		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -DXTC_PROB_INTERNAL -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done
-	@for source in $(COMMAND_SOURCES); do \
-		$(CC) $(COMMAND_CFLAGS) -S -o - $$source >/dev/null || exit; done
 
 lint-scripts:
 	shellcheck --external-sources .ci/run $(call sources,*.sh)

@@ -5,6 +5,7 @@ go 1.24.0
 require (
 	github.com/klauspost/compress v1.19.1
 	github.com/mikelolasagasti/xz v1.0.1
+	github.com/spf13/pflag v1.0.10
 	golang.org/x/sys v0.41.0
 	golang.org/x/text v0.34.0
 	xtcprob v0.0.0

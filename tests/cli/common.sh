@@ -57,3 +57,20 @@ eventually() {
 	done
 	return 1
 }
+
+no_temporary_file() {
+	[ -z "$(find . -name '.xtc_prob*')" ]
+}
+
+# without_privileges COMMAND...: file modes apply to it, even if the tests run as root.
+without_privileges() {
+	if [ "$(id -u)" = 0 ]; then set -- setpriv --bounding-set=-dac_override --inh-caps=-all "$@"; fi
+	"$@"
+}
+
+# program NAME: compiles the C source on standard input.
+program() {
+	cat >"$1.c"
+	# shellcheck disable=SC2086 # CC may hold arguments
+	compile $CC -o "$1" "$1.c"
+}

@@ -28,6 +28,23 @@ test_the_saved_sketch_holds_the_printed_count() {
 	done
 }
 
+test_saved_sketches_count_as_their_lines() {
+	sketch mon 1 50 -p 16 --seed 9
+	sketch tue 31 70 -p 16 --seed 9 --pack
+	seq 61 90 >text
+	prints '70\n' count mon - <tue
+	prints '90\n' count -o week text mon tue
+	[ "$(field precision week) $(field seed week)" = '16 9' ]
+	xtc-prob count -p 10 -o small mon
+	[ "$(field precision small)" = 10 ]
+	refuses 'mon: its seed is 9' count --seed 1 mon
+	sketch plain 1 5
+	refuses 'differ in their seed' count mon plain
+	head -c -1 mon | refuses 'standard input: .*cut short' count
+	filter bloom 1 5
+	refuses 'bloom: this is a saved filter' count bloom
+}
+
 # A pipe has one reader. The sketch records its additions, so a line read twice or never shows.
 same_from_a_pipe() {
 	xtc-prob count -o - "$@" <text >parts
@@ -41,14 +58,9 @@ test_parts_of_a_large_file_make_the_whole() {
 	seq 1200000 | tr '\n' '\0' >text
 	same_from_a_pipe -z
 	{ echo first && seq 700000 | sed 's/^/\xef\xbb\xbf\x00/; s/$/\r/' && printf last; } >text
-	same_from_a_pipe
+	same_from_a_pipe -a
 	{ seq 9 && head -c 6000000 /dev/zero; } >text
-	same_from_a_pipe
-}
-
-test_a_large_file_is_checked_as_text() {
-	seq 1200000 | tr '\n' '\r' >text
-	refuses 'CR alone' count text
+	same_from_a_pipe -a
 }
 
 test_standard_input_is_read_from_where_it_stands() {

@@ -10,14 +10,14 @@ test_check_exits_as_grep_does() {
 	echo kale | exits 1 xtc-prob check fruit
 	echo fig | exits 1 xtc-prob check --invert-match fruit
 	exits 1 xtc-prob check fruit
-	refuses 'missing: No such file' check missing
+	refuses 'missing: no such file' check missing
 }
 
 # Of 100,000 other keys, 1% is 1,000, and four standard deviations are 126.
 test_every_kind_holds_its_keys_and_its_rate() {
 	seq 300000 >members
 	seq 300001 400000 >others
-	for options in '' '-r 1e-5' '-n 3e5' '-n 3e5 --blocked --seed 9'; do
+	for options in '' '-r 1e-5' --fingerprints '-n 3e5' '-n 3e5 --blocked --seed 9'; do
 		# shellcheck disable=SC2086 # a list
 		prints '' build -o saved $options members
 		xtc-prob check saved members | cmp - members
@@ -56,6 +56,57 @@ test_trusted_skips_the_checksum() {
 	{ head -c -8 saved && printf 12345678; } >unsealed
 	echo 3 | refuses 'unsealed: .*damaged' check unsealed
 	echo 3 | prints '3\n' check --trusted unsealed
+}
+
+test_an_empty_input_is_saved_with_a_warning() {
+	exits 0 xtc-prob build -o saved
+	grep 'warning: saved: the input is empty' err
+	echo a | exits 1 xtc-prob check saved
+}
+
+test_copying_over_the_filter_changes_no_answer() {
+	seq 100000 >members
+	xtc-prob build -n 1e5 -o saved members
+	filter other 0 0 -n 1e5
+	xtc-prob check --map saved members | cmp - members
+	mkfifo log
+	xtc-prob check saved log >found &
+	exec 3>log
+	cp other saved
+	cat members >&3
+	exec 3>&-
+	wait $!
+	cmp found members
+}
+
+# Of 200,000 lines, 1% is 2,000, and four standard deviations are 178.
+test_lines_from_one_range_of_the_hash_keep_the_rate() {
+	program shard <<-'END'
+		#include <stdio.h>
+		#include <xtc_prob.h>
+		/* A filter of 16 bits and one probe, with one key, passes one sixteenth of the hashes. */
+		int main(void)
+		{
+			xtc_bloom_t *range;
+			char line[16];
+			if (xtc_bloom_create(11, 0.5, &range))
+				return 1;
+			xtc_bloom_add(range, "0", 1);
+			for (int i = 0, n = 0; n < 400000; i++)
+				if (xtc_bloom_maybe_contains(range, line, sprintf(line, "%d", i)))
+					n += puts(line) > 0;
+		}
+	END
+	./shard >text
+	head -n 200000 text >members
+	tail -n 200000 text >others
+	xtc-prob build -o crowded --seed 0 members
+	between 20000 200000 "$(xtc-prob check crowded others | wc -l)"
+	xtc-prob build -o saved members
+	between 0 2178 "$(xtc-prob check saved others | wc -l)"
+	between 197822 200000 "$(xtc-prob uniq -r 0.01 members | wc -l)"
+	between 197822 200000 "$(xtc-prob uniq -r 0.01 -n 2e5 members | wc -l)"
+	xtc-prob uniq text | cmp - text
 }
 
 test_check_names_the_wrong_kind_of_file() {

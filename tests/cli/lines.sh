@@ -36,7 +36,7 @@ test_byte_order_marks_change_nothing() {
 
 test_other_bytes_are_data() {
 	text="a\n a\na \nA\na\0000b\na\0000c\na\rb\na$mark\n\0357\0273\n\0377\0376\n"
-	printf '%b' "$text" | prints "$text" uniq
+	printf '%b' "$text" | prints "$text" uniq -a
 }
 
 test_a_line_never_spans_two_files() {
@@ -54,22 +54,12 @@ test_nul_ended_records_are_taken_as_they_are() {
 	printf 'b\0a\nb\0' | prints 'a\nb\0000' check -z filter
 }
 
-test_other_encodings_get_a_remedy() {
-	printf '\377\376a\0\n\0' >little
-	refuses 'little: .*iconv -f UTF-16' count little
-	printf '\376\377\145\345' | refuses 'standard input: .*iconv -f UTF-16' uniq
-	printf 'a\0\n\0' | refuses 'NUL.* -z .*UTF-16' uniq
-	printf 'pear\rfig\r' | refuses "CR alone.* tr " build -o filter
-	[ ! -e filter ]
-	refuses NUL count /dev/zero
-}
-
 test_a_saved_file_is_not_text() {
 	sketch export 1 50000 -p 18
 	sketch packed 1 3 --pack
 	filter bloom 1 3
 	for file in export packed bloom; do
-		refuses "$file: this is a saved filter or sketch" count $file
+		refuses "$file: this is a saved filter or sketch" uniq $file
 	done
 	refuses 'bloom: this is a saved' check bloom bloom
 	{ head -c 5 packed && seq 100; } >lookalike
@@ -87,7 +77,6 @@ test_a_pipe_may_split_anything() {
 		printf '%b' "$piece"
 		sleep 0.05
 	done | prints 'fig\n' uniq
-	{ printf '\377' && sleep 0.05 && printf '\376ab\n'; } | refuses UTF-16 uniq
 }
 
 test_lines_of_every_length_agree_with_awk() {

@@ -34,6 +34,14 @@ test_merged_filters_equal_the_whole() {
 	grep overfull err
 }
 
+test_filters_with_fingerprints_merge_whatever_their_sizes() {
+	filter a 1 10 --fingerprints
+	filter b 5 100000 --fingerprints -n 1e6
+	filter whole 1 100000 --fingerprints
+	xtc-prob merge -o - a b | cmp - whole
+	seq 100001 200000 | exits 1 xtc-prob check whole
+}
+
 test_merge_says_which_option_differs() {
 	sketch plain 1 9
 	sketch seeded 1 9 --seed 5 --pack
@@ -51,6 +59,8 @@ test_merge_says_which_option_differs() {
 	refuses 'layout: classic and blocked' merge -o both a b
 	filter b 1 9
 	refuses 'b: a growing filter.* -n' merge -o both a b
+	filter b 1 9 --fingerprints
+	refuses 'layout: classic and fingerprints' merge -o both a b
 	golden=$ROOT/tests/golden/v1
 	xtc-prob build -o b -n 1000 --seed "$(field seed "$golden/bloom-fnv1a-1000.xtc")"
 	refuses 'hash: xxh3 and fnv1a' merge -o both b "$golden/bloom-fnv1a-1000.xtc"
@@ -91,26 +101,7 @@ test_faults_of_a_file_are_named() {
 	seq 100 >text
 	refuses 'text: .* not ' info text
 	refuses '/dev/zero: .* not ' info /dev/zero
-	refuses '\.: Is a directory' info .
-}
-
-test_placed_memory_is_named() {
-	cat >program.c <<-'END'
-		#include <stdio.h>
-		#include <xtc_prob.h>
-		int main(void)
-		{
-			static _Alignas(64) char memory[1 << 16];
-			xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
-			xtc_hll_t *sketch;
-			return xtc_hll_create_in(&opts, memory, sizeof memory, &sketch) ||
-			       fwrite(memory, sizeof memory, 1, stdout) != 1;
-		}
-	END
-	# shellcheck disable=SC2086 # CC may hold arguments
-	compile $CC -o program program.c
-	./program >memory
-	refuses 'memory: .*shared memory' info memory
+	refuses '\.: is a directory' info .
 }
 
 test_info_as_json() {
@@ -118,7 +109,7 @@ test_info_as_json() {
 	sketch "$name" 1 3 --seed 18446744073709551615
 	xtc-prob info --json "$name" >report
 	tr -d '\n' >expected <<-'END'
-		{"file": "a\"\\\u0009\ufffd", "kind": "sketch", "count": 3, "low": 3, "high": 3,
+		{"file": "a\"\\\t\ufffd", "kind": "sketch", "count": 3, "low": 3, "high": 3,
 		 "exact": true, "additions": 3, "precision": 14, "hash": "xxh3",
 		 "seed": "18446744073709551615", "bytes": 84}
 	END

@@ -6,7 +6,7 @@
 test_keeps_first_appearances_in_order() {
 	printf 'b\na\nb\nc\na\n' >text
 	prints 'b\na\nc\n' uniq text
-	prints 'b\na\nc\n' uniq --lines 3 --rate 1e-12 --seed 7 text
+	prints 'b\na\nc\n' uniq --lines 3 --seed 7 text
 	exits 0 xtc-prob uniq --stats text
 	grep '^read 5 lines, kept 3, in [0-9]* bytes$' err
 }
@@ -24,11 +24,10 @@ test_prints_before_the_input_ends() {
 	printf 'one\ntwo\n' | cmp - kept
 }
 
-# The default rate allows three losses on average, and twelve once in 50,000 seeds.
-test_grows_without_a_size() {
-	seq 3000000 >text
-	xtc-prob uniq text text >kept
-	between 2999988 3000000 "$(wc -l <kept)"
+test_loses_no_line() {
+	seq -f 'https://ex.com/p/%010.0f' 0 2999999 >text
+	xtc-prob uniq text text 2>err | cmp - text
+	[ ! -s err ]
 }
 
 test_stops_at_the_size_given() {
@@ -66,9 +65,9 @@ test_warns_of_a_loss_before_the_input_ends() {
 	wait $!
 }
 
-test_is_silent_when_it_expects_no_loss() {
-	seq 300000 | exits 0 xtc-prob uniq
-	[ ! -s err ]
+test_a_bloom_filter_reports_even_a_tiny_loss() {
+	seq 1000 | exits 0 xtc-prob uniq -r 1e-9
+	grep 'expected number of lost lines is [0-9.]*e-[0-9]*,' err
 }
 
 run_tests

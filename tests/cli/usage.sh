@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 . "$ROOT/tests/cli/common.sh"
 
-subcommands='count uniq build check merge overlap info'
+subcommands='count uniq build add check merge overlap info'
 
 test_help_and_version_write_no_file() {
 	mkdir empty
@@ -38,18 +38,27 @@ test_bad_use_is_explained() {
 	refuses 'after -o is empty' count -o ''
 	refuses "command must come before '-z'" -z count
 	refuses 'name it with -o' count --pack
+	refuses 'not both' build -o saved -r 0.1 --fingerprints
 	for value in 3 19 14.5 x ''; do refuses 'from 4 to 18' count -p "$value"; done
 	for value in 0 -1 1.5 1,000 5k 1e30 nan; do refuses 'number of lines' uniq -n "$value"; done
 	for value in 0 1 -0.1 1% 0,01 nan; do refuses 'between 0 and 1' uniq -r "$value"; done
 	for value in -1 0x 1e3 18446744073709551616; do refuses seed count --seed "$value"; done
-	refuses 'a filter for 1000000000000000000 lines.*out of memory' uniq -n 1e18
+	refuses 'a filter for 1000000000000000000 lines.*out of memory' uniq -n 1e18 -r 0.1
 }
 
 test_unreadable_input_is_named() {
-	refuses 'missing: No such file' count missing
-	refuses '\.: Is a directory' uniq .
+	refuses 'missing: no such file' count missing
+	refuses '\.: is a directory' uniq .
 	echo a >./-v
 	prints 'a\n' uniq -- -v
+}
+
+test_control_characters_in_names_are_escaped() {
+	name=$(printf 'a\033[2J\n\302\233\377é')
+	refuses '^xtc-prob: a\\x1b\[2J\\n\\u009b\\xffé: no such file' count "$name"
+	sketch "$name" 1 3
+	[ "$(field file "$name")" = 'a\x1b[2J\n\u009b\xffé' ]
+	xtc-prob info --json "$name" | grep -F '"a\u001b[2J\n\u009b\ufffdé"'
 }
 
 test_merge_writes_only_its_named_output() {
@@ -57,7 +66,7 @@ test_merge_writes_only_its_named_output() {
 	sketch tue.hll 6 9
 	cp mon.hll before
 	refuses 'usage: xtc-prob merge -o OUT' merge mon.hll tue.hll
-	refuses 'missing: No such file' merge -o mon.hll tue.hll missing
+	refuses 'missing: no such file' merge -o mon.hll tue.hll missing
 	cmp mon.hll before
 }
 
@@ -85,14 +94,14 @@ test_a_bad_destination_is_refused() {
 	ln -s loop loop
 	ln -s nowhere/saved astray
 	for form in '' --pack; do
-		refuses 'nowhere/saved: No such file' count $form -o nowhere/saved
-		refuses '\.: Is a directory' count $form -o .
+		refuses 'nowhere/saved: no such file' count $form -o nowhere/saved
+		refuses '\.: is a directory' count $form -o .
 		refuses 'pipe: .*use -o -' count $form -o pipe
 		exits 2 sh -c "xtc-prob count $form -o /dev/stdout >>log"
 		refuses '/dev/fd/3: .*use -o -' count $form -o /dev/fd/3 3>>log
 		# These come before the input is opened.
-		refuses 'log/saved: Not a directory' count $form -o log/saved missing
-		refuses 'astray: No such file' count $form -o astray missing
+		refuses 'log/saved: not a directory' count $form -o log/saved missing
+		refuses 'astray: no such file' count $form -o astray missing
 		refuses 'loop: .*[Ll]ink' count $form -o loop missing
 	done
 	[ "$(cat log)" = entry ]
@@ -120,18 +129,12 @@ test_a_save_follows_40_links_to_a_new_file() {
 	done
 }
 
-test_a_warning_does_not_stop_the_build() {
-	make -C "$ROOT" --dry-run --always-make BUILD="$PWD/build" >commands
-	grep 'cli/main\.c' commands
-	[ "$(grep -c -e -Werror commands)" = 0 ]
-}
-
 test_a_failed_save_leaves_the_old_file() {
 	mkdir folder
 	sketch folder/saved 1 5
 	for form in '' --pack; do
 		seq 50000 | exits 2 sh -c "trap '' XFSZ; ulimit -f 1; xtc-prob count $form -o folder/saved"
-		grep 'folder/saved: File too large' err
+		grep 'folder/saved: file too large' err
 		[ "$(field count folder/saved) $(ls -A folder)" = '5 saved' ]
 	done
 }
@@ -139,8 +142,14 @@ test_a_failed_save_leaves_the_old_file() {
 test_a_failed_write_is_an_error() {
 	for arguments in uniq count 'build -o -' --help; do
 		seq 5 | exits 2 sh -c "xtc-prob $arguments >/dev/full"
-		grep 'standard output: No space' err
+		grep 'standard output: no space' err
 	done
+}
+
+test_a_closed_pipe_ends_the_command_quietly() {
+	seq 300000 >text
+	{ env --default-signal=PIPE xtc-prob uniq text 2>err || echo $? >status; } | head -n 1
+	[ "$(cat status err)" = 141 ]
 }
 
 test_progress_shows_only_on_a_terminal() {

@@ -63,7 +63,7 @@ func (s Stored) contents() Contents {
 func TestNoOpenerKeepsTheCallersMemory(t *testing.T) {
 	originals := []Stored{{Sketch: must(NewSketch(14, 0))}}
 	check(t, originals[0].Sketch.Add(numbers(20000)))
-	for _, layout := range []Layout{Classic, Blocked} {
+	for _, layout := range []Layout{Classic, Blocked, Fingerprints} {
 		filter := must(NewFilter(FilterOptions{Layout: layout, Grows: layout == Blocked, Capacity: 5000, Rate: 0.01}))
 		check(t, filter.Add(numbers(20000)))
 		originals = append(originals, Stored{Filter: filter})
@@ -80,7 +80,7 @@ func TestNoOpenerKeepsTheCallersMemory(t *testing.T) {
 	}
 	for _, original := range originals {
 		want := exported(t, original.contents())
-		check(t, original.contents().Save(path))
+		check(t, original.contents().Save(path, false))
 		for name, open := range openers {
 			data := bytes.Clone(want)
 			opened := must(open(data))
@@ -96,13 +96,15 @@ func TestNoOpenerKeepsTheCallersMemory(t *testing.T) {
 }
 
 func TestKeysSurviveCollectionsWhileAFilterGrows(t *testing.T) {
-	filter := must(NewFilter(FilterOptions{Layout: Blocked, Grows: true, Capacity: 100, Rate: 0.01}))
-	defer filter.Free()
-	for n := 100; n <= 100000; n *= 10 {
-		check(t, filter.Add(numbers(n)))
-		collect()
-		if held := filter.Test(numbers(n), make([]byte, n)); held != n {
-			t.Fatalf("it holds %d of %d keys", held, n)
+	for _, layout := range []Layout{Blocked, Fingerprints} {
+		filter := must(NewFilter(FilterOptions{Layout: layout, Grows: true, Capacity: 100, Rate: 0.01}))
+		defer filter.Free()
+		for n := 100; n <= 100000; n *= 10 {
+			check(t, filter.Add(numbers(n)))
+			collect()
+			if held := filter.Test(numbers(n), make([]byte, n)); held != n {
+				t.Fatalf("%s holds %d of %d keys", layout, held, n)
+			}
 		}
 	}
 }

@@ -16,9 +16,11 @@ type Layout string
 const (
 	Classic Layout = "classic"
 	Blocked Layout = "blocked"
+	// Fingerprints is no Bloom filter. It always grows, has no rate, and practically no false positive.
+	Fingerprints Layout = "fingerprints"
 )
 
-var layoutFlags = map[Layout]bloom.Flags{Blocked: bloom.Blocked}
+var layoutFlags = map[Layout]bloom.Flags{Blocked: bloom.Blocked, Fingerprints: bloom.Fingerprints}
 
 // FilterOptions ask for a false-positive rate of Rate at Capacity keys, or, if it grows, at any size.
 type FilterOptions struct {

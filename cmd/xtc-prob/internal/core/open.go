@@ -12,8 +12,8 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// HeadSize is how many of a file's first bytes IsStored and IsLive need, if it has so many.
-const HeadSize = format.HeaderSize
+// StartSize is how many of a file's first bytes are enough to tell what it holds.
+const StartSize = format.ChunkSize
 
 // peek finds the envelope. It gives no fault for a sketch.
 func peek(head []byte) (format.Envelope, format.Fault) {
@@ -34,9 +34,15 @@ func IsStored(start []byte) bool {
 }
 
 // IsLive reports whether a file that starts with these bytes is memory that programs share.
-func IsLive(head []byte) bool {
-	envelope, _ := peek(head)
+func IsLive(start []byte) bool {
+	envelope, _ := peek(start)
 	return envelope == format.Placed
+}
+
+// IsPacked reports whether a stored sketch that starts with these bytes has the packed form.
+func IsPacked(start []byte) bool {
+	envelope, _ := peek(start)
+	return envelope == format.Packed
 }
 
 // Stored is a filter or a sketch. The other is nil.
@@ -104,7 +110,7 @@ func Read(r io.Reader) (Stored, int64, error) {
 	var block mem.Block // outside the Go heap, since the runtime cannot survive a failure to allocate
 	defer func() { block.Free() }()
 	for size := 0; ; {
-		larger, ok := mem.Allocator{}.Alloc(max(2*block.Size(), HeadSize))
+		larger, ok := mem.Allocator{}.Alloc(max(2*block.Size(), format.HeaderSize))
 		if !ok {
 			return Stored{}, 0, ErrNoMemory
 		}
@@ -114,7 +120,9 @@ func Read(r io.Reader) (Stored, int64, error) {
 		n, err := fill(r, block.Bytes()[size:])
 		size += n
 		data := block.Bytes()[:size]
-		if errors.Is(err, io.EOF) {
+		if err == io.EOF && size == 0 {
+			return Stored{}, 0, errors.New("it is empty, so it holds no filter or sketch")
+		} else if err == io.EOF {
 			stored, err := Import(data)
 			return stored, int64(size), err
 		} else if err != nil {

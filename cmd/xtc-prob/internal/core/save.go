@@ -13,24 +13,25 @@ import (
 
 // Contents is what a saved file can hold: a *Filter, a *Sketch or a Stream.
 type Contents interface {
-	// Save replaces the file at path, or leaves it as it was.
-	Save(path string) error
+	// Save replaces the file at path, or leaves it as it was. With force, it may be write-protected.
+	Save(path string, force bool) error
 	// Export writes the bytes that Save would.
 	Export(w io.Writer) error
 }
 
-func (f *Filter) Save(path string) error   { return save(f, path) }
-func (s *Sketch) Save(path string) error   { return save(s, path) }
-func (f *Filter) Export(w io.Writer) error { return export(f, w) }
-func (s *Sketch) Export(w io.Writer) error { return export(s, w) }
+func (f *Filter) Save(path string, force bool) error { return save(f, path, force) }
+func (s *Sketch) Save(path string, force bool) error { return save(s, path, force) }
+func (f *Filter) Export(w io.Writer) error           { return export(f, w) }
+func (s *Sketch) Export(w io.Writer) error           { return export(s, w) }
 
 type storer interface {
 	store(w *format.Writer) errs.Code
 	storedSize() uint64
 }
 
-func save(s storer, path string) error {
+func save(s storer, path string, force bool) error {
 	w := format.ToFile(pathOf(path), mem.Allocator{})
+	w.Force = force
 	code := s.store(&w)
 	return causeOf(code, w.Errno)
 }
@@ -65,8 +66,8 @@ func (s *Sketch) Packed() Stream {
 
 func (write Stream) Export(w io.Writer) error { return write(w) }
 
-func (write Stream) Save(path string) error {
-	var d draft
+func (write Stream) Save(path string, force bool) error {
+	d := draft{file.Draft{Force: force}}
 	if errno := d.Create(pathOf(path)); errno != 0 {
 		return errno
 	}

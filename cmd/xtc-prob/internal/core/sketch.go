@@ -25,19 +25,11 @@ func NewSketch(precision int, seed uint64) (*Sketch, error) {
 	return sketchOf(hll.New(hll.Options{Precision: precision, Seed: seed, Flags: hll.Sparse}))
 }
 
-// SparseCopy makes a sketch with the keys of s and the flags of NewSketch.
-func (s *Sketch) SparseCopy() (*Sketch, error) {
+// NewAlike is NewSketch with the precision and hashing of s.
+func (s *Sketch) NewAlike() (*Sketch, error) {
 	options := s.core.Info().Options
 	options.Flags = hll.Sparse
-	sparse, err := sketchOf(hll.New(options))
-	if err != nil {
-		return nil, err
-	}
-	if err := sparse.Merge(s); err != nil {
-		sparse.Free()
-		return nil, err
-	}
-	return sparse, nil
+	return sketchOf(hll.New(options))
 }
 
 // Free releases the sketch, which must not be used again.

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"cmp"
+
+	"xtcprob/cmd/xtc-prob/internal/core"
+)
+
+func buildOptions(o *options) core.FilterOptions {
+	const (
+		defaultRate = 0.01
+		// A larger first stage makes lookups faster, but a short list's file larger.
+		firstLines = 100_000
+		// A growing filter probes every stage, so it is blocked where that makes the file little larger.
+		strictestBlockedRate = 1e-4
+	)
+	if o.fingerprints {
+		return fingerprintOptions(o)
+	}
+	wanted := bloomOptions(o, firstLines, cmp.Or(o.rate, defaultRate))
+	if o.blocked || wanted.Grows && wanted.Rate >= strictestBlockedRate {
+		wanted.Layout = core.Blocked
+	}
+	if wanted.Grows && !o.given("seed") {
+		wanted.Seed = privateSeed
+	}
+	return wanted
+}
+
+func runBuild(o *options) error {
+	out, err := openOutput(o)
+	if err != nil {
+		return err
+	}
+	defer out.close()
+	wanted := buildOptions(o)
+	filter, err := newFilter(wanted)
+	if err != nil {
+		return err
+	}
+	read, err := readKeys(o, addingTo(filter))
+	if err != nil {
+		return err
+	}
+	if read == 0 {
+		complain("warning: %s: the input is empty, so the filter holds no line", out.name)
+	} else if read > wanted.Capacity && !wanted.Grows {
+		warnIfOverfull(filter, out.name)
+	}
+	return out.save(filter)
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"xtcprob/cmd/xtc-prob/internal/core"
+)
+
+// privateSeed is the default of the Bloom filters that need not merge with others. Lines that a
+// program has split by their unseeded hash would crowd one part of a filter with seed 0.
+const privateSeed = 0x7874635f70726f62 // "xtc_prob"
+
+// bloomOptions describe a classic filter for -n lines, or else one that starts at firstLines and grows.
+func bloomOptions(o *options, firstLines uint64, rate float64) core.FilterOptions {
+	wanted := core.FilterOptions{Layout: core.Classic, Capacity: o.lines, Rate: rate, Seed: o.seed}
+	if o.lines == 0 {
+		wanted.Capacity, wanted.Grows = firstLines, true
+	}
+	return wanted
+}
+
+func fingerprintOptions(o *options) core.FilterOptions {
+	const unusedRate = 0.01
+	return core.FilterOptions{Layout: core.Fingerprints, Grows: true, Capacity: max(o.lines, 1), Rate: unusedRate, Seed: o.seed}
+}
+
+func newFilter(wanted core.FilterOptions) (*core.Filter, error) {
+	filter, err := core.NewFilter(wanted)
+	if err != nil {
+		return nil, fmt.Errorf("a filter for %d lines: %w", wanted.Capacity, err)
+	}
+	return filter, nil
+}
+
+// addingTo is the handler that puts each batch into the filter.
+func addingTo(filter *core.Filter) func(keys []string) error {
+	return func(keys []string) error {
+		if err := filter.Add(keys); err != nil {
+			return fmt.Errorf("the filter could not grow: %w", err)
+		}
+		return nil
+	}
+}
+
+// warnIfOverfull only warns, since such a filter still holds every key.
+func warnIfOverfull(filter *core.Filter, name string) {
+	const chance = 1.5 // how far above their aim the odds of a full filter may lie
+	info := filter.Info()
+	// The odds, unlike the rate, have no ceiling, so this works for loose rates too.
+	if info.Keys > info.Capacity && info.RateNow*(1-info.Rate) > chance*info.Rate*(1-info.RateNow) {
+		complain("warning: %s: the filter is overfull, and its rate is %.2g, not %g: build it with a larger -n",
+			name, info.RateNow, info.Rate)
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/cmd/xtc-prob/internal/saved"
+)
+
+const (
+	// A stream is saved this often, unless saving would then take over a twentieth of the time.
+	timeBetweenSaves = 5 * time.Second
+	restPerSave      = 20
+	// timeToFinishBatch is how long a signal waits for the reader to take what is being printed.
+	timeToFinishBatch = time.Second
+)
+
+// A state is the history that a file keeps between runs. Its filter gets a key only after the line
+// has been written out, so it is safe to save at any moment.
+type state struct {
+	file      *saved.Destination
+	printing  chan struct{} // full while a batch is on its way from the test to the filter
+	newcomers newcomers
+	lines     uint64
+
+	mutex   sync.Mutex // guards the rest
+	filter  *core.Filter
+	unsaved bool
+}
+
+func (u *uniq) runWithState(o *options, wanted core.FilterOptions) (err error) {
+	s := &state{printing: make(chan struct{}, 1)}
+	if s.file, err = saved.NewDestination(o.state, false); err != nil {
+		return err
+	}
+	if err := s.file.Lock(s.saveAtSignal); err != nil {
+		return err
+	}
+	defer s.file.Unlock()
+	defer s.close()
+	if err := s.open(o.state, wanted); err != nil {
+		return err
+	}
+	info := s.filter.Info()
+	if err := refuseOtherOptions(o, info); err != nil {
+		return err
+	}
+	u.history, s.lines = s, info.Keys
+	if !info.Grows && info.Capacity <= u.limit {
+		u.limit, u.remedy = info.Capacity, o.state+" is full, so start a new one without -n"
+	}
+	if slices.ContainsFunc(orStandardInput(o.files), isStream) {
+		go s.saveNowAndThen()
+	}
+	if err := u.run(o, info.FilterOptions); err != nil {
+		return err
+	}
+	return s.save()
+}
+
+func (s *state) open(path string, wanted core.FilterOptions) (err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	// An empty file, as from mktemp or touch, is a state that has yet to be made.
+	if status, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && status.Size() == 0 {
+		s.filter, err = newFilter(wanted)
+		s.unsaved = err == nil
+		return err
+	}
+	old, err := saved.Load(path)
+	if err != nil {
+		return err
+	}
+	if s.filter = old.Filter; s.filter == nil {
+		return fmt.Errorf("%s: this is a %s, but --state needs a filter", path, old.Kind())
+	}
+	return nil
+}
+
+func refuseOtherOptions(o *options, info core.FilterInfo) error {
+	switch {
+	case o.given("seed") && o.seed != info.Seed:
+		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", o.state, info.Seed)
+	case o.given("rate") && (o.rate != info.Rate || info.Layout == core.Fingerprints):
+		return fmt.Errorf("%s: it was not made with this rate, and cannot change: leave out -r", o.state)
+	}
+	return nil
+}
+
+// close keeps a later signal or timer from saving what a failed run has left.
+func (s *state) close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.unsaved = false
+}
+
+func (s *state) survey() survey {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return surveyOf(s.filter)
+}
+
+func (s *state) printNew(keys []string, repeated []byte, print func(uint64) error) error {
+	s.printing <- struct{}{}
+	defer func() { <-s.printing }()
+	s.mutex.Lock()
+	s.filter.Test(keys, repeated)
+	s.mutex.Unlock()
+	s.newcomers.find(keys, repeated)
+	if err := print(s.lines); err != nil || len(s.newcomers.keys) == 0 {
+		return err
+	}
+	s.lines += uint64(len(s.newcomers.keys))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	err := s.filter.Add(s.newcomers.keys)
+	s.unsaved = err == nil // A filter that could not grow would take new lines for repeats.
+	return err
+}
+
+func (s *state) save() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.unsaved {
+		return nil
+	}
+	if err := stdout.settle(); err != nil {
+		return err
+	}
+	err := s.file.Save(s.filter)
+	s.unsaved = err != nil
+	return err
+}
+
+func (s *state) saveOrWarn() {
+	if err := s.save(); err != nil {
+		complain("warning: the state was not saved: %v", err)
+	}
+}
+
+func (s *state) saveNowAndThen() {
+	for took := time.Duration(0); ; {
+		time.Sleep(max(timeBetweenSaves, restPerSave*took))
+		start := time.Now()
+		s.saveOrWarn()
+		took = time.Since(start)
+	}
+}
+
+// saveAtSignal stops the printing for good.
+func (s *state) saveAtSignal() {
+	select {
+	case s.printing <- struct{}{}:
+	case <-time.After(timeToFinishBatch):
+	}
+	s.saveOrWarn()
+}
