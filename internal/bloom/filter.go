@@ -118,7 +118,7 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hasher) {
 	f.words, f.geometry, f.flags, f.hasher = mem.Words(words), g, flags, hasher
 	f.blocked, f.concurrent, f.kernels = flags&Blocked != 0, flags&Concurrent != 0, hasKernels && cpu.HasKernels()
-	f.entries = entriesFor(flags, hasher)
+	f.entries = f.entriesFor(flags, hasher)
 }
 
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.

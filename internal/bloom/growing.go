@@ -139,8 +139,9 @@ func (f *Filter) grow() {
 //
 //go:noinline
 func (f *Filter) anyStageHas(sum hashing.Sum) bool {
+	byKernel := f.kernelTakes(sum) // This spares each stage a call.
 	for s := &f.stage; s != nil; s = s.older {
-		if s.has(sum) {
+		if byKernel && hasHash(&s.table, sum.First) || !byKernel && s.has(sum) {
 			return true
 		}
 	}

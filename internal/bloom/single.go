@@ -11,16 +11,38 @@ type entries struct {
 	adds, lookups bool
 }
 
-func entriesFor(flags Flags, hasher hashing.Hasher) entries {
-	served := flags&^(Blocked|Concurrent) == 0 && hasher.HasKernels()
-	return entries{hashing.SecretUpTo8(hasher.Seed), served && flags&Concurrent == 0, served}
+func (t *table) entriesFor(flags Flags, hasher hashing.Hasher) entries {
+	served := t.kernels && hasher.Kind == hashing.XXH3
+	return entries{hashing.SecretUpTo8(hasher.Seed), served && flags&^Blocked == 0, served && flags&^(Blocked|Concurrent) == 0}
 }
 
+// The keys that come here feel each call that the compiler does not inline. So Add and MayContain go
+// to the table themselves, and to its kernel if the key was only too long for the entry.
+
 // Add inserts key.
-func (f *Filter) Add(key string) { f.add(f.hasher.Key(key)) }
+func (f *Filter) Add(key string) {
+	switch {
+	case hasKernels && f.entries.adds && f.hasher.Plain():
+		addHash(&f.table, hashing.Plain(key))
+	case f.grows():
+		f.testAndAdd(f.hasher.Key(key))
+	default:
+		f.table.add(f.hasher.Key(key))
+	}
+}
 
 // MayContain is false only for a key that was never added.
-func (f *Filter) MayContain(key string) bool { return f.has(f.hasher.Key(key)) }
+func (f *Filter) MayContain(key string) bool {
+	switch {
+	case hasKernels && f.entries.lookups && f.hasher.Plain():
+		return hasHash(&f.table, hashing.Plain(key))
+	case f.set != nil:
+		return f.set.Has(f.hasher.Key(key))
+	case f.grows():
+		return f.anyStageHas(f.hasher.Key(key))
+	}
+	return f.table.has(f.hasher.Key(key))
+}
 
 // TestAndAdd inserts key, and returns what MayContain would have before.
 func (f *Filter) TestAndAdd(key string) bool { return f.testAndAdd(f.hasher.Key(key)) }

@@ -19,12 +19,15 @@ type table struct {
 // usesKernels is a constant where there are none, so that no call to one is compiled.
 func (t *table) usesKernels() bool { return hasKernels && t.kernels }
 
-// Kernels take only 64-bit hashes, whose Second word is Golden. They cannot set bits atomically, but
-// they can look them up, as no load tears a word.
+// kernelTakes is true only of 64-bit hashes, whose Second word is Golden. Kernels cannot set bits
+// atomically, but they can look them up, as no load tears a word.
+func (t *table) kernelTakes(sum hashing.Sum) bool {
+	return t.usesKernels() && sum.Second == hashing.Golden
+}
 
 func (t *table) add(sum hashing.Sum) {
 	switch {
-	case t.usesKernels() && !t.concurrent && sum.Second == hashing.Golden:
+	case t.kernelTakes(sum) && !t.concurrent:
 		addHash(t, sum.First)
 	case t.concurrent && t.blocked:
 		t.addBlockedAtomic(sum)
@@ -39,7 +42,7 @@ func (t *table) add(sum hashing.Sum) {
 
 func (t *table) has(sum hashing.Sum) bool {
 	switch {
-	case t.usesKernels() && sum.Second == hashing.Golden:
+	case t.kernelTakes(sum):
 		return hasHash(t, sum.First)
 	case t.concurrent && t.blocked:
 		return t.hasBlockedAtomic(sum)

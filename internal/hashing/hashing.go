@@ -36,10 +36,7 @@ type Hasher struct {
 }
 
 // New returns the Hasher for a valid kind.
-func New(kind Kind, seed uint64) Hasher {
-	enableVectorXXH3()
-	return Hasher{kind, seed}
-}
+func New(kind Kind, seed uint64) Hasher { return Hasher{kind, seed} }
 
 // Plain reports whether h is XXH3 with no seed, which is the default.
 func (h Hasher) Plain() bool { return h == Hasher{XXH3, 0} }

@@ -7,10 +7,23 @@ import (
 	"xtcprob/internal/keys"
 )
 
-// Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first.
+// Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first. The others
+// feel each call that the compiler does not inline, so this does the work of Hasher.Key and record.
 func (s *Sketch) Add(key string) {
-	s.countAdditions(1)
-	s.record(s.hasher.Key(key).First)
+	var hash uint64
+	if s.hasher.Plain() {
+		hash = hashing.Plain(key)
+	} else {
+		hash = s.hasher.Key(key).First
+	}
+	switch s.countAdditions(1); s.form {
+	case registersOnly:
+		s.kept |= register.Raise(s.registers, hash)
+	case tokensOnly:
+		s.recordSparse(hash)
+	default:
+		s.recordDense(hash)
+	}
 }
 
 // AddInteger is Add for an id or the caller's own hash.

@@ -36,7 +36,8 @@ test_go_sees_the_cpu() {
 	ln -s "$LIB_DIR/libxtc_prob.so" libxtc_prob.so.1
 	compile_host gcc
 	for pair in "popcnt 'runtime.x86HasPOPCNT'" "avx 'runtime.memmoveBits'" \
-		"avx2 'internal/cpu.X86'.HasAVX2" "erms 'internal/cpu.X86'.HasERMS"; do
+		"avx2 'internal/cpu.X86'.HasAVX2" "erms 'internal/cpu.X86'.HasERMS" \
+		"sse2 'github.com/zeebo/xxh3.hasSSE2'" "avx2 'github.com/zeebo/xxh3.hasAVX2'"; do
 		LD_LIBRARY_PATH=. gdb -batch -nx -ex start -ex "print/d ${pair#* }" ./host >value
 		grep -x ".1 = $(grep -cwm1 "${pair%% *}" /proc/cpuinfo)" value
 	done

@@ -54,7 +54,6 @@ var safeVariables = nameList{
 	// CPU flags that the gate's constructor sets, or some of whose fields it sets.
 	"internal/cpu.X86",
 	"runtime.x86HasPOPCNT", "runtime.x86HasSSE41", "runtime.memmoveBits", "runtime.arm64HasATOMICS",
-	// CPU flags that the library sets itself when it makes its first handle.
 	"github.com/zeebo/xxh3.hasAVX2", "github.com/zeebo/xxh3.hasSSE2",
 }
 

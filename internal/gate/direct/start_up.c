@@ -42,16 +42,22 @@ GO_FLAG(x86HasPOPCNT);
 GO_FLAG(x86HasSSE41);
 GO_FLAG(memmoveBits); /* its lowest bit stands for AVX */
 
-/* Go's struct of flags. The compilers disagree on how to quote its name, so assembly spells it. */
-static uint8_t *x86_flags(void)
-{
-	uint8_t *flags = NULL;
+/* GO_FLAG for a name with a slash. The compilers disagree on how to quote one, so assembly spells
+ * it. */
+#define PACKAGE_FLAGS(function, name)                                                              \
+	static uint8_t *function(void)                                                             \
+	{                                                                                          \
+		uint8_t *flags = NULL;                                                             \
+		__asm__(".weak \"" name "\"; mov \"" name "\"@GOTPCREL(%%rip), %0" : "=r"(flags)); \
+		return flags;                                                                      \
+	}
 
-	__asm__("lea \"internal/cpu.X86\"(%%rip), %0" : "=r"(flags));
-	return flags;
-}
+PACKAGE_FLAGS(x86_flags, "internal/cpu.X86")
+/* Without these two, package xxh3 takes scalar code for keys above 240 bytes. */
+PACKAGE_FLAGS(xxh3_has_sse2, "github.com/zeebo/xxh3.hasSSE2")
+PACKAGE_FLAGS(xxh3_has_avx2, "github.com/zeebo/xxh3.hasAVX2")
 
-static bool kernel_saves_avx_registers(void)
+static bool linux_saves_avx_registers(void)
 {
 	const unsigned xmm_and_ymm = 1 << 1 | 1 << 2;
 	unsigned saved = 0;
@@ -67,13 +73,16 @@ __attribute__((constructor)) static void set_cpu_flags(void)
 
 	__cpuid(1, eax, ebx, basic, edx);
 	__get_cpuid_count(7, 0, &eax, &extended, &ecx, &edx);
-	const bool avx = (basic & bit_AVX) && (basic & bit_OSXSAVE) && kernel_saves_avx_registers();
+	const bool avx = (basic & bit_AVX) && (basic & bit_OSXSAVE) && linux_saves_avx_registers();
+	const bool avx2 = avx && (extended & bit_AVX2);
 
 	set(&x86HasPOPCNT, basic & bit_POPCNT);
 	set(&x86HasSSE41, basic & bit_SSE4_1);
 	set(&memmoveBits, avx);
-	set(x86_flags() + const_HasAVX2, avx && (extended & bit_AVX2));
+	set(x86_flags() + const_HasAVX2, avx2);
 	set(x86_flags() + const_HasERMS, extended & erms);
+	set(xxh3_has_sse2(), true);
+	set(xxh3_has_avx2(), avx2);
 }
 
 #else
