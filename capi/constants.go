@@ -26,6 +26,7 @@ func _() {
 	_ = equal[errs.Version-C.XTC_E_VERSION]
 	_ = equal[errs.NotFound-C.XTC_E_NOTFOUND]
 	_ = equal[errs.IO-C.XTC_E_IO]
+	_ = equal[errs.Exists-C.XTC_E_EXIST]
 
 	_ = equal[hashing.Default-C.XTC_PROB_HASH_DEFAULT]
 	_ = equal[hashing.XXH3-C.XTC_PROB_HASH_XXH3]

@@ -13,7 +13,7 @@ import (
 	"xtcprob/internal/hll"
 )
 
-// Filters and sketches on memory that the library does not own.
+// Filters and sketches in mapped files, or on memory that the library does not own.
 
 // A view's handle must fit in the storage that released programs give it.
 const (
@@ -113,4 +113,38 @@ func xtc_hll_attach(memory *C.void, length C.size_t, out **C.xtc_hll_t) C.int {
 	}
 	s, code := hll.Attach(space)
 	return deliverSketch(out, s, code)
+}
+
+//export xtc_bloom_open
+func xtc_bloom_open(path *C.const_char, opts *C.const_bloom_opts, out **C.xtc_bloom_t) C.int {
+	if path == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	var wanted *bloom.Options
+	if opts != nil {
+		options, code := readFilterOptions(opts)
+		if code != errs.OK {
+			return C.int(code)
+		}
+		wanted = &options
+	}
+	f, code, errno := bloom.Open(asPath(path), wanted)
+	return deliverFilter(out, f, withErrno(code, errno))
+}
+
+//export xtc_hll_open
+func xtc_hll_open(path *C.const_char, opts *C.const_hll_opts, out **C.xtc_hll_t) C.int {
+	if path == nil || out == nil {
+		return C.XTC_E_INVAL
+	}
+	var wanted *hll.Options
+	if opts != nil {
+		options, code := readSketchOptions(opts)
+		if code != errs.OK {
+			return C.int(code)
+		}
+		wanted = &options
+	}
+	s, code, errno := hll.Open(asPath(path), wanted)
+	return deliverSketch(out, s, withErrno(code, errno))
 }

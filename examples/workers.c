@@ -1,11 +1,15 @@
 /*
- * Pre-forked crawlers that share one filter of the pages they have seen. Each worker meets 40,000
- * links, half of which the next worker meets too, and fetches only the pages that are new.
+ * workers FILE
+ *
+ * Crawlers that share a file of the pages they have seen. Each worker meets 40,000 links, half of
+ * which the next worker meets too, and fetches only the pages that are new. A second run fetches
+ * none.
  */
 #include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,9 +31,23 @@ static struct link link_to(int page)
 	return link;
 }
 
-/* A process that is no child of ours could map the same memory, and call xtc_bloom_attach. */
-static void crawl(int worker, xtc_bloom_t *seen)
+/* Whichever process comes first creates the file. They need not be related. */
+static xtc_bloom_t *open_filter(const char *path)
 {
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	opts.n_expected = PAGES;
+	opts.fp_rate = 1e-6;
+
+	xtc_bloom_t *seen;
+	int rc = xtc_bloom_open(path, &opts, &seen);
+	if (rc != XTC_OK)
+		errx(1, "%s: %s", path, rc == XTC_E_IO ? strerror(errno) : xtc_prob_strerror(rc));
+	return seen;
+}
+
+static void crawl(int worker, const char *path)
+{
+	xtc_bloom_t *seen = open_filter(path);
 	int fetched = 0;
 	for (int i = 0; i < LINKS; i++) {
 		struct link link = link_to(worker * LINKS / 2 + i);
@@ -38,30 +56,19 @@ static void crawl(int worker, xtc_bloom_t *seen)
 			fetched++;
 	}
 	printf("worker %d fetched %d of %d links\n", worker, fetched, LINKS);
+	xtc_bloom_destroy(seen);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
-	opts.n_expected = PAGES;
-	opts.fp_rate = 1e-6;
-	opts.flags = XTC_PROB_CONCURRENT;
-
-	size_t size = xtc_bloom_footprint(&opts);
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (memory == MAP_FAILED)
-		err(1, "mmap");
-	xtc_bloom_t *seen;
-	int rc = xtc_bloom_create_in(&opts, memory, size, &seen);
-	if (rc != XTC_OK)
-		errx(1, "the filter: %s", xtc_strerror(rc));
-
+	if (argc != 2)
+		errx(2, "usage: workers FILE");
 	for (int worker = 0; worker < WORKERS; worker++) {
 		pid_t child = fork();
 		if (child < 0)
 			err(1, "fork");
 		if (child == 0) {
-			crawl(worker, seen);
+			crawl(worker, argv[1]);
 			exit(0);
 		}
 	}
@@ -69,6 +76,7 @@ int main(void)
 		if (status != 0)
 			errx(1, "a worker failed");
 
+	xtc_bloom_t *seen = open_filter(argv[1]);
 	int found = 0;
 	for (int page = 0; page < PAGES; page++) {
 		struct link link = link_to(page);
@@ -76,7 +84,6 @@ int main(void)
 	}
 	printf("the parent finds %d of %d pages in the filter\n", found, PAGES);
 
-	xtc_bloom_destroy(seen); /* frees the handle, and leaves the memory */
-	munmap(memory, size);
+	xtc_bloom_destroy(seen); /* The file stays. */
 	return 0;
 }

@@ -358,8 +358,12 @@ int xtc_bloom_view(const void *buf, size_t len, unsigned flags, xtc_bloom_view_t
 /* Loads a filter by mapping its file privately. Adds never reach the file. */
 int xtc_bloom_map(const char *path, unsigned flags, xtc_bloom_t **out);
 
-/* ---- Shared memory: xtc_prob_shared(3) ---- */
+/* ---- Shared files and shared memory: xtc_prob_shared(3) ---- */
 
+/* Shares a filter through the file at path, which it creates from opts if there is none. */
+int xtc_bloom_open(const char *path, const xtc_bloom_opts_t *opts, xtc_bloom_t **out);
+/* The same for a sketch. With opts NULL, both take only a file that exists. */
+int xtc_hll_open(const char *path, const xtc_hll_opts_t *opts, xtc_hll_t **out);
 /* Returns the bytes that xtc_bloom_create_in needs, or 0 if it would refuse the options. */
 size_t xtc_bloom_footprint(const xtc_bloom_opts_t *opts);
 /* Makes a filter in the caller's memory, aligned to 64 bytes. Destroy does not free it. */

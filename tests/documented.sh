@@ -50,10 +50,15 @@ test_guide_prints_what_it_says() {
 	run_blocks 4 8
 }
 
+test_guide_keeps_shared_keys_over_a_restart() {
+	split_markdown "$ROOT/docs/guide.md" c
+	# shellcheck disable=SC2086 # CC may hold arguments
+	compile $CC -o program "$(grep -l xtc_bloom_open blocks/*)"
+	[ "$(./program) $(./program)" = "new seen" ]
+}
+
 test_every_manual_page_prints_what_it_says() {
 	for page in "$ROOT"/man/*.3; do
-		# A forked child must not call the ordinary Go runtime.
-		if [ "$LIB_RUNTIME" = go ] && grep -q 'fork()' "$page"; then continue; fi
 		split_manual "$page"
 		run_blocks 1 1
 	done

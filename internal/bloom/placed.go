@@ -1,11 +1,16 @@
 package bloom
 
 import (
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
 	"xtcprob/internal/format"
+	"xtcprob/internal/hashing"
+	"xtcprob/internal/mem"
 )
 
-// A placed filter has its words in the caller's memory: see docs/format-placed.md.
+// A placed filter has its words in the caller's memory, or in a shared file: see docs/format-placed.md.
 
 func (p *plan) forPlacement(o Options) errs.Code {
 	if !o.complete() || o.Flags&Grow != 0 {
@@ -43,4 +48,56 @@ func NewIn(o Options, memory []byte) (*Filter, errs.Code) {
 		format.Place(memory, &header)
 	}
 	return f, code
+}
+
+// Open makes a concurrent filter on the shared file at path, which it creates if there is none. With
+// nil options, it takes only a file that is there. The errno is that of an errs.IO or errs.NotFound.
+func Open(path file.Path, o *Options) (*Filter, errs.Code, unix.Errno) {
+	var wanted Options
+	var header *format.Header
+	if o != nil {
+		wanted, header = *o, &format.Header{}
+		if code := wanted.forSharing(header); code != errs.OK {
+			return nil, code, 0
+		}
+	}
+	// The handle comes first, so that a want of memory leaves no new file.
+	f, _, block := mem.New[Filter](wanted.Allocator, 0)
+	if f == nil {
+		return nil, errs.NoMemory, 0
+	}
+	mapping, code, errno := format.MapShared(path, header, wanted.Allocator)
+	if f.block, f.mapping = block, mapping; code == errs.OK {
+		code = f.bindToFile(&wanted, o == nil)
+	}
+	if code != errs.OK {
+		f.Free()
+		return nil, code, errno
+	}
+	return f, errs.OK, 0
+}
+
+// forSharing completes the options, and describes a new file.
+//
+//go:noinline // to keep the plan out of Open's frame
+func (o *Options) forSharing(header *format.Header) errs.Code {
+	var p plan
+	o.Flags |= Concurrent
+	code := p.forPlacement(*o)
+	*o, *header = p.Options, p.header()
+	return code
+}
+
+// bindToFile compares options and not sizes, which another release may have chosen differently.
+func (f *Filter) bindToFile(wanted *Options, anyOptions bool) errs.Code {
+	var s stored
+	if code := s.decodeInPlace(format.FromPlaced(f.mapping), false); code != errs.OK {
+		return code
+	}
+	if s.Allocator = wanted.Allocator; s.Flags&Concurrent == 0 || !anyOptions && s.Options != *wanted {
+		return errs.Exists
+	}
+	f.bind(s.words[:s.stages[0].bytes()], s.stages[0], s.Flags, hashing.New(s.Hash, s.Seed))
+	f.capacity, f.rate = s.Capacity, s.Rate
+	return errs.OK
 }

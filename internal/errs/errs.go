@@ -14,4 +14,5 @@ const (
 	Version     Code = -9
 	NotFound    Code = -11
 	IO          Code = -12
+	Exists      Code = -13
 )

@@ -1,5 +1,5 @@
-// Package file reads files and replaces them atomically. It makes its own system calls, since
-// package os needs the Go scheduler.
+// Package file reads and maps files, and creates or replaces them atomically. It makes its own system
+// calls, since package os needs the Go scheduler.
 package file
 
 import (
@@ -61,8 +61,37 @@ func (fd descriptor) sync() unix.Errno {
 	}
 }
 
+func (fd descriptor) syncDirectory() unix.Errno {
+	if errno := fd.sync(); errno != unix.EINVAL { // Some file systems have no such thing.
+		return errno
+	}
+	return 0
+}
+
+func (fd descriptor) reserve(size uint64) unix.Errno {
+	for {
+		if errno := linux.Reserve(int(fd), size); errno != unix.EINTR {
+			return errno
+		}
+	}
+}
+
+func (fd descriptor) lock() unix.Errno {
+	for {
+		if _, errno := linux.Call(unix.SYS_FLOCK, uintptr(fd), unix.LOCK_EX, 0, 0, 0); errno != unix.EINTR {
+			return errno
+		}
+	}
+}
+
+// unlockAndClose does not leave the lock to close, since another thread may have forked meanwhile.
+func (fd descriptor) unlockAndClose() {
+	linux.Call(unix.SYS_FLOCK, uintptr(fd), unix.LOCK_UN, 0, 0, 0)
+	fd.close()
+}
+
 type attributes struct {
-	size         uint64
+	inode, size  uint64
 	mode         uintptr
 	owner, group uint32
 }
@@ -78,7 +107,7 @@ func (fd descriptor) inspect() (attributes, unix.Errno) {
 	case status.Mode&unix.S_IFMT != unix.S_IFREG:
 		errno = unix.EINVAL
 	}
-	return attributes{uint64(status.Size), uintptr(status.Mode & 0o777), status.Uid, status.Gid}, errno
+	return attributes{status.Ino, uint64(status.Size), uintptr(status.Mode & 0o777), status.Uid, status.Gid}, errno
 }
 
 // inspectAt is inspect for a path from this directory. It needs no permission on the file.
@@ -110,8 +139,15 @@ func (fd descriptor) rename(from, to Path) unix.Errno {
 	return errno
 }
 
-func (fd descriptor) unlink(name Path) {
-	linux.Call(unix.SYS_UNLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])), 0, 0, 0)
+func (fd descriptor) link(from, to Path) unix.Errno {
+	_, errno := linux.Call(unix.SYS_LINKAT, uintptr(fd), uintptr(unsafe.Pointer(&from[0])),
+		uintptr(fd), uintptr(unsafe.Pointer(&to[0])), 0)
+	return errno
+}
+
+func (fd descriptor) unlink(name Path) unix.Errno {
+	_, errno := linux.Call(unix.SYS_UNLINKAT, uintptr(fd), uintptr(unsafe.Pointer(&name[0])), 0, 0, 0)
+	return errno
 }
 
 func threadID() uint32 {

@@ -28,11 +28,7 @@ const (
 
 // Create starts a draft beside path. On success, Commit or Abandon must follow.
 func (d *Draft) Create(path Path) unix.Errno {
-	d.directory = workingDirectory
-	reached, errno := d.locate(path)
-	if errno == 0 {
-		errno = d.enter(Path(".\x00"), unix.O_RDONLY) // A directory must be readable to be synced.
-	}
+	reached, errno := d.enterDirectoryOfTarget(path)
 	if errno == 0 {
 		errno = d.createBesideTarget(path, reached)
 	}
@@ -40,6 +36,15 @@ func (d *Draft) Create(path Path) unix.Errno {
 		d.leaveDirectory()
 	}
 	return errno
+}
+
+func (d *Draft) enterDirectoryOfTarget(path Path) (route, unix.Errno) {
+	d.directory = workingDirectory
+	reached, errno := d.locate(path)
+	if errno == 0 {
+		errno = d.enter(Path(".\x00"), unix.O_RDONLY) // A directory must be readable to be synced.
+	}
+	return reached, errno
 }
 
 // locate follows symbolic links, so that we replace the file and leave the links.
@@ -155,8 +160,8 @@ func (d *Draft) Commit() unix.Errno {
 	}
 	if errno != 0 {
 		d.directory.unlink(d.name[:])
-	} else if errno = d.directory.sync(); errno == unix.EINVAL {
-		errno = 0 // This file system has no such thing as syncing a directory.
+	} else {
+		errno = d.directory.syncDirectory()
 	}
 	d.directory.close()
 	return errno

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"xtcprob/internal/linux"
+	"xtcprob/internal/mem"
 )
 
 // A Source is a regular file, open for reading.
@@ -40,30 +41,33 @@ func (s Source) Read(data []byte) unix.Errno { return s.fd.transfer(unix.SYS_REA
 // Close releases the file.
 func (s Source) Close() { s.fd.close() }
 
-// A Mapping is a private, copy-on-write image of a whole file. It starts on a page, unless it is
-// empty.
+// A Mapping is a whole file in memory. It starts on a page, unless it is empty.
 type Mapping []byte
 
-// Map maps the regular file at path. It keeps no descriptor open.
+// Map maps the regular file at path as a private copy. It keeps no descriptor open.
 func Map(path Path) (Mapping, unix.Errno) {
-	source, size, errno := Open(path)
+	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
+	return mapFile(path, unix.O_RDONLY, unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+}
+
+func mapFile(path Path, access uintptr, flags int) (Mapping, unix.Errno) {
+	fd, size, errno := openRegular(path, access)
 	if errno != 0 {
 		return nil, errno
 	}
-	mapping, errno := source.mapAll(size)
-	source.Close()
+	mapping, errno := fd.mapAll(size, flags)
+	fd.close()
 	return mapping, errno
 }
 
-func (s Source) mapAll(size uint64) (Mapping, unix.Errno) {
+func (fd descriptor) mapAll(size uint64, flags int) (Mapping, unix.Errno) {
 	if size == 0 {
 		return nil, 0
 	}
 	if size > math.MaxInt {
 		return nil, unix.ENOMEM
 	}
-	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
-	start, errno := linux.MapPages(int(s.fd), uintptr(size), unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+	start, errno := linux.MapPages(int(fd), uintptr(size), flags)
 	if errno != 0 {
 		return nil, errno
 	}
@@ -71,8 +75,4 @@ func (s Source) mapAll(size uint64) (Mapping, unix.Errno) {
 }
 
 // Unmap releases the mapping.
-func (m Mapping) Unmap() {
-	if len(m) > 0 {
-		linux.Call(unix.SYS_MUNMAP, uintptr(unsafe.Pointer(&m[0])), uintptr(len(m)), 0, 0, 0)
-	}
-}
+func (m Mapping) Unmap() { mem.MappedBlock(m).Free() }

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"golang.org/x/sys/unix"
-
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
@@ -36,18 +34,6 @@ func FromFile(path file.Path) (r Reader) {
 	r.record(errno)
 	r.isFile, r.source, r.left = errno == 0, source, size
 	return r
-}
-
-// Map maps the file at path, with the errors of reading it. The errno is that of an errs.IO or
-// errs.NotFound.
-func Map(path file.Path) (file.Mapping, errs.Code, unix.Errno) {
-	mapping, errno := file.Map(path)
-	if errno == unix.ENOMEM {
-		return nil, errs.NoMemory, 0
-	}
-	var result outcome
-	result.record(errno)
-	return mapping, result.code, result.Errno
 }
 
 // Begin reads the header. When it succeeds the payload is all there, so what its size implies is

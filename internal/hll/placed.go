@@ -3,7 +3,10 @@ package hll
 import (
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/hll/register"
 	"xtcprob/internal/hll/tokenset"
@@ -39,15 +42,63 @@ func NewIn(o Options, memory []byte) (*Sketch, errs.Code) {
 	}
 	s, code := newPlacedHandle(&o, memory[format.HeaderSize:])
 	if code == errs.OK {
-		format.Place(memory, &format.Header{
-			Kind:        format.HLL,
-			Hasher:      s.hasher,
-			Flags:       uint32(o.Flags),
-			Parameters:  [4]uint64{uint64(o.Precision)},
-			PayloadSize: o.placedSize(),
-		})
+		header := o.placedHeader()
+		format.Place(memory, &header)
 	}
 	return s, code
+}
+
+func (o *Options) placedHeader() format.Header {
+	return format.Header{
+		Kind:        format.HLL,
+		Hasher:      o.hasher(),
+		Flags:       uint32(o.Flags),
+		Parameters:  [4]uint64{uint64(o.Precision)},
+		PayloadSize: o.placedSize(),
+	}
+}
+
+// Open makes a concurrent sketch on the shared file at path, which it creates if there is none. With
+// nil options, it takes only a file that is there. The errno is that of an errs.IO or errs.NotFound.
+func Open(path file.Path, o *Options) (*Sketch, errs.Code, unix.Errno) {
+	var wanted Options
+	var header *format.Header
+	if o != nil {
+		wanted = *o
+		wanted.Flags |= Concurrent
+		if wanted.chooseHash(); !wanted.placeable() {
+			return nil, errs.Invalid, 0
+		}
+		described := wanted.placedHeader()
+		header = &described
+	}
+	// The handle comes first, so that a want of memory leaves no new file.
+	s, _, block := mem.New[Sketch](wanted.Allocator, 0)
+	if s == nil {
+		return nil, errs.NoMemory, 0
+	}
+	mapping, code, errno := format.MapShared(path, header, wanted.Allocator)
+	if s.block, s.grown = block, mem.MappedBlock(mapping); code == errs.OK {
+		code = s.bindToFile(&wanted, o == nil)
+	}
+	if code != errs.OK {
+		s.Free()
+		return nil, code, errno
+	}
+	return s, errs.OK, 0
+}
+
+func (s *Sketch) bindToFile(wanted *Options, anyOptions bool) errs.Code {
+	var st stored
+	r := format.FromPlaced(s.grown.Bytes())
+	if code := st.read(&r); code != errs.OK {
+		return code
+	}
+	if st.options.Allocator = wanted.Allocator; st.options.Flags != Concurrent || !anyOptions && st.options != *wanted {
+		return errs.Exists
+	}
+	s.bind(&st.options, st.payload.Bytes, true)
+	return errs.OK
 }
 
 func newPlacedHandle(o *Options, state []byte) (*Sketch, errs.Code) {

@@ -84,7 +84,7 @@ type Sketch struct {
 	sparse   tokenset.Set // empty unless the form is tokensOnly
 
 	block mem.Block
-	grown mem.Block // a sparse sketch's tokens or registers
+	grown mem.Block // a sparse sketch's tokens or registers, or the file that Open mapped
 }
 
 func (s *Sketch) precision() int { return int(s.indexBits) }

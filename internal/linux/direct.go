@@ -25,3 +25,8 @@ func Stat(fd int, status *unix.Stat_t) unix.Errno {
 	_, errno := Call(unix.SYS_FSTAT, uintptr(fd), uintptr(unsafe.Pointer(status)), 0, 0, 0)
 	return errno
 }
+
+func Reserve(fd int, size uint64) unix.Errno {
+	_, errno := Call(unix.SYS_FALLOCATE, uintptr(fd), 0, 0, uintptr(size), 0)
+	return errno
+}

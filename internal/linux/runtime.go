@@ -28,6 +28,9 @@ func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {
 // Stat is fstat. The newer statx has one form everywhere, but old sandboxes refuse it.
 func Stat(fd int, status *unix.Stat_t) unix.Errno { return errnoOf(unix.Fstat(fd, status)) }
 
+// Reserve is fallocate for the first size bytes of the file.
+func Reserve(fd int, size uint64) unix.Errno { return errnoOf(unix.Fallocate(fd, 0, 0, int64(size))) }
+
 func errnoOf(err error) unix.Errno {
 	errno, _ := err.(unix.Errno)
 	return errno

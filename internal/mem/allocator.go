@@ -4,7 +4,10 @@ import (
 	"math"
 	"unsafe"
 
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/libc"
+	"xtcprob/internal/linux"
 )
 
 // An Allocator is where memory comes from. The zero Allocator is the system's: libc and mmap.
@@ -52,15 +55,29 @@ func (a Allocator) AllocLines(size uint64) (Block, bool) {
 // Lines is the block from its first cache line on.
 func (b Block) Lines() []byte { return b.Bytes()[-uintptr(b.start)%CacheLine:] }
 
+// fromMmap stands in for the allocator of a block that MappedBlock made.
+var fromMmap byte
+
+// MappedBlock takes over pages from mmap, which Free unmaps. The block has no Allocator.
+func MappedBlock(pages []byte) Block {
+	return Block{unsafe.Pointer(unsafe.SliceData(pages)), uintptr(len(pages)), Allocator{unsafe.Pointer(&fromMmap)}}
+}
+
 // Free releases the block, which may hold b itself.
 func (b Block) Free() {
 	switch {
 	case b.start == nil:
 	case b.allocator.caller == nil:
 		release(b.start, b.size)
+	case b.allocator.caller == unsafe.Pointer(&fromMmap):
+		unmap(b.start, b.size)
 	default:
 		libc.Release(b.allocator.caller, b.start, b.size)
 	}
+}
+
+func unmap(start unsafe.Pointer, size uintptr) {
+	linux.Call(unix.SYS_MUNMAP, uintptr(start), size, 0, 0, 0)
 }
 
 // Allocator is where the block came from.

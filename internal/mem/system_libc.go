@@ -36,5 +36,5 @@ func release(start unsafe.Pointer, size uintptr) {
 		libc.Free(start)
 		return
 	}
-	unix.RawSyscall(unix.SYS_MUNMAP, uintptr(start), size, 0)
+	unmap(start, size)
 }

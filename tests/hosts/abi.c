@@ -104,6 +104,9 @@ FUNCTION("XTC_PROB_1.1", xtc_hll_merge_bytes, int, xtc_hll_t *, const void *, si
 FUNCTION("XTC_PROB_1.1", xtc_bloom_peek, int, const void *, size_t, xtc_bloom_opts_t *);
 FUNCTION("XTC_PROB_1.1", xtc_hll_peek, int, const void *, size_t, xtc_hll_opts_t *);
 
+FUNCTION("XTC_PROB_1.2", xtc_bloom_open, int, const char *, const xtc_bloom_opts_t *,
+         xtc_bloom_t **);
+FUNCTION("XTC_PROB_1.2", xtc_hll_open, int, const char *, const xtc_hll_opts_t *, xtc_hll_t **);
 ALIAS("XTC_PROB_1.2", xtc_prob_bloom_create, xtc_bloom_create);
 ALIAS("XTC_PROB_1.2", xtc_prob_bloom_init, xtc_bloom_init);
 ALIAS("XTC_PROB_1.2", xtc_prob_bloom_add, xtc_bloom_add);

@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-test_a_failed_save_keeps_the_old_file_and_no_other() {
+test_a_full_disk_damages_no_file_and_leaves_no_other() {
 	compile gcc -o host "$hosts/full_disk.c"
 	mkdir disk
 	unshare --map-root-user --mount \

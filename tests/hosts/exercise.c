@@ -264,6 +264,26 @@ static void use_a_placed_sketch(const struct batch *keys)
 	free(block);
 }
 
+static void use_shared_files(const char *path)
+{
+	xtc_bloom_opts_t filter_opts = XTC_BLOOM_OPTS_INIT;
+	filter_opts.n_expected = MANY;
+	xtc_bloom_t *filter;
+	REQUIRE(xtc_bloom_open(path, &filter_opts, &filter) == XTC_OK);
+	xtc_bloom_add(filter, "fig", 3);
+	xtc_bloom_destroy(filter);
+	REQUIRE(xtc_bloom_open(path, NULL, &filter) == XTC_OK && remove(path) == 0);
+	REQUIRE(xtc_bloom_maybe_contains(filter, "fig", 3));
+	xtc_bloom_destroy(filter);
+
+	const xtc_hll_opts_t sketch_opts = XTC_HLL_OPTS_INIT;
+	xtc_hll_t *sketch;
+	REQUIRE(xtc_hll_open(path, &sketch_opts, &sketch) == XTC_OK && remove(path) == 0);
+	xtc_hll_add(sketch, "fig", 3);
+	REQUIRE(xtc_hll_count(sketch) == 1);
+	xtc_hll_destroy(sketch);
+}
+
 void exercise(void)
 {
 	REQUIRE(strcmp(xtc_prob_version(), XTC_PROB_VERSION) == 0);
@@ -289,5 +309,7 @@ void exercise(void)
 	use_a_growing_filter(keys, path);
 	use_a_placed_filter(keys);
 	use_a_placed_sketch(keys);
+	REQUIRE(remove(path) == 0);
+	use_shared_files(path);
 	free(keys);
 }

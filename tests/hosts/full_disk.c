@@ -1,5 +1,8 @@
-/* Saves into the current folder, a file system of 64 KiB, things that do not fit there. */
+/* Saves and opens files in the current folder, a file system of 64 KiB. */
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <xtc_prob.h>
 
@@ -36,8 +39,61 @@ static void save_sketches(void)
 	xtc_hll_destroy(loaded);
 }
 
+static int open_filter(size_t n_expected, xtc_bloom_t **out)
+{
+	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+	opts.n_expected = n_expected;
+	return xtc_bloom_open("shared", &opts, out);
+}
+
+static void open_what_does_not_fit(void)
+{
+	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
+	xtc_hll_t *sketch;
+	xtc_bloom_t *filter;
+	opts.precision = 18;
+	REQUIRE(xtc_hll_open("shared", &opts, &sketch) == XTC_E_IO && errno == ENOSPC);
+	REQUIRE(open_filter(1000000, &filter) == XTC_E_IO && errno == ENOSPC);
+	REQUIRE(access("shared", F_OK) != 0);
+}
+
+enum {
+	FITS_ONCE = 40000 /* keys, in 48 kB */
+};
+
+static void race_for_the_only_room(void)
+{
+	xtc_bloom_t *filter;
+	for (int i = 0; i < 8; i++)
+		if (fork() == 0)
+			_exit(open_filter(FITS_ONCE, &filter) != XTC_OK);
+	for (int i = 0, status; i < 8; i++)
+		REQUIRE(wait(&status) > 0 && status == 0);
+	REQUIRE(unlink("shared") == 0);
+}
+
+/* Without reserved space, an add would raise SIGBUS. */
+static void add_while_the_disk_is_full(void)
+{
+	static const char page[4096];
+	xtc_bloom_t *filter;
+	REQUIRE(open_filter(FITS_ONCE, &filter) == XTC_OK);
+	const int filler = creat("filler", 0600);
+	while (write(filler, page, sizeof page) > 0)
+		continue;
+	REQUIRE(errno == ENOSPC);
+	for (uint64_t id = 0; id < FITS_ONCE; id++)
+		xtc_bloom_add_hash(filter, id);
+	xtc_bloom_destroy(filter);
+	REQUIRE(close(filler) == 0 && unlink("filler") == 0 && unlink("shared") == 0);
+}
+
 int main(void)
 {
+	open_what_does_not_fit();
+	for (int round = 0; round < 50; round++)
+		race_for_the_only_room();
+	add_while_the_disk_is_full();
 	save_filters();
 	save_sketches();
 	return 0;

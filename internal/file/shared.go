@@ -1,0 +1,104 @@
+package file
+
+import (
+	"slices"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sys/unix"
+
+	"xtcprob/internal/linux"
+)
+
+// MapShared maps the regular file at path so that writes reach it. It keeps no descriptor open.
+func MapShared(path Path) (Mapping, unix.Errno) { return mapFile(path, unix.O_RDWR, unix.MAP_SHARED) }
+
+// CreateIfMissing sees to it that there is a file at path. A new one begins with start, and has disk
+// space for size bytes. It gets its name only when it is whole, and never takes another's place.
+func (d *Draft) CreateIfMissing(path Path, start []byte, size uint64) unix.Errno {
+	_, errno := d.enterDirectoryOfTarget(path)
+	if errno == 0 {
+		errno = d.takeTurn()
+	}
+	if errno == 0 {
+		if _, errno = workingDirectory.inspectAt(path); errno == unix.ENOENT {
+			errno = d.fillAndLink(start, size)
+		}
+		d.directory.unlink(d.name[:])
+		d.fd.unlockAndClose()
+	}
+	if errno == 0 {
+		errno = d.directory.syncDirectory()
+	}
+	d.leaveDirectory()
+	return errno
+}
+
+// takeTurn creates and locks the one draft that this user may have for the target. So racing creators
+// need the disk space only once, and each removes what a killed one left.
+//
+// Only the holder of a draft's lock may remove its name.
+func (d *Draft) takeTurn() unix.Errno {
+	user, _ := linux.Call(unix.SYS_GETEUID, 0, 0, 0, 0, 0)
+	name := d.target[:slices.Index(d.target[:], 0)]
+	d.setName(xxh3.HashSeed(name, uint64(user)))
+	for {
+		var errno unix.Errno
+		d.fd, errno = open(d.directory, d.name[:], unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
+		created := errno == 0
+		if errno == unix.EEXIST {
+			if d.fd, errno = open(d.directory, d.name[:], unix.O_RDWR|unix.O_NOFOLLOW, 0); errno == unix.ENOENT {
+				continue
+			}
+		}
+		if errno != 0 {
+			return errno
+		}
+		if errno = d.fd.lock(); errno == 0 {
+			errno = d.checkName()
+		}
+		if errno == 0 && created {
+			return 0
+		}
+		if errno == 0 {
+			errno = d.directory.unlink(d.name[:])
+		}
+		if d.fd.unlockAndClose(); errno != 0 && errno != unix.ENOENT {
+			return errno
+		}
+	}
+}
+
+// checkName gives ENOENT if the open draft no longer has its name.
+func (d *Draft) checkName() unix.Errno {
+	held, errno := d.fd.inspect()
+	if errno != 0 {
+		return errno
+	}
+	named, errno := d.directory.inspectAt(d.name[:])
+	if errno == 0 && named.inode != held.inode {
+		return unix.ENOENT
+	}
+	return errno
+}
+
+func (d *Draft) fillAndLink(start []byte, size uint64) unix.Errno {
+	// A trial, so that no file is left that the caller could not map.
+	trial, errno := d.fd.mapAll(size, unix.MAP_SHARED)
+	trial.Unmap()
+	if errno == 0 {
+		errno = d.fd.reserve(size) // Without this, an add on a full disk would raise SIGBUS.
+	}
+	if errno == 0 {
+		errno = d.Write(start)
+	}
+	if errno == 0 {
+		errno = d.fd.sync()
+	}
+	if errno == 0 {
+		errno = d.directory.link(d.name[:], d.target[:])
+	}
+	if errno == unix.EEXIST {
+		return 0 // Another user was first.
+	}
+	return errno
+}
