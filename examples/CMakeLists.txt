@@ -4,5 +4,5 @@ project(xtc_prob_examples C)
 
 find_package(xtc_prob 1.0 REQUIRED)
 
-add_executable(dedup dedup.c lines.c)
+add_executable(dedup dedup.c)
 target_link_libraries(dedup PRIVATE xtc_prob::xtc_prob)

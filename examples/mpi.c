@@ -5,8 +5,10 @@
  * and rank 0 saves the files that a single process would have made.
  */
 #include <err.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +16,6 @@
 
 #include <mpi.h>
 #include <xtc_prob.h>
-
-#include "lines.h"
 
 #define PRECISION 14
 
@@ -25,32 +25,49 @@ struct stored_sketch {
 	char bytes[(1 << PRECISION) + 72];
 };
 
+/* One rank that merely exits would leave the others waiting for it. */
+static _Noreturn void fail(const char *what, const char *why)
+{
+	warnx("%s: %s", what, why);
+	MPI_Abort(MPI_COMM_WORLD, 1);
+	exit(1);
+}
+
 static void check(int rc, const char *what)
 {
-	if (rc == XTC_E_IO)
-		err(1, "%s", what);
 	if (rc != XTC_OK)
-		errx(1, "%s: %s", what, xtc_strerror(rc));
+		fail(what, rc == XTC_E_IO ? strerror(errno) : xtc_prob_strerror(rc));
 }
 
 /* A line belongs to the rank in whose share of the bytes it starts. */
 static void read_part(const char *path, int rank, int ranks, xtc_hll_t *sketch, xtc_bloom_t *filter)
 {
 	struct stat file;
-	if (!freopen(path, "r", stdin) || fstat(fileno(stdin), &file) != 0)
-		err(1, "%s", path);
+	FILE *text = fopen(path, "r");
+	if (!text || fstat(fileno(text), &file) != 0)
+		fail(path, strerror(errno));
 	if (!S_ISREG(file.st_mode))
-		errx(1, "%s: the ranks need a regular file", path);
+		fail(path, "the ranks need a regular file");
 
-	off_t start = file.st_size * rank / ranks, end = file.st_size * (rank + 1) / ranks;
-	struct line line = {0};
-	if (start > 0)
-		seek_line(&line, start);
-	while (line.next_offset < end && next_line(&line)) {
-		xtc_hll_add(sketch, line.text, line.len);
-		xtc_bloom_add(filter, line.text, line.len);
+	off_t at = file.st_size * rank / ranks, end = file.st_size * (rank + 1) / ranks;
+	char *line = NULL;
+	size_t room = 0;
+	/* The rest of the line that holds the byte before our share is another rank's. */
+	bool is_ours = at == 0;
+	if (!is_ours && fseeko(text, --at, SEEK_SET) != 0)
+		fail(path, strerror(errno));
+	for (ssize_t len; at < end; at += len, is_ours = true) {
+		if ((len = getline(&line, &room, text)) < 0)
+			fail(path, feof(text) ? "the file has shrunk" : strerror(errno));
+		size_t key = len - (line[len - 1] == '\n');
+		key -= key > 0 && line[key - 1] == '\r';
+		if (is_ours) {
+			xtc_hll_add(sketch, line, key);
+			xtc_bloom_add(filter, line, key);
+		}
 	}
-	free(line.buffer);
+	free(line);
+	fclose(text);
 }
 
 static void merge_sketches(void *in, void *inout, int *n, MPI_Datatype *type)
@@ -111,7 +128,7 @@ static void reduce_filter(xtc_bloom_t **filter, int rank)
 	size_t size = xtc_bloom_export_size(*filter);
 	char *stored = size <= INT_MAX ? malloc(size) : NULL;
 	if (!stored)
-		errx(1, "a filter of %zu bytes is too large to send", size);
+		fail("the filter", "too large to send");
 	check(xtc_bloom_export(*filter, stored, size, &size), "export");
 	xtc_bloom_destroy(*filter);
 	reduce(stored, size, merge_filters, rank);
@@ -129,14 +146,14 @@ int main(int argc, char **argv)
 	char *rest = "";
 	long long capacity = argc == 7 ? strtoll(argv[2], &rest, 10) : 0;
 	if (capacity < 1 || *rest || strcmp(argv[3], "--sketch") || strcmp(argv[5], "--filter"))
-		errx(2, "usage: mpi TEXT DISTINCT_LINES --sketch OUT --filter OUT");
+		fail("usage", "mpi TEXT DISTINCT_LINES --sketch OUT --filter OUT");
 
 	/* Every rank sizes its filter for the whole text, since only equal filters merge. */
 	xtc_bloom_t *filter;
 	check(xtc_bloom_create(capacity, 0.01, &filter), "the filter");
 	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
 	opts.precision = PRECISION;
-	opts.flags = XTC_HLL_SPARSE; /* as in xtc-prob count */
+	opts.flags = XTC_HLL_SPARSE; /* exact for longer, and small while the keys are few */
 	xtc_hll_t *sketch;
 	check(xtc_hll_create_ex(&opts, &sketch), "the sketch");
 

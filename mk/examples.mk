@@ -4,7 +4,7 @@
 #   RANKS=4  MPICC=mpicc  MPIEXEC=mpiexec
 # make examples                           builds the examples that need no MPI
 # make check-examples                     tests those, and the programs in the documentation
-# make check-mpi                          tests the MPI example, with MPICH on this machine alone
+# make check-mpi                          tests the MPI example, on this machine alone
 # FILE=- is standard input, except for run-mpi. Without FILE, the text is Go's standard library.
 
 MPICC ?= mpicc
@@ -25,15 +25,13 @@ EXAMPLE_TESTS := tests/examples.sh tests/documented.sh $(if $(filter direct,$(RU
 examples: $(EXAMPLES) $(COMMAND)
 	@:
 
-$(BUILD)/examples/dedup $(MPI_EXAMPLE): examples/lines.c examples/lines.h
-
 $(EXAMPLES): $(BUILD)/examples/%: examples/%.c $(LIB)
 	@mkdir -p $(@D)
-	$(CC) $(PROGRAM_CFLAGS) -o $@ $(filter %.c,$^) $(PROGRAM_LIBS)
+	$(CC) $(PROGRAM_CFLAGS) -o $@ $< $(PROGRAM_LIBS)
 
 $(MPI_EXAMPLE): examples/mpi.c $(LIB)
 	@mkdir -p $(@D)
-	$(MPICC) $(PROGRAM_CFLAGS) -o $@ $(filter %.c,$^) $(PROGRAM_LIBS)
+	$(MPICC) $(PROGRAM_CFLAGS) -o $@ $< $(PROGRAM_LIBS)
 
 $(GO_TEXT):
 	@mkdir -p $(@D)
@@ -59,13 +57,12 @@ run-shards:
 
 run-mpi:
 	@$(MAKE) --no-print-directory $(MPI_EXAMPLE) -s >&2
-	@examples/mpi.sh $(COMMAND) $(RUN_TEXT) $(or $(DISTINCT),2000000) \
-		$(MPIEXEC) -n $(RANKS) $(MPI_EXAMPLE)
+	@examples/mpi.sh $(MPI_EXAMPLE) $(RUN_TEXT) $(or $(DISTINCT),2000000) $(RANKS) $(MPIEXEC)
 
 check-examples: $(EXAMPLES) $(COMMAND)
 	@$(call run_scripts,$(EXAMPLE_TESTS))
 
-check-mpi: $(MPI_EXAMPLE) $(COMMAND)
+check-mpi: $(MPI_EXAMPLE)
 	@$(SCRIPT_ENV) MPIEXEC='$(MPIEXEC)' tests/tally.sh MPI tests/mpi.sh
 
 # The benchmark's command sections read Go's sources, and ten copies of them that share no line.

@@ -6,79 +6,35 @@
 command=$LIB_DIR/xtc-prob
 dedup=$LIB_DIR/examples/dedup
 
-# figure NAME: the count on the line of that name in the report.
-figure() {
-	awk -v name="$1" '$1 == name { print $2 }' report
-}
-
-# keeps_pear_fig_and_a_blank TEXT: TEXT, with printf's escapes, has these three among five lines.
-keeps_pear_fig_and_a_blank() {
-	printf '%b' "$1" | "$dedup" >kept 2>report
-	printf 'pear\nfig\n\n' | cmp - kept
-	[ "$(figure read) $(figure filter) $(figure sketch)" = "5 3 3" ]
-}
-
 # numbers LINES DISTINCT
 numbers() {
 	awk "BEGIN { for (i = 0; i < $1; i++) print i % $2 }"
 }
 
 test_dedup_keeps_first_appearances() {
-	keeps_pear_fig_and_a_blank 'pear\nfig\n\npear\nfig\n'
+	printf 'pear\nfig\n\npear\n\nfig' | "$dedup" >kept 2>report
+	printf 'pear\nfig\n\n' | cmp - kept
+	grep -x 'about 3 distinct lines' report
+	"$dedup" </dev/null 2>&1 | grep -x 'about 0 distinct lines'
 }
 
-test_dedup_ignores_line_endings() {
-	keeps_pear_fig_and_a_blank 'pear\r\nfig\r\n\r\npear\nfig\r\n'
-	keeps_pear_fig_and_a_blank 'pear\nfig\n\npear\nfig'
-}
-
-test_dedup_ignores_a_byte_order_mark() {
-	keeps_pear_fig_and_a_blank '\0357\0273\0277pear\nfig\n\npear\nfig\n'
-	keeps_pear_fig_and_a_blank 'pear\nfig\n\n\0357\0273\0277pear\nfig\n\0357\0273\0277'
-	printf '\357\273\277' | "$dedup" 2>report
-	[ "$(figure read)" = 0 ]
-}
-
-test_dedup_names_utf16() {
-	for text in '\0377\0376a\0000' '\0376\0377\0145\0345' 'a\0000\n\0000'; do
-		printf '%b' "$text" | fails_with UTF-16 "$dedup"
-	done
-}
-
-test_dedup_names_cr_line_endings() {
-	printf 'pear\rfig\r' | fails_with 'CR alone' "$dedup"
-}
-
-test_dedup_takes_empty_input() {
-	"$dedup" </dev/null >kept 2>report
-	[ ! -s kept ]
-	[ "$(figure read) $(figure filter) $(figure sketch)" = "0 0 0" ]
+test_dedup_needs_only_the_functions_of_xtc() {
+	nm -u "$dedup" | grep -o 'xtc_[a-z_]*' >used
+	[ -s used ]
+	[ "$(grep -cEv '_(bloom|hll)_(create|add|maybe_contains|count|destroy)$' used)" = 0 ]
 }
 
 test_dedup_reports_bad_use() {
-	fails_with usage "$dedup" 1e6
-	fails_with 'cannot read' "$dedup" <.
+	fails_with usage "$dedup" many
+	fails_with 'cannot copy' "$dedup" <.
 	numbers 500 500 | fails_with 'sized for 100 lines' "$dedup" 100
-}
-
-test_dedup_says_when_lost_lines_hide_an_overflow() {
-	seq 2000200 | fails_with 'sized for 2000000 lines' sh -c "'$dedup' >kept"
-	[ "$(wc -l <kept)" -lt 2000000 ]
-	grep 'new lines were taken for repeats' failure.log
-}
-
-# Two or three losses are expected, and these lines happen to have none.
-test_dedup_accepts_exactly_its_capacity() {
-	seq -f k3-23000-%g 23000 | "$dedup" 23000 >kept
-	[ "$(wc -l <kept)" = 23000 ]
 }
 
 # The filter may drop 0.1% of the lines. The sketch gets four standard errors of 0.6%.
 test_dedup_is_near_the_exact_figure() {
 	numbers 50000 20000 | "$dedup" 20000 >kept 2>report
-	[ "$(figure read)" = 50000 ]
-	between 19980 20000 "$(figure filter)"
-	between 19520 20480 "$(figure sketch)"
+	between 19980 20000 "$(wc -l <kept)"
+	between 19520 20480 "$(awk '{ print $2 }' report)"
 }
 
 test_comparison_shows_estimates_beside_the_exact_figure() {

@@ -24,11 +24,11 @@ install_and_use() {
 	export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
 	flags=$(pkg-config --cflags --libs 'xtc_prob >= 1.0')
 	# shellcheck disable=SC2086 # flags is a list
-	gcc -o dedup examples/dedup.c examples/lines.c $flags
+	gcc -o dedup examples/dedup.c $flags
 	drops_a_repeat env LD_LIBRARY_PATH="$PWD/prefix/lib" ./dedup
 	flags=$(pkg-config --static --cflags --libs xtc_prob)
 	# shellcheck disable=SC2086
-	gcc -static -o static examples/dedup.c examples/lines.c $flags
+	gcc -static -o static examples/dedup.c $flags
 	drops_a_repeat ./static
 	pkg-config --define-variable=prefix=/else --cflags --libs xtc_prob |
 		grep -x -e '-I/else/include/xtc_prob -L/else/lib -lxtc_prob *'
@@ -36,7 +36,7 @@ install_and_use() {
 	echo '#include <xtc_prob/xtc_prob.h>' | gcc -Iprefix/include -fsyntax-only -xc -
 
 	cat >>examples/CMakeLists.txt <<-END
-		add_executable(static dedup.c lines.c)
+		add_executable(static dedup.c)
 		target_link_libraries(static PRIVATE xtc_prob::static)
 	END
 	cmake -S examples -B cmake -DCMAKE_PREFIX_PATH="$PWD/prefix"
