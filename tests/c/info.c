@@ -22,7 +22,8 @@ TEST(info_gives_the_documented_bits_and_probes, ANYWHERE)
 		EACH (rate, rates) {
 			xtc_bloom_info_t info = info_of_new(*capacity, *rate);
 			double n = fmax(*capacity, 1),
-			       bits = ceil(-n * log(*rate) / (M_LN2 * M_LN2));
+			       bits = ceil(*rate > 0.5 ? -n / log1p(-*rate)
+			                               : -n * log(*rate) / (M_LN2 * M_LN2));
 			CHECK_EQ(info.bits, fmax(bits, 512));
 			CHECK_EQ(info.probes, fmax(1, round(bits / n * M_LN2)));
 			CHECK_EQ(info.n_expected, n);
