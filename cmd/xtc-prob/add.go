@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
@@ -23,6 +24,9 @@ func runAdd(o *options) error {
 	old, err := saved.Load(path)
 	if err != nil {
 		return err
+	}
+	if old.Table != nil {
+		return fmt.Errorf("%s: this is a table: add to it with xtc-prob count --by FIELDS -o TABLE TABLE FILE", path)
 	}
 	if err := addLines(o, old.Stored, path); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 func runCount(o *options) (err error) {
@@ -31,9 +32,13 @@ func runCount(o *options) (err error) {
 		return err
 	}
 	if out != nil {
-		if err := out.save(sketchContents(total.Sketch, o.pack)); err != nil || o.output == "-" {
+		if err := out.save(unionContents(total, o.pack)); err != nil || o.output == "-" {
 			return err
 		}
+	}
+	if total.Table != nil {
+		eraseProgress()
+		return total.Table.WriteCounts(stdout)
 	}
 	return printf("%d\n", total.Sketch.Count())
 }
@@ -57,72 +62,113 @@ func countFile(o *options, total *saved.Union, path string) error {
 		return err
 	}
 	defer in.Close()
-	if core.IsStored(in.Head()) {
+	switch {
+	case saved.IsIn(in):
 		return countSaved(o, total, in)
+	case o.given("by"):
+		return countGroups(o, total, in)
 	}
-	if total.File == nil {
-		sketch, err := core.NewSketch(o.precision, o.seed)
-		if err != nil {
-			return err
-		}
-		total.File = &saved.File{Stored: core.Stored{Sketch: sketch}, Name: in.Name}
-	}
-	return countParts(total.Sketch, o.parser.Split(in, runtime.GOMAXPROCS(0)))
+	return countText(o, total, in)
 }
 
 func countSaved(o *options, total *saved.Union, in *records.Input) error {
-	file, err := saved.Read(in.Name, in)
+	file, err := saved.Read(in)
 	if err != nil {
 		return err
 	}
-	if file.Sketch == nil {
+	model, fold := file.Sketch, file.Sketch.Fold
+	switch {
+	case file.Filter != nil:
 		return fmt.Errorf("%s: this is a saved filter, not text or a sketch: see xtc-prob info", in.Name)
+	case file.Table != nil:
+		model, fold = file.Table.Model, file.Table.Fold
+	case o.given("by"):
+		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}
-	if seed := file.Sketch.Info().Seed; o.given("seed") && seed != o.seed {
-		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, seed)
+	if model != nil && o.given("seed") && model.Info().Seed != o.seed {
+		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, model.Info().Seed)
 	}
 	if o.given("precision") {
-		if err := file.Sketch.Fold(o.precision); err != nil {
+		if err := fold(o.precision); err != nil {
 			return err
 		}
 	}
 	return total.Take(file)
 }
 
-// countParts gives each part of a file a goroutine and a sketch of its own.
-func countParts(total *core.Sketch, parts []*records.Reader) (err error) {
-	sketches, failures := make([]*core.Sketch, len(parts)), make([]error, len(parts))
+// countText gives each part of a file a sketch of its own.
+func countText(o *options, total *saved.Union, in *records.Input) (err error) {
+	if total.File == nil {
+		total.File = &saved.File{Name: in.Name}
+		if total.Sketch, err = core.NewSketch(o.precision, o.seed); err != nil {
+			return err
+		}
+	}
+	if total.Sketch == nil {
+		return fmt.Errorf("%s is a table, so the text of %s needs --by", total.Name, in.Name)
+	}
+	parts := o.parser.Split(in, runtime.GOMAXPROCS(0))
+	sketches := make([]*core.Sketch, len(parts))
 	for i := range parts {
-		if sketches[i], err = total.NewAlike(); err != nil {
+		if sketches[i], err = total.Sketch.NewAlike(); err != nil {
 			return err
 		}
 		defer sketches[i].Free()
 	}
-	var running sync.WaitGroup
-	for i, part := range parts {
-		running.Add(1)
-		go func() {
-			defer running.Done()
-			failures[i] = countPart(sketches[i], part)
-		}()
-	}
-	running.Wait()
-	for i, sketch := range sketches {
-		err = cmp.Or(err, failures[i], total.Merge(sketch))
+	err = readParts(parts, func(part int, batch *records.Batch) error { return sketches[part].Add(batch.Keys) })
+	for _, sketch := range sketches {
+		err = cmp.Or(err, total.Sketch.Merge(sketch))
 	}
 	return err
 }
 
-func countPart(sketch *core.Sketch, part *records.Reader) error {
-	for batch := new(records.Batch); ; {
-		if err := part.Next(batch); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		noteProgress(batch.Bytes, len(batch.Keys))
-		if err := sketch.Add(batch.Keys); err != nil {
+// countGroups lets the parts of a file share the table.
+func countGroups(o *options, total *saved.Union, in *records.Input) (err error) {
+	if total.File == nil {
+		total.File = &saved.File{Table: table.New(o.parser.GroupNames()), Name: in.Name}
+	}
+	t := total.Table
+	if t.Model == nil {
+		if t.Model, err = core.NewSketch(o.precision, o.seed); err != nil {
 			return err
 		}
 	}
+	err = readParts(o.parser.Split(in, runtime.GOMAXPROCS(0)), func(_ int, batch *records.Batch) error {
+		return t.Add(batch.Groups, batch.Keys)
+	})
+	if err != nil {
+		return err
+	}
+	// Only now has a CSV header named the columns that were chosen by number.
+	if err := t.MatchColumns(o.parser.GroupNames()); err != nil {
+		return fmt.Errorf("%s: %w", in.Name, err)
+	}
+	return nil
+}
+
+// readParts reads each part on a goroutine of its own, and returns the first part's error.
+func readParts(parts []*records.Reader, handle func(part int, batch *records.Batch) error) error {
+	failures := make([]error, len(parts))
+	read := func(part int) {
+		var err error
+		for batch := new(records.Batch); err == nil; {
+			if err = parts[part].Next(batch); err == nil {
+				noteProgress(batch.Bytes, len(batch.Keys))
+				err = handle(part, batch)
+			}
+		}
+		if err != io.EOF {
+			failures[part] = err
+		}
+	}
+	var running sync.WaitGroup
+	for part := range parts {
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			read(part)
+		}()
+	}
+	running.Wait()
+	return cmp.Or(failures...)
 }

@@ -10,6 +10,7 @@ import (
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 // runInfo goes on after a file that it cannot read.
@@ -47,9 +48,15 @@ func describe(path string) ([]field, error) {
 	}
 	defer file.Free()
 	var own []field
-	if file.Filter != nil {
+	switch {
+	case file.Filter != nil:
 		own = filterFields(file.Filter)
-	} else if own, err = sketchFields(file.Sketch); err != nil {
+	case file.Table != nil:
+		own, err = tableFields(file.Table)
+	default:
+		own, err = sketchFields(file.Sketch)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	fields := append([]field{{"file", path}, {"kind", file.Kind()}}, own...)
@@ -77,6 +84,21 @@ func sketchFields(sketch *core.Sketch) ([]field, error) {
 		{"count", estimated(count.Value)}, {"low", estimated(count.Low)}, {"high", estimated(count.High)},
 		{"exact", info.Exact}, {"additions", info.Additions}, {"precision", info.Precision},
 	}, hashingFields(info.Hashing)...), err
+}
+
+// tableFields describes the keys of all groups together.
+func tableFields(t *table.Table) ([]field, error) {
+	fields := []field{{"columns", strings.Join(t.Columns, ",")}, {"groups", t.Len()}}
+	if t.Len() == 0 {
+		return append(fields, field{"count", 0}), nil
+	}
+	union, err := t.Union()
+	if err != nil {
+		return nil, err
+	}
+	defer union.Free()
+	ofUnion, err := sketchFields(union)
+	return append(fields, ofUnion...), err
 }
 
 // The seed is text, because many readers of JSON round a 64-bit number.

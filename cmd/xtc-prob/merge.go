@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
@@ -26,9 +27,15 @@ func runMerge(o *options) error {
 			return err
 		}
 	}
-	if union.Sketch != nil {
-		return out.save(sketchContents(union.Sketch, o.pack))
+	if union.Filter != nil {
+		warnIfOverfull(union.Filter, out.name)
 	}
-	warnIfOverfull(union.Filter, out.name)
-	return out.save(union.Filter)
+	return out.save(unionContents(union, o.pack))
+}
+
+func unionContents(union saved.Union, packed bool) core.Contents {
+	if union.Sketch != nil {
+		return sketchContents(union.Sketch, packed)
+	}
+	return union.Contents()
 }

@@ -53,6 +53,7 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.BoolVar(&o.stats, "stats", false, "report the lines read and kept on standard error")
 	f.BoolVar(&o.json, "json", false, "print one JSON object per file, each on one line")
 	f.StringVarP(&o.text.Fields, "fields", "f", "", "make the key from these `FIELDS`, such as 1 or 2,5")
+	f.StringVar(&o.text.By, "by", "", "count for each group of these `FIELDS`; -o saves a table")
 	f.StringVarP(&o.text.Separator, "separator", "d", "", "split fields at this `TEXT` (default: as awk does)")
 	f.BoolVar(&o.text.CSV, "csv", false, "read CSV with a header row, whose names -f may use")
 	f.BoolVarP(&o.text.ZeroTerminated, "zero-terminated", "z", false, "records end in NUL, not in a newline")
@@ -95,6 +96,10 @@ func (o *options) fitFor(c *subcommand) error {
 	switch {
 	case o.given("output") && o.output == "":
 		return errors.New("the name after -o is empty")
+	case o.given("fields") && o.text.Fields == "", o.given("by") && o.text.By == "":
+		return errors.New("the list of fields is empty")
+	case o.given("separator") && o.text.Separator == "":
+		return errors.New("the separator after -d is empty")
 	case o.given("state") && (o.state == "" || o.state == "-"):
 		return errors.New("--state needs the name of a file")
 	case c.needsOutput && o.output == "":

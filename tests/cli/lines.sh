@@ -25,6 +25,9 @@ test_endings_change_nothing() {
 	has_pear_fig_and_a_blank 'pear\r\nfig\r\n\r\npear\nfig\r\n'
 	has_pear_fig_and_a_blank 'pear\nfig\n\npear\nfig'
 	has_pear_fig_and_a_blank 'pear\r\nfig\r\n\r\nfig\r'
+	has_pear_fig_and_a_blank 'pear\r\r\nfig\r\r\n\r\r\npear\n'
+	has_pear_fig_and_a_blank 'pear\rfig\r\rpear\r'
+	has_pear_fig_and_a_blank 'pear\rfig\r\rpear\n'
 }
 
 test_byte_order_marks_change_nothing() {
@@ -52,6 +55,38 @@ test_nul_ended_records_are_taken_as_they_are() {
 	prints '6\n' count --zero-terminated records
 	xtc-prob build -z -o filter records
 	printf 'b\0a\nb\0' | prints 'a\nb\0000' check -z filter
+}
+
+test_utf16_is_the_same_text() {
+	has_pear_fig_and_a_blank '\0377\0376p\0e\0a\0r\0\r\0\n\0f\0i\0g\0\n\0\n\0'
+	has_pear_fig_and_a_blank '\0376\0377\0p\0e\0a\0r\0\n\0f\0i\0g\0\n\0\n'
+}
+
+test_the_hole_in_a_log_is_skipped() {
+	{ head -c 4096 /dev/zero && printf 'fig\npear\n' && head -c 8 /dev/zero && echo fig; } | prints 'fig\npear\n' uniq
+}
+
+test_any_other_nul_is_refused() {
+	printf 'fig\npear\np\0l\0u\0m\0' >mixed
+	refuses 'mixed: line 3: .*NUL.*UTF-16.* -z .* -a ' build -o filter mixed
+	[ ! -e filter ]
+	prints '3\n' count -a mixed
+	refuses 'NUL bytes is longer than the limit' count /dev/zero
+}
+
+test_compressed_files_are_the_same_text() {
+	seq -f 'user%.0f@example.com' 30000 >text
+	for program in gzip bzip2 xz zstd; do
+		command -v $program || continue
+		$program -c text >no-suffix
+		cat no-suffix no-suffix | xtc-prob uniq | cmp - text
+		xtc-prob count text >wanted-count
+		xtc-prob count no-suffix | cmp - wanted-count
+		head -c -5 no-suffix >short
+		refuses "short: .*the $program data is cut short" count -o sketch short
+		[ ! -e sketch ]
+	done
+	gzip <text | gzip | refuses 'gzip data holds gzip data' count
 }
 
 test_a_saved_file_is_not_text() {
@@ -101,6 +136,15 @@ test_a_line_of_256_mib() {
 
 test_a_line_over_the_limit_is_refused() {
 	repeat x 1073741825 | refuses 'longer than the limit of 1 GiB' count
+}
+
+test_an_endless_line_fails_with_a_message_in_little_memory() {
+	repeat x 16777216 | gzip -1 >piece
+	while cat piece; do :; done | (
+		# shellcheck disable=SC3045 # every Linux shell has it
+		ulimit -d 300000
+		refuses 'line 1: out of memory' uniq
+	)
 }
 
 test_keys_are_those_of_the_library() {

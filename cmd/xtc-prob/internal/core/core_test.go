@@ -74,7 +74,7 @@ func TestNoOpenerKeepsTheCallersMemory(t *testing.T) {
 		"Load":   func([]byte) (Stored, error) { return Load(path) },
 		"Map":    func([]byte) (Stored, error) { return Map(path, false) },
 		"Read": func(data []byte) (Stored, error) {
-			stored, _, err := Read(bytes.NewReader(data))
+			stored, err := Read(bytes.NewReader(data))
 			return stored, err
 		},
 	}

@@ -104,15 +104,15 @@ func Map(path string, trusted bool) (Stored, error) {
 	return Load(path) // which also finds the reason for a failure
 }
 
-// Read is Import for a stream, and also returns its length. It looks at the first bytes before it
-// goes on, so that text is never read whole.
-func Read(r io.Reader) (Stored, int64, error) {
+// Read is Import for a stream. It looks at the first bytes before it goes on, so that text is never
+// read whole.
+func Read(r io.Reader) (Stored, error) {
 	var block mem.Block // outside the Go heap, since the runtime cannot survive a failure to allocate
 	defer func() { block.Free() }()
 	for size := 0; ; {
 		larger, ok := mem.Allocator{}.Alloc(max(2*block.Size(), format.HeaderSize))
 		if !ok {
-			return Stored{}, 0, ErrNoMemory
+			return Stored{}, ErrNoMemory
 		}
 		copy(larger.Bytes(), block.Bytes())
 		block.Free()
@@ -121,14 +121,13 @@ func Read(r io.Reader) (Stored, int64, error) {
 		size += n
 		data := block.Bytes()[:size]
 		if err == io.EOF && size == 0 {
-			return Stored{}, 0, errors.New("it is empty, so it holds no filter or sketch")
+			return Stored{}, errors.New("it is empty, so it holds no filter or sketch")
 		} else if err == io.EOF {
-			stored, err := Import(data)
-			return stored, int64(size), err
+			return Import(data)
 		} else if err != nil {
-			return Stored{}, 0, err
+			return Stored{}, err
 		} else if _, fault := peek(data); fault == format.Foreign {
-			return Stored{}, 0, faults[fault]
+			return Stored{}, faults[fault]
 		}
 	}
 }

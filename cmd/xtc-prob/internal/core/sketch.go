@@ -32,6 +32,19 @@ func (s *Sketch) NewAlike() (*Sketch, error) {
 	return sketchOf(hll.New(options))
 }
 
+// ImportSparse copies a stored sketch into one that is no larger than its keys need.
+func ImportSparse(data []byte) (*Sketch, error) {
+	if fault := hll.Check(data); fault != format.NoFault {
+		return nil, faults[fault]
+	}
+	stored, _ := hll.Peek(data)
+	s, err := sketchOf(hll.New(hll.Options{Precision: stored.Precision, Hash: stored.Hash, Seed: stored.Seed, Flags: hll.Sparse}))
+	if err == nil {
+		err = errorOf(s.core.MergeBytes(data))
+	}
+	return s, err
+}
+
 // Free releases the sketch, which must not be used again.
 func (s *Sketch) Free() {
 	s.core.Free()
@@ -43,6 +56,9 @@ func (s *Sketch) Add(batch []string) error {
 	column := keys.OfStrings(batch)
 	return errorOf(s.core.AddBatch(&column))
 }
+
+// AddOne inserts a key. If there is no memory for it, every later merge, store or estimate fails.
+func (s *Sketch) AddOne(key string) { s.core.Add(key) }
 
 // Merge adds the keys of a sketch that has the same precision and hashing.
 func (s *Sketch) Merge(other *Sketch) error { return errorOf(s.core.Merge(other.core)) }

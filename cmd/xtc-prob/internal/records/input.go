@@ -88,6 +88,9 @@ func (in *Input) Head() []byte { return in.head }
 // Read gives the bytes from the first on, with no decoding as text. Its errors lack the name.
 func (in *Input) Read(p []byte) (int, error) { return in.bytes.Read(p) }
 
+// BytesRead counts the bytes that Read has taken from the file, before any decompression.
+func (in *Input) BytesRead() int64 { return in.source.done }
+
 // Close leaves standard input open, since it may be named again.
 func (in *Input) Close() {
 	if in.decompressor != nil {

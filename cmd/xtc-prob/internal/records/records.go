@@ -65,12 +65,12 @@ func NewParser(o Options) (*Parser, error) {
 
 func (p *Parser) hasFields() bool { return p.key != nil || p.by != nil }
 
-// GroupNames has a name for each field of Options.By: that in the first CSV header, or else one
-// such as field7.
+// GroupNames has a name for each field of Options.By. One that was chosen by number has its name in
+// the first CSV header, or else one such as field7.
 func (p *Parser) GroupNames() []string {
 	names := make([]string, len(p.by))
 	for i, f := range p.by {
-		if names[i] = f.label(); p.groupNames != nil && p.groupNames[i] != "" {
+		if names[i] = f.label(); f.name == "" && p.groupNames != nil && p.groupNames[i] != "" {
 			names[i] = p.groupNames[i]
 		}
 	}

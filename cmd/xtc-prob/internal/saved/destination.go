@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 // A Destination is a file that a command will replace. Its directory has been found fit for that.
@@ -93,7 +94,7 @@ func startOf(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, core.StartSize))
 }
 
-func isSaved(start []byte) bool { return core.IsStored(start) }
+func isSaved(start []byte) bool { return core.IsStored(start) || table.Is(start) }
 
 // startOfRegular is empty for any other kind of file, since reading would use up a pipe.
 func startOfRegular(path string) []byte {
@@ -104,7 +105,7 @@ func startOfRegular(path string) []byte {
 	return start
 }
 
-// IsSaved reports whether path is a regular file that holds a filter or sketch.
+// IsSaved reports whether path is a regular file that holds a filter, sketch or table.
 func IsSaved(path string) bool { return isSaved(startOfRegular(path)) }
 
 // IsLive reports whether path is a file that programs share, and change in place.

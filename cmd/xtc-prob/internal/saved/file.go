@@ -1,37 +1,52 @@
-// Package saved reads and replaces the files that hold filters and sketches.
+// Package saved reads and replaces the files that hold filters, sketches and tables.
 package saved
 
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/cmd/xtc-prob/internal/records"
+	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 // A File is a private copy of what a saved or live file holds.
 type File struct {
 	core.Stored
-	Name string // for messages
-	Size int64
+	Table *table.Table // nil unless the filter and the sketch both are
+	Name  string       // for messages
+	Size  int64
 }
 
 // Kind is the word for what the file holds.
 func (f *File) Kind() string {
-	if f.Filter != nil {
+	switch {
+	case f.Filter != nil:
 		return "filter"
+	case f.Table != nil:
+		return "table"
 	}
 	return "sketch"
 }
 
 // Contents is what saves the file again.
 func (f *File) Contents() core.Contents {
-	if f.Filter != nil {
+	switch {
+	case f.Filter != nil:
 		return f.Filter
+	case f.Table != nil:
+		return core.Stream(f.Table.Write)
 	}
 	return f.Sketch
+}
+
+// Free releases what the file holds.
+func (f *File) Free() {
+	if f.Stored.Free(); f.Table != nil {
+		f.Table.Free()
+	}
 }
 
 // Load reads the file at path, which may be a pipe, or "-" for standard input.
@@ -43,31 +58,38 @@ func Map(path string, trusted bool) (*File, error) {
 }
 
 func open(path string, openRegular func(path string) (core.Stored, error)) (*File, error) {
-	if path == "-" {
-		return Read("standard input", os.Stdin)
-	}
-	if status, err := os.Stat(path); err == nil && status.Mode().IsRegular() && status.Size() > 0 {
+	if status, err := os.Stat(path); err == nil && path != "-" && core.IsStored(startOfRegular(path)) {
 		stored, err := openRegular(path)
 		if err != nil {
 			return nil, named(path, err)
 		}
-		return &File{stored, path, status.Size()}, nil
+		return &File{Stored: stored, Name: path, Size: status.Size()}, nil
 	}
-	stream, err := os.Open(path)
+	in, err := records.Open(path)
 	if err != nil {
-		return nil, named(path, err)
+		return nil, err
 	}
-	defer stream.Close()
-	return Read(path, stream)
+	defer in.Close()
+	return Read(in)
 }
 
-// Read is Load for a stream that is open already.
-func Read(name string, r io.Reader) (*File, error) {
-	stored, size, err := core.Read(r)
-	if err != nil {
-		return nil, named(name, err)
+// IsIn reports whether an input holds a filter, sketch or table, and not text.
+func IsIn(in *records.Input) bool { return isSaved(in.Head()) }
+
+// Read is Load for an input that is open already.
+func Read(in *records.Input) (*File, error) {
+	file := &File{Name: in.Name}
+	var err error
+	if table.Is(in.Head()) {
+		file.Table, err = table.Read(in)
+	} else {
+		file.Stored, err = core.Read(in)
 	}
-	return &File{stored, name, size}, nil
+	if err != nil {
+		return nil, named(in.Name, err)
+	}
+	file.Size = in.BytesRead()
+	return file, nil
 }
 
 // named puts the user's name for a file before the cause, in place of the system call's.

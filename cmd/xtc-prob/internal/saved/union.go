@@ -32,6 +32,9 @@ func (u *Union) Take(next *File) error {
 	if u.Filter != nil {
 		return mergeFilters(u.File, next)
 	}
+	if u.Table != nil {
+		return named(next.Name, u.Table.Take(next.Table))
+	}
 	if err := MatchSketches(u.File, next); err != nil {
 		return err
 	}

@@ -1,0 +1,170 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"xtcprob/cmd/xtc-prob/internal/core"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// tableOf takes groups and keys in turn.
+func tableOf(columns string, precision int, seed uint64, pairs ...string) *Table {
+	t := New(strings.Fields(columns))
+	t.Model = must(core.NewSketch(precision, seed))
+	for ; len(pairs) > 0; pairs = pairs[2:] {
+		must(0, t.Add(pairs[:1], pairs[1:2]))
+	}
+	return t
+}
+
+func textOf(t *Table) string {
+	var out strings.Builder
+	must(0, t.Write(&out))
+	return out.String()
+}
+
+func wantCounts(t *testing.T, table *Table, want string) {
+	t.Helper()
+	var got strings.Builder
+	if must(0, table.WriteCounts(&got)); got.String() != want {
+		t.Errorf("got %q, want %q", got.String(), want)
+	}
+}
+
+// cell is the sketch of the keys, as COPY writes it.
+func cell(keys ...string) string { return fmt.Sprintf(`\\x%x`, packed(keys...)) }
+
+func packed(keys ...string) []byte {
+	sketch := must(core.NewSketch(14, 0))
+	defer sketch.Free()
+	must(0, sketch.Add(keys))
+	return must(sketch.AppendPacked(nil))
+}
+
+func TestATableIsCOPYText(t *testing.T) {
+	table := tableOf(`page a\b`, 14, 0, "/b\x00\\N", "ann", "/a\x00\t\n\r\b\f\v\x01é", "ann", "/b\x00\\N", "bob", "\x00", "cy")
+	want := "page\ta\\\\b\txtc_hll\n" +
+		"\t\t" + cell("cy") + "\n" +
+		"/a\t\\t\\n\\r\\b\\f\\v\x01é\t" + cell("ann") + "\n" +
+		"/b\t\\\\N\t" + cell("ann", "bob") + "\n"
+	if got := textOf(table); got != want || textOf(must(Read(strings.NewReader(got)))) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	wantCounts(t, table, "2\t/b\t\\\\N\n1\t\t\n1\t/a\t\\t\\n\\r\\b\\f\\v\x01é\n")
+}
+
+func otherSpellings() string {
+	var octal string
+	for _, b := range packed("cy") {
+		octal += fmt.Sprintf(`\\%03o`, b)
+	}
+	return "\ufeffa\tb\txtc_hll\r\n" +
+		"\\N\tx\t" + cell("ann") + "\r\n" +
+		"\tx\t" + cell("ann") + "\n" +
+		"\\N\t\\170\t" + cell("bob") + "\n" +
+		"\\N\t\\x78\t" + octal + "\n" +
+		"no\tsketch\t\\N\n\n"
+}
+
+func TestWhatPostgreSQLWrites(t *testing.T) {
+	wantCounts(t, must(Read(strings.NewReader(otherSpellings()))), "3\t\\N\tx\n1\t\tx\n")
+	wantCounts(t, must(Read(strings.NewReader("xtc_hll\n"+cell("ann")+"\n"+cell("bob")+"\n"))), "2\n")
+}
+
+func TestATableThatIsCutShortInARow(t *testing.T) {
+	text := textOf(tableOf("a b", 14, 0, "1\x002", "ann", "3\x004", "bob"))
+	for size := range len(text) {
+		if _, err := Read(strings.NewReader(text[:size])); (err == nil) != strings.HasSuffix(text[:size], "\n") {
+			t.Errorf("cut at %d: %v", size, err)
+		}
+	}
+}
+
+func TestADamagedTable(t *testing.T) {
+	good := "a\txtc_hll\nx\t" + cell("ann") + "\n"
+	rows := []string{"y", "y\tz\t" + cell("ann"), "y\t", "y\t" + cell("ann") + "00", "\\0\t" + cell("ann"),
+		strings.Repeat("y", longestRow) + "\t" + cell("ann"), strings.Split(textOf(tableOf("a", 14, 1, "y", "ann")), "\n")[1]}
+	for i := range cell("ann") {
+		damaged := []byte(cell("ann"))
+		damaged[i] ^= 1
+		rows = append(rows, "y\t"+string(damaged))
+	}
+	for _, row := range rows {
+		if _, err := Read(strings.NewReader(good + row + "\n")); err == nil || !strings.HasPrefix(err.Error(), "line 3: ") {
+			t.Errorf("%.80q: %v", row, err)
+		}
+	}
+}
+
+func TestMergingIsAddingAllToOne(t *testing.T) {
+	var pairs []string
+	for i := range 30000 {
+		pairs = append(pairs, strconv.Itoa(len(strconv.Itoa(i*7%30000))), strconv.Itoa(i))
+	}
+	merged := tableOf("field7", 14, 5, pairs[:40000]...)
+	must(0, merged.Take(must(Read(strings.NewReader(textOf(tableOf("page", 14, 5, pairs[20000:]...)))))))
+	if textOf(merged) != textOf(tableOf("page", 14, 5, pairs...)) {
+		t.Error("the tables differ")
+	}
+	must(0, merged.Take(tableOf("PAGE", 10, 5, pairs...)))
+	if textOf(merged) != textOf(tableOf("page", 10, 5, pairs...)) {
+		t.Error("the tables differ at the lower precision")
+	}
+	for _, other := range []*Table{tableOf("day", 14, 5), tableOf("page day", 14, 5), tableOf("page", 14, 6, "new", "ann")} {
+		if merged.Take(other) == nil {
+			t.Errorf("a table by %q is merged", other.Columns)
+		}
+	}
+}
+
+func TestGoroutinesShareATable(t *testing.T) {
+	shared, alone := tableOf("a", 14, 0), tableOf("a", 14, 0)
+	var running sync.WaitGroup
+	for worker := range 4 {
+		var groups, keys []string
+		for i := range 5000 {
+			groups, keys = append(groups, strconv.Itoa(i%97)), append(keys, fmt.Sprint(worker, i))
+		}
+		must(0, alone.Add(groups, keys))
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			for at := 0; at < len(keys); at += 100 {
+				must(0, shared.Add(groups[at:at+100], keys[at:at+100]))
+			}
+		}()
+	}
+	if running.Wait(); textOf(shared) != textOf(alone) || shared.Len() != 97 {
+		t.Error("the tables differ")
+	}
+}
+
+// FuzzRead requires that whatever is read is written in a form that reads back the same.
+func FuzzRead(f *testing.F) {
+	f.Add([]byte(otherSpellings()))
+	f.Add([]byte("xtc_hll\n" + cell() + "\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		table, err := Read(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		defer table.Free()
+		text := textOf(table)
+		again := must(Read(strings.NewReader(text)))
+		defer again.Free()
+		if textOf(again) != text || again.Len() != table.Len() {
+			t.Errorf("%q became %q", text, textOf(again))
+		}
+	})
+}

@@ -1,0 +1,53 @@
+#!/bin/sh
+# Keys that are made of fields, in text and in CSV.
+# shellcheck source=tests/cli/common.sh
+. "$ROOT/tests/cli/common.sh"
+
+test_fields_agree_with_awk() {
+	awk 'BEGIN { srand(1); for (i = 0; i < 20000; i++)
+		printf "%" int(rand() * 70) "s%d \t%d %d\n", "", rand() * 50, i, rand() * 50 }' >text
+	awk '!seen[$1, $3]++' text >exact
+	xtc-prob uniq -f 1,3 text | cmp - exact
+}
+
+test_a_key_is_its_fields_joined_by_nul() {
+	printf 'b\0a\n' | xtc-prob build -a -n 10 -o filter
+	printf 'a:x:b\nb:x:a\n' | prints 'a:x:b\n' check -d : -f 3,1 filter
+	printf 'p,q\n"a",b\n' | prints 'p,q\n"a",b\n' check --csv -f q,p filter
+}
+
+test_skipped_records_are_counted() {
+	printf 'a,1\n\n,\nb,\nc\nd,2\n' | exits 0 xtc-prob count -d , -f 2
+	grep -x 2 out
+	grep 'skipped.*: 2$' err
+}
+
+test_a_field_that_no_record_has_is_an_error() {
+	printf 'a,b c\nd,e f\n' >text
+	refuses 'text: no record has field 3: the first has 1="a,b" 2="c"' build -f 3 -o filter text
+	[ ! -e filter ]
+}
+
+test_each_csv_file_has_its_header_and_one_is_printed() {
+	printf 'id,note\r\n1,"a\r\nb"\r\n2,c\r\n' >first
+	printf 'Export of Monday\n\n ID ,note\n2,d\n3,"e,f"\n' >second
+	printf 'note;id\ng;4\n' >third
+	prints 'id,note\n1,"a\nb"\n2,c\n3,"e,f"\n' uniq --csv -f id first second
+	prints '4\n' count --csv -f id first second third
+}
+
+test_bad_csv_names_the_file_and_the_line() {
+	printf 'id,note\n1,a\n2,"b\n3,c\n' >bad
+	refuses 'bad: line 3: a quoted field is not closed' count --csv -f id bad
+	refuses 'bad: no header row has a field named "name".* 2="note"' count --csv -f name bad
+	{ cat bad && yes; } | refuses 'line 3: .*limit of 4 MiB' count --csv -f id
+}
+
+test_options_that_make_no_sense_are_refused() {
+	refuses 'names with --csv' count -f id
+	refuses 'list of fields is empty' count -f ''
+	refuses 'needs -f' uniq -d ,
+	refuses 'by' uniq --by 1
+}
+
+run_tests

@@ -1,0 +1,80 @@
+#!/bin/sh
+# count --by, and the tables that it saves.
+# shellcheck source=tests/cli/common.sh
+. "$ROOT/tests/cli/common.sh"
+
+two_days() {
+	printf 'ann /a\nbob /a\nann /b\nann /a\n' >mon
+	printf 'cy /b\nbob /b\nann /b\nann /c\n' >tue
+	xtc-prob count -f 1 --by 2 -o mon.tsv mon
+	xtc-prob count -f 1 --by 2 -o tue.tsv tue
+}
+both_days='3\t/b\n2\t/a\n1\t/c\n'
+
+test_groups_of_a_large_file_agree_with_awk() {
+	awk 'BEGIN { srand(1); for (i = 0; i < 100000; i++) printf "%d %50s%d\n", rand() * 40, "/", rand() ^ 3 * 3000 }' >log
+	awk '!seen[$2, $1]++ { n[$2]++ } END { for (page in n) print n[page] "\t" page }' log | sort -k1,1nr -k2 >exact
+	xtc-prob count -f 1 --by 2 log | cmp - exact
+}
+
+test_every_way_to_add_up_gives_one_table() {
+	two_days
+	prints "$both_days" count -f 1 --by 2 -o both.tsv mon tue
+	xtc-prob merge -o - mon.tsv tue.tsv | cmp - both.tsv
+	gzip <tue.tsv | xtc-prob merge -o - - mon.tsv | cmp - both.tsv
+	prints "$both_days" count tue.tsv mon.tsv
+	prints "$both_days" count -f 1 --by 2 -o mon.tsv tue mon.tsv
+	cmp mon.tsv both.tsv
+}
+
+test_text_is_hashed_as_the_table_was() {
+	two_days
+	xtc-prob count -f 1 --by 2 --seed 7 -p 12 -o seeded.tsv mon
+	prints "$both_days" count -f 1 --by 2 -o seeded.tsv tue seeded.tsv
+	[ "$(field seed seeded.tsv) $(field precision seeded.tsv)" = '7 12' ]
+	xtc-prob count -p 8 -o folded.tsv seeded.tsv
+	[ "$(field precision folded.tsv)" = 8 ]
+	refuses 'tue.tsv: .*seed' merge -o all.tsv seeded.tsv tue.tsv
+}
+
+test_groups_are_escaped_in_both_outputs() {
+	printf 'Who,Page,Day\nann,"a\tb\nc\\",\n' >visits.csv
+	prints '1\ta\\tb\\nc\\\\\t\n' count --csv -f who --by page,3 -o table visits.csv
+	printf 'page\tDay\txtc_hll\na\\tb\\nc\\\\\t\t\\\\x' >start
+	head -c "$(wc -c <start)" table | cmp - start
+	prints '1\ta\\tb\\nc\\\\\t\n' count table
+}
+
+test_info_describes_a_table() {
+	two_days
+	[ "$(field kind tue.tsv) $(field columns tue.tsv) $(field groups tue.tsv) $(field count tue.tsv)" = 'table field2 2 3' ]
+	[ "$(field bytes tue.tsv)" = "$(wc -c <tue.tsv)" ]
+	prints '' count --by 1 -o empty.tsv
+	[ "$(field groups empty.tsv)" = 0 ]
+	xtc-prob merge -o - empty.tsv tue.tsv | tail -n +2 >rows
+	tail -n +2 tue.tsv | cmp - rows
+}
+
+test_a_bad_table_changes_nothing() {
+	two_days
+	cp mon.tsv before
+	head -c -3 tue.tsv >short
+	sed '2s/x8a/x8b/' tue.tsv >damaged
+	refuses 'short: line 3: the table is cut short' merge -o mon.tsv mon.tsv short
+	refuses 'damaged: line 2: ' count -o mon.tsv mon.tsv damaged
+	refuses 'tue: it is grouped by' count --by 1,2 -o mon.tsv mon.tsv tue
+	cmp mon.tsv before
+}
+
+test_a_table_is_no_sketch() {
+	two_days
+	sketch day.hll 1 3
+	refuses 'is a table, but day.hll is a sketch' merge -o all mon.tsv day.hll
+	refuses 'needs --by' count mon.tsv tue
+	refuses 'no groups' count --by 1 day.hll
+	refuses 'this is a table' overlap mon.tsv tue.tsv
+	refuses 'this is a table' check mon.tsv
+	refuses 'this is a table' add mon.tsv tue
+}
+
+run_tests
