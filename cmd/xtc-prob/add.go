@@ -13,6 +13,13 @@ func runAdd(o *options) error {
 	if o.files = o.files[1:]; path == "-" {
 		return errors.New("add needs the name of a saved file, since it changes that file")
 	}
+	if saved.IsLive(path) {
+		live, err := saved.Share(path)
+		if err != nil {
+			return err
+		}
+		return addLines(o, live.Stored, path)
+	}
 	file, err := saved.NewDestination(path, false)
 	if err != nil {
 		return err

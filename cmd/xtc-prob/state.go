@@ -24,8 +24,8 @@ const (
 // A state is the history that a file keeps between runs. Its filter gets a key only after the line
 // has been written out, so it is safe to save at any moment.
 type state struct {
-	file      *saved.Destination
-	printing  chan struct{} // full while a batch is on its way from the test to the filter
+	file      *saved.Destination // nil for a live file, which needs no saving
+	printing  chan struct{}      // full while a batch is on its way from the test to the filter
 	newcomers newcomers
 	lines     uint64
 
@@ -36,19 +36,21 @@ type state struct {
 
 func (u *uniq) runWithState(o *options, wanted core.FilterOptions) (err error) {
 	s := &state{printing: make(chan struct{}, 1)}
-	if s.file, err = saved.NewDestination(o.state, false); err != nil {
-		return err
+	if !saved.IsLive(o.state) {
+		if s.file, err = saved.NewDestination(o.state, false); err != nil {
+			return err
+		}
+		if err := s.file.Lock(s.saveAtSignal); err != nil {
+			return err
+		}
+		defer s.file.Unlock()
 	}
-	if err := s.file.Lock(s.saveAtSignal); err != nil {
-		return err
-	}
-	defer s.file.Unlock()
 	defer s.close()
 	if err := s.open(o.state, wanted); err != nil {
 		return err
 	}
 	info := s.filter.Info()
-	if err := refuseOtherOptions(o, info); err != nil {
+	if err := refuseUnfit(o, info); err != nil {
 		return err
 	}
 	u.history, s.lines = s, info.Keys
@@ -73,7 +75,11 @@ func (s *state) open(path string, wanted core.FilterOptions) (err error) {
 		s.unsaved = err == nil
 		return err
 	}
-	old, err := saved.Load(path)
+	load := saved.Load
+	if s.file == nil {
+		load = saved.Share
+	}
+	old, err := load(path)
 	if err != nil {
 		return err
 	}
@@ -83,8 +89,10 @@ func (s *state) open(path string, wanted core.FilterOptions) (err error) {
 	return nil
 }
 
-func refuseOtherOptions(o *options, info core.FilterInfo) error {
+func refuseUnfit(o *options, info core.FilterInfo) error {
 	switch {
+	case info.Layout == core.Fingerprints && info.RateNow > 1e-6:
+		return fmt.Errorf("%s: its program ran out of memory, so it takes new lines for repeats: start a new one", o.state)
 	case o.given("seed") && o.seed != info.Seed:
 		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", o.state, info.Seed)
 	case o.given("rate") && (o.rate != info.Rate || info.Layout == core.Fingerprints):
@@ -127,7 +135,7 @@ func (s *state) printNew(keys []string, repeated []byte, print func(uint64) erro
 func (s *state) save() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if !s.unsaved {
+	if !s.unsaved || s.file == nil {
 		return nil
 	}
 	if err := stdout.settle(); err != nil {

@@ -138,7 +138,7 @@ func (u *uniq) run(o *options, filter core.FilterOptions) error {
 	if errors.Is(err, core.ErrNoMemory) {
 		return fmt.Errorf("%w after %d distinct lines: the filter could not grow", err, u.printer.printed)
 	}
-	if u.losses != nil {
+	if u.losses != nil && (err == nil || u.read > 0) {
 		u.losses.report(u.printer.printed)
 	}
 	if err == nil && o.stats {

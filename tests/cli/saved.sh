@@ -126,6 +126,38 @@ test_info_goes_on_after_a_bad_file() {
 	between $(($(field low a) + 1)) $(($(field high a) - 1)) "$(field count a)"
 }
 
+test_c_programs_and_the_command_read_each_other() {
+	program relay <<-'END'
+		#include <xtc_prob.h>
+		/* Adds a key to a saved file, if it finds the command's key there. */
+		int main(int argc, char **argv)
+		{
+			xtc_bloom_t *filter;
+			xtc_hll_t *sketch;
+			if (xtc_bloom_load(argv[argc - 1], &filter) == XTC_OK)
+				return !xtc_bloom_maybe_contains(filter, "fig", 3) ||
+				       xtc_bloom_test_and_add(filter, "pear", 4) || xtc_bloom_save(filter, "back");
+			if (xtc_hll_load(argv[argc - 1], &sketch) != XTC_OK)
+				return 1;
+			xtc_hll_add(sketch, "fig", 3);
+			xtc_hll_add(sketch, "pear", 4);
+			return xtc_hll_save(sketch, "back");
+		}
+	END
+	for options in 'build -o' 'build -n 1000 -o' 'build --fingerprints -o' 'uniq --state'; do
+		# shellcheck disable=SC2086 # a list
+		echo fig | xtc-prob $options saved
+		./relay saved
+		printf 'fig\nkale\npear\n' | prints 'fig\npear\n' check back
+		rm saved
+	done
+	for form in '' --pack; do
+		printf 'fig\nplum\n' | xtc-prob count $form -o saved
+		./relay saved
+		echo pear | prints '3\n' count back -
+	done
+}
+
 test_files_of_every_release_open() {
 	set -- "$ROOT"/tests/golden/v*/*.xtc
 	xtc-prob info --json "$@" >report

@@ -91,6 +91,54 @@ test_a_write_protected_file_is_replaced_only_with_force() {
 	done
 }
 
+test_a_live_file_is_read_and_added_to_but_never_replaced() {
+	program server <<-'END'
+		#include <stdio.h>
+		#include <xtc_prob.h>
+		/* Adds a key to two live files, waits for its input to end, and reports what they hold. */
+		int main(void)
+		{
+			xtc_bloom_opts_t filter_opts = XTC_BLOOM_OPTS_INIT;
+			xtc_hll_opts_t sketch_opts = XTC_HLL_OPTS_INIT;
+			xtc_bloom_t *filter;
+			xtc_hll_t *sketch;
+			filter_opts.n_expected = 1000;
+			if (xtc_bloom_open("filter", &filter_opts, &filter) || xtc_hll_open("sketch", &sketch_opts, &sketch))
+				return 1;
+			xtc_bloom_add(filter, "fig", 3);
+			xtc_hll_add(sketch, "fig", 3);
+			puts("ready");
+			fflush(stdout);
+			getchar();
+			printf("%d %d %d\n", xtc_bloom_maybe_contains(filter, "pear", 4),
+			       xtc_bloom_maybe_contains(filter, "plum", 4), (int)xtc_hll_count(sketch));
+		}
+	END
+	mkfifo gate
+	./server <gate >report &
+	exec 3>gate
+	eventually grep -q ready report
+	echo pear | prints '' add filter
+	echo pear | prints '' add sketch
+	[ "$(printf 'fig\npear\nplum\n' | xtc-prob uniq --state filter)" = plum ]
+	printf 'fig\nkale\n' | prints 'fig\n' check filter
+	prints '2\n' count sketch
+	prints '' merge -o copy sketch
+	[ "$(field count copy) $(field count filter)" = '2 3' ]
+	refuses 'sketch: .*live file' merge --force -o sketch sketch copy
+	refuses 'filter: .*live file' build -o filter
+	exec 3>&-
+	wait $!
+	[ "$(tail -n 1 report)" = '1 1 2' ]
+}
+
+test_add_leaves_alone_what_a_program_does_not_share() {
+	cat "$ROOT/tests/golden/placed/bloom-classic-1000.mem" >private
+	refuses 'private: .*without XTC_PROB_CONCURRENT' add private
+	head -c 100 "$ROOT/tests/golden/placed/bloom-shared-1000.mem" >short
+	refuses 'short: .*cut short' add short
+}
+
 has_a_draft() {
 	for file in .xtc_prob-*.tmp; do [ -e "$file" ] || return; done
 }

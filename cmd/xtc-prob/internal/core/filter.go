@@ -35,6 +35,10 @@ func filterOf(core *bloom.Filter, code errs.Code) (*Filter, error) {
 	if code != errs.OK {
 		return nil, errorOf(code)
 	}
+	if code := leavingHeadroom(code); code != errs.OK {
+		core.Free()
+		return nil, errorOf(code)
+	}
 	return &Filter{core}, nil
 }
 
@@ -73,11 +77,13 @@ func (f *Filter) TestAndAdd(batch []string, held []byte) (int, error) {
 func (f *Filter) run(action bloom.Action, batch []string, held []byte) (int, error) {
 	column := keys.OfStrings(batch)
 	hits, code := f.core.Batch(action, &column, held)
-	return hits, errorOf(code)
+	return hits, errorOf(leavingHeadroom(code))
 }
 
 // Merge adds the keys of another filter.
-func (f *Filter) Merge(other *Filter) error { return errorOf(f.core.Merge(other.core)) }
+func (f *Filter) Merge(other *Filter) error {
+	return errorOf(leavingHeadroom(f.core.Merge(other.core)))
+}
 
 // FilterInfo describes a filter as it is now.
 type FilterInfo struct {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
@@ -69,10 +70,15 @@ func restore[T any](r format.Reader, decode func(*format.Reader) (*T, errs.Code)
 	return core, causeOf(code, r.Errno)
 }
 
+func storedFilter(core *bloom.Filter) (Stored, error) {
+	filter, err := filterOf(core, errs.OK)
+	return Stored{Filter: filter}, err
+}
+
 func restoreEither(open func() format.Reader) (Stored, error) {
 	filter, err := restore(open(), bloom.Restore)
 	if err == nil {
-		return Stored{Filter: &Filter{filter}}, nil
+		return storedFilter(filter)
 	} else if err != errOtherKind {
 		return Stored{}, err
 	}
@@ -97,11 +103,32 @@ func Load(path string) (Stored, error) {
 func Map(path string, trusted bool) (Stored, error) {
 	if mapping, code, _ := format.Map(pathOf(path)); code == errs.OK {
 		if filter, code := bloom.FromMapping(mapping, trusted); code == errs.OK {
-			return Stored{Filter: &Filter{filter}}, nil
+			return storedFilter(filter)
 		}
 		mapping.Unmap()
 	}
 	return Load(path) // which also finds the reason for a failure
+}
+
+// Share opens a live file so that adds reach it, and every program that has it open.
+func Share(path string) (Stored, error) {
+	filter, asFilter, errno := bloom.Open(pathOf(path), nil)
+	if asFilter == errs.OK {
+		return storedFilter(filter)
+	} else if errno != 0 {
+		return Stored{}, errno
+	}
+	sketch, asSketch, errno := hll.Open(pathOf(path), nil)
+	if asSketch == errs.OK {
+		return Stored{Sketch: &Sketch{sketch}}, nil
+	} else if errno != 0 {
+		return Stored{}, errno
+	}
+	private, err := Load(path) // which finds the reason, if the file is at fault
+	if private.Free(); err == nil && asFilter != errs.NoMemory && asSketch != errs.NoMemory {
+		err = errors.New("its program made it without XTC_PROB_CONCURRENT, so no other may add to it")
+	}
+	return Stored{}, cmp.Or(err, ErrNoMemory)
 }
 
 // Read is Import for a stream. It looks at the first bytes before it goes on, so that text is never
@@ -111,7 +138,8 @@ func Read(r io.Reader) (Stored, error) {
 	defer func() { block.Free() }()
 	for size := 0; ; {
 		larger, ok := mem.Allocator{}.Alloc(max(2*block.Size(), format.HeaderSize))
-		if !ok {
+		if !ok || leavingHeadroom(errs.OK) != errs.OK {
+			larger.Free()
 			return Stored{}, ErrNoMemory
 		}
 		copy(larger.Bytes(), block.Bytes())

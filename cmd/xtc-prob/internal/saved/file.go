@@ -12,7 +12,7 @@ import (
 	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
-// A File is a private copy of what a saved or live file holds.
+// A File is what a saved or live file holds.
 type File struct {
 	core.Stored
 	Table *table.Table // nil unless the filter and the sketch both are
@@ -49,13 +49,16 @@ func (f *File) Free() {
 	}
 }
 
-// Load reads the file at path, which may be a pipe, or "-" for standard input.
+// Load copies the file at path, which may be a pipe, or "-" for standard input.
 func Load(path string) (*File, error) { return open(path, core.Load) }
 
 // Map is Load, but it maps a filter if its file allows that. If trusted, it skips the checksum.
 func Map(path string, trusted bool) (*File, error) {
 	return open(path, func(path string) (core.Stored, error) { return core.Map(path, trusted) })
 }
+
+// Share opens a live file, to change it in place.
+func Share(path string) (*File, error) { return open(path, core.Share) }
 
 func open(path string, openRegular func(path string) (core.Stored, error)) (*File, error) {
 	if status, err := os.Stat(path); err == nil && path != "-" && core.IsStored(startOfRegular(path)) {
