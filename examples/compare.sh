@@ -1,9 +1,9 @@
 #!/bin/sh
-# compare.sh XTC_PROB TEXT [UNIQ_OPTION...]
-# Finds the distinct lines of a file with xtc-prob and, exactly, with sort, and times each.
+# compare.sh DEDUP XTC_PROB TEXT [UNIQ_OPTION...]
+# Finds the distinct lines of a file with dedup.c, with xtc-prob and with sort, and times each.
 set -eu
-xtc_prob=$1 text=$2
-shift 2
+dedup=$1 xtc_prob=$2 text=$3
+shift 3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 timed() {
 	rm -f "$work/output"
 	start=$(date +%s%N)
-	"$@" >"$work/output"
+	"$@" >"$work/output" || return
 	ms=$((($(date +%s%N) - start) / 1000000))
 }
 
@@ -21,9 +21,11 @@ row() {
 }
 
 echo "$(wc -l <"$text") lines, $(wc -c <"$text") bytes"
+timed "$dedup" <"$text" 2>"$work/remarks" || { cat "$work/remarks" >&2 && exit 1; }
+row dedup.c "$(wc -l <"$work/output")" 'by a Bloom filter, in C with libxtc_prob.so'
 timed "$xtc_prob" count "$text"
 row 'xtc-prob count' "$(cat "$work/output")" 'estimated in 16 KiB'
 timed "$xtc_prob" uniq "$@" "$text"
-row 'xtc-prob uniq' "$(wc -l <"$work/output")" 'printed in their order'
+row 'xtc-prob uniq' "$(wc -l <"$work/output")" 'all of them, in their order'
 timed env LC_ALL=C sort -u "$text"
 row 'sort -u' "$(wc -l <"$work/output")" 'exact'

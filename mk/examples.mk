@@ -1,4 +1,5 @@
-# make run [FILE=text] [DISTINCT=n]       drops repeated lines with xtc-prob uniq [-n n]
+# make run                                shows examples/dedup.c and xtc-prob beside sort -u
+# make run FILE=text [DISTINCT=n]         drops repeated lines with xtc-prob uniq [-n n]
 # make run-shards [FILE=text]             sketches in four processes and merges the files
 # make run-mpi [FILE=text] [DISTINCT=n]   builds a sketch and a filter with MPI. It also takes:
 #   RANKS=4  MPICC=mpicc  MPIEXEC=mpiexec
@@ -47,7 +48,7 @@ build-for-run:
 run:
 ifeq ($(FILE),)
 	@echo "The sources of Go's standard library:"
-	@examples/compare.sh $(COMMAND) $(GO_TEXT) $(RUN_CAPACITY)
+	@examples/compare.sh $(BUILD)/examples/dedup $(COMMAND) $(GO_TEXT) $(RUN_CAPACITY)
 else
 	@$(COMMAND) uniq --stats $(RUN_CAPACITY) -- $(RUN_TEXT)
 endif

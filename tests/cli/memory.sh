@@ -43,7 +43,7 @@ test_a_large_filter_works_or_gets_a_message() {
 	for limit in $(seq 100 3 160); do
 		status=0
 		limited "$limit" check large text >out 2>err || status=$?
-		if [ $status = 0 ]; then cmp out text; else grep -x 'xtc-prob: large: out of memory' err; fi
+		if [ $status = 0 ]; then cmp out text; else grep -qx 'xtc-prob: large: out of memory' err; fi
 		echo $status
 	done >statuses
 	[ "$(sort -u statuses | xargs)" = '0 2' ]
