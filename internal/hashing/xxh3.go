@@ -9,7 +9,7 @@ import (
 // For a key of a few dozen bytes, a call into package xxh3 costs as much as the hash. So kernels
 // hash such keys themselves, with the macros of xxh3_amd64.h. Package xxh3 is their reference.
 
-// LongestInline is the length of the longest key that a kernel hashes.
+// LongestInline is the length of the longest key that a batch's kernel hashes.
 const LongestInline = 128
 
 const (
@@ -21,6 +21,7 @@ const (
 // knows the order of its fields.
 type Secret struct {
 	stripes [16]uint64 // for 17 bytes or more
+	beyond  uint64     // the bytes after those, which only the entries read, for keys of up to 240
 	upTo16  [2]uint64
 	upTo8   uint64
 	upTo3   uint64
@@ -35,6 +36,7 @@ var Unseeded = Secret{
 		0xcb00c391bb52283c, 0xa32e531b8b65d088, 0x4ef90da297486471, 0xd8acdea946ef1938,
 		0x3f349ce33f76faa8, 0x1d4f0bc7c7bbdcf9, 0x3159b4cd4be0518a, 0x647378d9c97e9fc8,
 	},
+	beyond: 0xc3ebd33483acc5ea,
 	upTo16: [2]uint64{0x6782737bea4239b9, 0xaf56bc3b0996523a},
 	upTo8:  secretUpTo8,
 	upTo3:  0x87275a9b,

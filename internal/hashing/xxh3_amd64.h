@@ -1,15 +1,15 @@
 // clang-format off
-// XXH3-64 for keys of up to 128 bytes. Each HASH macro takes the key in SI and its length in CX. It
+// XXH3-64 for keys of up to 240 bytes. Each HASH macro takes the key in SI and its length in CX. It
 // leaves the hash in R11, and overwrites AX and DX.
 //
 // Other packages include this file, and Go's build cache may miss an edit to it there. `make`
 // allows for that, but `go test` needs -a.
 
 // The offsets of a Secret's fields, and of a Hasher's seed.
-#define SECRET_UP_TO_16 128
-#define SECRET_UP_TO_8 144
-#define SECRET_UP_TO_3 152
-#define SECRET_EMPTY 160
+#define SECRET_UP_TO_16 136
+#define SECRET_UP_TO_8 152
+#define SECRET_UP_TO_3 160
+#define SECRET_EMPTY 168
 #define HASHER_SEED 8
 
 #define PRIME_1 xtcprob∕internal∕hashing·multipliers+0(SB)
@@ -58,13 +58,26 @@
 #define FIRST_ROUND(KEYED) MOVQ CX, R11; IMULQ PRIME_1, R11; ROUND(KEYED, 0)
 
 // The rest is for the entries of single calls, which docs/direct-calls.md describes. They have a handle
-// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite R8 and R9.
+// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite SI, CX and R8 to R10.
 
 #define ROUNDS(KEYED) \
 	FIRST_ROUND(KEYED); CMPL CX, $32; JBE summed; \
 	ROUND(KEYED, 1); CMPL CX, $64; JBE summed; \
 	ROUND(KEYED, 2); CMPL CX, $96; JBE summed; \
 	ROUND(KEYED, 3)
+
+// SUM_UP_TO_240 walks through the key and the secret together. R10 is where the last 16 bytes start.
+#define NEXT_16 \
+	WITH_SEED((SI), 0, ADDQ, AX); WITH_SEED(8(SI), 8, SUBQ, DX); MULTIPLY_AND_ADD; ADDQ $16, SI; ADDQ $16, R8
+#define SUM_UP_TO_240 \
+	MOVQ CX, R11; IMULQ PRIME_1, R11; LEAQ -16(SI)(CX*1), R10; LEAQ 128(SI), CX; \
+first128: \
+	NEXT_16; CMPQ SI, CX; JB first128; \
+	AVALANCHE; SUBQ $(128-3), R8; CMPQ SI, R10; JA last16; \
+next16: \
+	NEXT_16; CMPQ SI, R10; JBE next16; \
+last16: \
+	MOVQ R10, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+119(SB), R8; NEXT_16
 
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET. For a null key or a long one,
@@ -80,7 +93,7 @@ hashed:
 other: \
 	LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9; \
 	CMPQ CX, $16; JBE upTo16; \
-	CMPQ CX, $128; JA decline; \
+	CMPQ CX, $128; JA above128; \
 	TESTQ R9, R9; JNZ seeded; \
 	ROUNDS(AS_IS); \
 summed: \
@@ -90,6 +103,9 @@ upTo16: \
 	SUM_UP_TO_16(WITH_SEED); AVALANCHE; JMP hashed; \
 seeded: \
 	ROUNDS(WITH_SEED); JMP summed; \
+above128: \
+	CMPQ CX, $240; JA decline; \
+	SUM_UP_TO_240; JMP summed; \
 below4: \
 	TESTL CX, CX; JZ empty; \
 	HASH_UP_TO_3(WITH_SEED); JMP hashed; \

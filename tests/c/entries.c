@@ -6,7 +6,7 @@
 #include "support/subject.h"
 
 enum {
-	LONGEST = 140, /* past the entries' limit */
+	LONGEST = 250, /* past the entries' limit */
 	HEADER = 64,
 	CHECKSUM = 8
 };
@@ -89,7 +89,7 @@ TEST(entries_of_filters_match_the_twin, ANYWHERE)
 {
 	struct variant v = usual(FILTER, 0);
 
-	v.capacity = 300;
+	v.capacity = 500;
 	EACH (seed, seeds) {
 		v.seed = *seed;
 		v.flags = XTC_BLOOM_BLOCKED;
