@@ -88,24 +88,27 @@ last16: \
 	HASH_UP_TO_8((secretUpTo8)(DI)); \
 hashed:
 
+#define LOAD_SECRET(hasher) LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9
 #define HASH_OTHER_LENGTHS(hasher) \
 	PCALIGN $32; \
 other: \
-	LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9; \
 	CMPQ CX, $16; JBE upTo16; \
 	CMPQ CX, $128; JA above128; \
-	TESTQ R9, R9; JNZ seeded; \
+	LOAD_SECRET(hasher); TESTQ R9, R9; JNZ seeded; \
 	ROUNDS(AS_IS); \
 summed: \
 	AVALANCHE; JMP hashed; \
+	PCALIGN $32; \
 upTo16: \
-	CMPL CX, $4; JB below4; \
+	LOAD_SECRET(hasher); CMPL CX, $4; JB below4; \
 	SUM_UP_TO_16(WITH_SEED); AVALANCHE; JMP hashed; \
+	PCALIGN $32; \
 seeded: \
 	ROUNDS(WITH_SEED); JMP summed; \
+	PCALIGN $32; \
 above128: \
 	CMPQ CX, $240; JA decline; \
-	SUM_UP_TO_240; JMP summed; \
+	LOAD_SECRET(hasher); SUM_UP_TO_240; JMP summed; \
 below4: \
 	TESTL CX, CX; JZ empty; \
 	HASH_UP_TO_3(WITH_SEED); JMP hashed; \
