@@ -82,6 +82,9 @@ last16: \
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET. For a null key or a long one,
 // they jump to `decline` with the arguments unchanged.
+//
+// Skylake decodes a jump slowly if it touches a 32-byte boundary, and Go pads only compiled code. The
+// PCALIGNs and the order of instructions keep the common paths clear of that.
 #define HASH_KEY(secretUpTo8) \
 	TESTQ SI, SI; JZ decline; \
 	MOVQ DX, CX; LEAQ -4(DX), AX; CMPQ AX, $4; JA other; \

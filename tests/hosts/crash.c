@@ -25,9 +25,13 @@ __attribute__((noinline)) static void crash(const char *way)
 	const xtc_prob_allocator_t allocator = {crashing_allocate, release, bad_address};
 	xtc_hll_opts_t opts = XTC_HLL_OPTS_INIT;
 	xtc_hll_t *sketch;
+	xtc_bloom_t *filter;
 
 	REQUIRE(xtc_hll_create(10, &sketch) == XTC_OK);
+	REQUIRE(xtc_bloom_create(10, 0.01, &filter) == XTC_OK);
 	opts.allocator = &allocator;
+	if (strcmp(way, "entry") == 0)
+		xtc_bloom_add(filter, bad_address, 50); /* entry */
 	if (strcmp(way, "single") == 0)
 		xtc_hll_add(sketch, bad_address, 50); /* single */
 	if (strcmp(way, "batch") == 0)
@@ -35,6 +39,7 @@ __attribute__((noinline)) static void crash(const char *way)
 	if (strcmp(way, "callback") == 0)
 		xtc_hll_create_ex(&opts, &sketch); /* callback */
 	xtc_hll_destroy(sketch);
+	xtc_bloom_destroy(filter);
 }
 
 int main(int argc, char **argv)

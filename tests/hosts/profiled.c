@@ -58,7 +58,7 @@ __attribute__((noinline)) static void leave_text(void)
 	__asm__ volatile("" : : "r"(text) : "memory");
 }
 
-/* Enters the library by both of its ways, and leaves it for calloc and free. */
+/* Enters the library by each of its ways, and leaves it for calloc and free. */
 __attribute__((noinline)) static void use_library(int key)
 {
 	xtc_bloom_t *filter;
@@ -66,6 +66,7 @@ __attribute__((noinline)) static void use_library(int key)
 	REQUIRE(xtc_bloom_create(10, 0.01, &filter) == XTC_OK);
 	for (int i = 0; i < 20; i++) {
 		xtc_bloom_add(filter, &key, sizeof(key));
+		xtc_bloom_add(filter, NULL, 0); /* which the entry declines */
 		xtc_bloom_add_fixed(filter, &key, sizeof(key), 1);
 		REQUIRE(xtc_bloom_maybe_contains(filter, &key, sizeof(key)));
 	}

@@ -9,7 +9,7 @@ ARM64_LIBC=/usr/aarch64-linux-gnu
 # finds_the_callers COMPILER DEBUGGER FLAG: the trace of each crash has the lines of both callers.
 finds_the_callers() {
 	compile "$1" -g "$3" -o crash "$hosts/crash.c"
-	for way in single batch callback; do
+	for way in entry single batch callback; do
 		"$2" $way | tee trace
 		for marker in $way main; do
 			line=$(grep -nF "/* $marker */" "$hosts/crash.c" | cut -d: -f1)
@@ -48,6 +48,10 @@ compile_profiled() {
 
 test_x86_64() {
 	finds_the_callers gcc debug -static
+	# The other tests would also pass if the link had lost the entries.
+	if grep -qw avx2 /proc/cpuinfo; then
+		debug entry | grep '^#1 .*crash.c'
+	fi
 	for flag in $FRAME_POINTERS; do
 		rebuild_library "$flag"
 		compile_profiled gcc "$flag"
