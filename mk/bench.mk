@@ -3,25 +3,33 @@
 #   BEFORE=libxtc_prob.so   another build of this library, to compare with
 #   WORDS=file              a dictionary of 340,000 words or more, one on each line
 #   SECTIONS='single hll'   only these sections
+# make bench-guest    what the library does to its host: see docs/direct-calls.md
 
 BENCH := $(BUILD)/bench
 BOOST ?= /usr/include
 WORDS ?= /usr/share/dict/american-english-huge
 BENCH_BOOST := $(if $(wildcard $(BOOST)/boost/bloom.hpp),$(BENCH)/boost.o)
-BENCH_SOURCES := $(filter-out bench/textbook.c bench/floor.c,$(wildcard bench/*.c))
+BENCH_SOURCES := $(filter-out bench/textbook.c bench/floor.c bench/guest.c,$(wildcard bench/*.c))
 
-.PHONY: bench bench-build
+.PHONY: bench bench-build bench-guest
 
 bench: bench-build $(BENCH)/keys/ids.txt
 	BEFORE='$(abspath $(BEFORE))' $(BENCH)/bench $(SECTIONS)
 
 # Always relinked, since Boost may have come or gone.
-bench-build: $(LIB) $(BENCH)/libtextbook.so $(BENCH)/libfloor.so $(BENCH_BOOST)
+bench-build: $(LIB) $(BENCH)/guest $(BENCH)/libtextbook.so $(BENCH)/libfloor.so $(BENCH_BOOST)
 	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -DKEYS_DIR='"$(abspath $(BENCH))/keys"' \
 		-DCOMMAND='"$(abspath $(COMMAND))"' -DGO_TEXT='"$(abspath $(GO_TEXT))"' \
 		-o $(BENCH)/bench $(BENCH_SOURCES) \
 		$(if $(BENCH_BOOST),-DHAVE_BOOST $(BENCH_BOOST) -lstdc++) $(PROGRAM_LIBS) \
 		-L$(BENCH) -Wl,-rpath,$(abspath $(BENCH)) -ltextbook -lfloor -lbloom -lxxhash -ldl
+
+bench-guest: $(BENCH)/guest
+	$<
+
+$(BENCH)/guest: bench/guest.c bench/measure.c bench/bench.h $(LIB)
+	@mkdir -p $(@D)
+	$(CC) $(PROGRAM_CFLAGS) -D_GNU_SOURCE -o $@ $(filter %.c,$^) $(PROGRAM_LIBS)
 
 $(BENCH)/libfloor.so: TUNING := -O3 -march=native
 
