@@ -26,7 +26,9 @@ func fingerprintOptions(o *options) core.FilterOptions {
 
 func newFilter(wanted core.FilterOptions) (*core.Filter, error) {
 	filter, err := core.NewFilter(wanted)
-	if err != nil {
+	if err != nil && wanted.Capacity == 1 {
+		return nil, fmt.Errorf("a new filter: %w", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("a filter for %d lines: %w", wanted.Capacity, err)
 	}
 	return filter, nil
