@@ -76,20 +76,20 @@ func countSaved(o *options, total *saved.Union, in *records.Input) error {
 	if err != nil {
 		return err
 	}
-	model, fold := file.Sketch, file.Sketch.Fold
+	model := file.Sketch
 	switch {
 	case file.Filter != nil:
 		return fmt.Errorf("%s: this is a saved filter, not text or a sketch: see xtc-prob info", in.Name)
 	case file.Table != nil:
-		model, fold = file.Table.Model, file.Table.Fold
+		model = file.Table.Model
 	case o.given("by"):
 		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}
 	if model != nil && o.given("seed") && model.Info().Seed != o.seed {
 		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, model.Info().Seed)
 	}
-	if o.given("precision") {
-		if err := fold(o.precision); err != nil {
+	if model != nil && o.given("precision") {
+		if err := model.Fold(o.precision); err != nil {
 			return err
 		}
 	}

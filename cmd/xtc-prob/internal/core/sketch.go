@@ -57,8 +57,15 @@ func (s *Sketch) Add(batch []string) error {
 	return errorOf(s.core.AddBatch(&column))
 }
 
-// AddOne inserts a key. If there is no memory for it, every later merge, store or estimate fails.
-func (s *Sketch) AddOne(key string) { s.core.Add(key) }
+// AppendTokens appends for each key the 32 bits that a sketch with this hashing takes from it.
+// Several goroutines may call it at once.
+func (s *Sketch) AppendTokens(tokens []uint32, batch []string) []uint32 {
+	column := keys.OfStrings(batch)
+	return s.core.AppendTokens(tokens, &column)
+}
+
+// AddTokens inserts the keys that had those tokens.
+func (s *Sketch) AddTokens(tokens []uint32) error { return errorOf(s.core.AddTokens(tokens)) }
 
 // Merge adds the keys of a sketch that has the same precision and hashing.
 func (s *Sketch) Merge(other *Sketch) error { return errorOf(s.core.Merge(other.core)) }

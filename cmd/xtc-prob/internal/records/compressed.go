@@ -54,22 +54,68 @@ func compressionOf(head []byte) *compression {
 	return nil
 }
 
-// decompress works on a goroutine of its own, ahead of the reader, until the result is closed.
-func (c *compression) decompress(compressed *bufio.Reader) io.ReadCloser {
-	out, in := io.Pipe()
-	go func() {
-		plain, err := c.open(compressed)
-		if err == nil {
-			_, err = io.Copy(in, plain)
-		}
-		in.CloseWithError(c.explain(err))
-	}()
-	return out
+// A decompressor works on a goroutine of its own, some chunks ahead of its reader.
+type decompressor struct {
+	full, empty chan []byte
+	closed      chan struct{}
+	err         error // may be read once full is closed
+	chunk       []byte
+	given       int // of the chunk's bytes
 }
+
+func (c *compression) decompress(compressed *bufio.Reader) *decompressor {
+	const chunks = 8
+	d := &decompressor{full: make(chan []byte, chunks), empty: make(chan []byte, chunks), closed: make(chan struct{})}
+	for range chunks {
+		d.empty <- nil
+	}
+	go func() {
+		defer close(d.full)
+		if plain, err := c.open(compressed); err != nil {
+			d.err = c.explain(err)
+		} else if d.err = d.fill(plain); d.err != io.EOF {
+			d.err = c.explain(d.err)
+		}
+	}()
+	return d
+}
+
+func (d *decompressor) fill(plain io.Reader) error {
+	for {
+		select {
+		case <-d.closed:
+			return io.EOF
+		case chunk := <-d.empty:
+			chunk = slices.Grow(chunk[:0], readSize)[:readSize]
+			n, err := plain.Read(chunk)
+			if d.full <- chunk[:n]; err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (d *decompressor) Read(p []byte) (int, error) {
+	for d.given == len(d.chunk) {
+		next, ok := <-d.full
+		if !ok {
+			return 0, d.err
+		}
+		if d.chunk != nil {
+			d.empty <- d.chunk
+		}
+		d.chunk, d.given = next, 0
+	}
+	n := copy(p, d.chunk[d.given:])
+	d.given += n
+	return n, nil
+}
+
+func (d *decompressor) close() { close(d.closed) }
 
 func (c *compression) explain(err error) error {
 	switch {
-	case err == nil, errors.Is(err, errShrank), errors.As(err, new(syscall.Errno)):
+	case errors.Is(err, errShrank), errors.As(err, new(syscall.Errno)):
 		return err
 	case err == io.EOF, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, xz.ErrBuf):
 		return fmt.Errorf("the %s data is cut short", c.name)

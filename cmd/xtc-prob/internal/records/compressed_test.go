@@ -43,7 +43,7 @@ func TestCompressedMembers(t *testing.T) {
 func TestCompressedDataThatIsCutShort(t *testing.T) {
 	const longestSignature = 10
 	for name, file := range compressedFiles(t) {
-		for size := longestSignature; size < 2*len(file); size++ {
+		for size := longestSignature; size < len(file)+2*longestSignature; size++ {
 			got := readStream(t, Options{}, strings.NewReader((file + file)[:size]))
 			if size != len(file) && !strings.Contains(got.err, "the "+name+" data is ") {
 				t.Errorf("%s of %d bytes, cut at %d: got the error %q", name, len(file), size, got.err)

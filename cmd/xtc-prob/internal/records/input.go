@@ -20,7 +20,7 @@ type Input struct {
 	Name string
 
 	source       source
-	decompressor io.Closer // nil unless the input is compressed
+	decompressor *decompressor // nil unless the input is compressed
 	bytes        *bufio.Reader
 	head         []byte
 }
@@ -54,9 +54,8 @@ func (in *Input) start(stream io.Reader) error {
 	if format == nil {
 		return nil
 	}
-	plain := format.decompress(in.bytes)
-	in.decompressor = plain
-	if err := in.readFrom(plain); err != nil {
+	in.decompressor = format.decompress(in.bytes)
+	if err := in.readFrom(in.decompressor); err != nil {
 		return err
 	}
 	if inner := compressionOf(in.head); inner != nil {
@@ -94,7 +93,7 @@ func (in *Input) BytesRead() int64 { return in.source.done }
 // Close leaves standard input open, since it may be named again.
 func (in *Input) Close() {
 	if in.decompressor != nil {
-		in.decompressor.Close()
+		in.decompressor.close()
 	}
 	if in.source.file != os.Stdin {
 		in.source.file.Close()

@@ -97,7 +97,11 @@ func (t *Table) readRow(line []byte) error {
 	if err != nil {
 		return fmt.Errorf("the row's sketch: %w", err)
 	}
-	return t.take(group, sketch)
+	if err := t.admit(sketch); err != nil {
+		sketch.Free()
+		return err
+	}
+	return t.find(group).absorb(sketch)
 }
 
 // parseSketch reads both of the forms that bytea_output can choose.

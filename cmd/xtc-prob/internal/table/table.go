@@ -2,149 +2,80 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
-	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 )
 
-const (
-	// shardCount lets the readers of a file share one table, so that memory does not grow with the CPUs.
-	shardCount = 32
-	// stride is how many rows are sorted into shards at a time.
-	stride = 512
-)
-
-var shardSeed = maphash.MakeSeed()
-
-func shardOf(group string) uint64 { return maphash.String(shardSeed, group) % shardCount }
-
-// A Table maps groups to sketches, which all hash alike. A group is its fields joined by NUL.
+// A Table maps groups to sketches. A group's name is its fields joined by NUL.
 type Table struct {
 	Columns []string // the names of the fields
-	// Model is an empty sketch that new groups copy. It has the lowest precision in the table, and
-	// is nil if that was read with no rows.
+	// Model is an empty sketch with the hashing of all the others, and with the precision to which
+	// they are folded when they are used. It is nil in a table that was read with no rows.
 	Model  *core.Sketch
 	shards [shardCount]shard
-}
-
-type shard struct {
-	sync.Mutex
-	sketches map[string]*core.Sketch
-	_        [48]byte // fills a cache line
 }
 
 // New makes a table with no groups, and no Model.
 func New(columns []string) *Table {
 	t := &Table{Columns: columns}
 	for i := range t.shards {
-		t.shards[i].sketches = map[string]*core.Sketch{}
+		t.shards[i].slots = make([]slot, 8)
 	}
 	return t
 }
 
 // Free releases the table, which must not be used again.
 func (t *Table) Free() {
-	for i := range t.shards {
-		for _, sketch := range t.shards[i].sketches {
-			sketch.Free()
+	for g := range t.groups() {
+		if g.sketch != nil {
+			g.sketch.Free()
 		}
-		t.shards[i].sketches = nil
 	}
 	if t.Model != nil {
 		t.Model.Free()
 	}
 }
 
-// Add adds each key to its group, in a table that has a Model. Several goroutines may add at once.
-func (t *Table) Add(groups, keys []string) (err error) {
-	for len(groups) > 0 && err == nil {
-		n := min(len(groups), stride)
-		err = t.addStride(groups[:n], keys[:n])
-		groups, keys = groups[n:], keys[n:]
-	}
-	return err
+func (t *Table) find(name string) *group {
+	hash := hashOf(name)
+	return t.shards[shardOf(hash)].find(hash, name)
 }
 
-// addStride takes each shard's lock once, for all the rows of that shard.
-func (t *Table) addStride(groups, keys []string) (err error) {
-	var rows [shardCount][stride]uint16
-	var counts [shardCount]int
-	for row, group := range groups {
-		i := shardOf(group)
-		rows[i][counts[i]] = uint16(row)
-		counts[i]++
-	}
-	// A busy shard is left for a second round, so that goroutines pass each other and seldom wait.
-	for _, waits := range []bool{false, true} {
-		for i, n := range counts {
-			s := &t.shards[i]
-			if n == 0 || !waits && !s.TryLock() {
-				continue
-			} else if waits {
-				s.Lock()
-			}
-			err = cmp.Or(err, s.add(t.Model, rows[i][:n], groups, keys))
-			s.Unlock()
-			counts[i] = 0
-		}
-	}
-	return err
-}
-
-func (s *shard) add(model *core.Sketch, rows []uint16, groups, keys []string) (err error) {
-	for _, row := range rows {
-		sketch := s.sketches[groups[row]]
-		if sketch == nil {
-			if sketch, err = model.NewAlike(); err != nil {
-				return err
-			}
-			s.sketches[strings.Clone(groups[row])] = sketch
-		}
-		sketch.AddOne(keys[row])
-	}
-	return nil
-}
-
-// take adds the keys of a sketch to a group. The caller must not use the sketch again.
-func (t *Table) take(group string, sketch *core.Sketch) (err error) {
+// admit makes the Model fit a sketch, or says why the table cannot hold that.
+func (t *Table) admit(sketch *core.Sketch) (err error) {
 	if t.Model == nil {
-		if t.Model, err = sketch.NewAlike(); err != nil {
-			return err
-		}
+		t.Model, err = sketch.NewAlike()
+		return err
 	}
 	ours, theirs := t.Model.Info(), sketch.Info()
 	if ours.Hashing != theirs.Hashing {
 		return fmt.Errorf("the sketches differ in their hash or seed: %s with seed %d, and %s with seed %d",
 			ours.Function, ours.Seed, theirs.Function, theirs.Seed)
 	}
-	if err := t.Model.Fold(theirs.Precision); err != nil {
-		return err
-	}
-	sketches := t.shards[shardOf(group)].sketches
-	old := sketches[group]
-	if old == nil {
-		sketches[group] = sketch
-		return nil
-	}
-	defer sketch.Free()
-	return cmp.Or(old.Fold(theirs.Precision), sketch.Fold(old.Info().Precision), old.Merge(sketch))
+	return t.Model.Fold(theirs.Precision)
 }
 
-// Take moves the groups of another table into this one, and leaves that empty.
+// Take moves the keys of another table into this one, group by group. The other must still be freed.
 func (t *Table) Take(other *Table) error {
-	if err := t.MatchColumns(other.Columns); err != nil {
+	if err := t.MatchColumns(other.Columns); err != nil || other.Model == nil {
 		return err
 	}
-	for i := range other.shards {
-		for group, sketch := range other.shards[i].sketches {
-			delete(other.shards[i].sketches, group)
-			if err := t.take(group, sketch); err != nil {
+	if err := t.admit(other.Model); err != nil {
+		return err
+	}
+	for from := range other.groups() {
+		to, sketch := t.find(from.name), from.sketch
+		if from.sketch = nil; sketch != nil {
+			if err := to.absorb(sketch); err != nil {
+				return err
+			}
+		}
+		for _, token := range from.tokens[:from.waiting] {
+			if err := to.add(t.Model, token); err != nil {
 				return err
 			}
 		}
@@ -172,52 +103,21 @@ func (t *Table) MatchColumns(names []string) error {
 	return nil
 }
 
-// Fold lowers every precision to that given, unless it is as low already.
-func (t *Table) Fold(precision int) (err error) {
-	for _, row := range t.rows() {
-		err = cmp.Or(err, row.sketch.Fold(precision))
-	}
-	if t.Model != nil {
-		err = cmp.Or(err, t.Model.Fold(precision))
-	}
-	return err
-}
-
 // Len is the number of groups.
 func (t *Table) Len() (groups int) {
 	for i := range t.shards {
-		groups += len(t.shards[i].sketches)
+		groups += t.shards[i].size
 	}
 	return groups
 }
 
-type row struct {
-	group  string
-	sketch *core.Sketch
-	count  uint64
-}
-
-// rows are in no order, and not yet counted.
-func (t *Table) rows() []row {
-	rows := make([]row, 0, t.Len())
-	for i := range t.shards {
-		for group, sketch := range t.shards[i].sketches {
-			rows = append(rows, row{group: group, sketch: sketch})
-		}
-	}
-	return rows
-}
-
-// Union makes a sketch of the keys of all groups, in a table that has a Model. It first folds them
-// to one precision.
+// Union makes a sketch of the keys of all groups, in a table that has a Model.
 func (t *Table) Union() (*core.Sketch, error) {
 	union, err := t.Model.NewAlike()
-	if err != nil {
-		return nil, err
-	}
-	err = t.Fold(union.Info().Precision)
-	for _, row := range t.rows() {
-		err = cmp.Or(err, union.Merge(row.sketch))
+	for g := range t.groups() {
+		if err == nil {
+			err = g.withSketch(t.Model, union.Merge)
+		}
 	}
 	return union, err
 }
