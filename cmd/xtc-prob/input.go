@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
@@ -126,14 +127,20 @@ func readKeys(o *options, handle func(keys []string) error) (read uint64, err er
 
 // readRecords is readBatches for a command that prints records. It prints the first CSV header.
 func readRecords(o *options, p *printer, handle func(*records.Batch) error) error {
-	hasHeader := false
+	header := ""
 	return readBatches(o, func(batch *records.Batch) error {
-		if batch.Header != "" && !hasHeader {
-			hasHeader = true
-			if err := printf("%s%c", batch.Header, p.ending); err != nil {
+		switch {
+		case batch.Header == "":
+		case header == "":
+			header = strings.Clone(batch.Header)
+			if err := printf("%s%c", header, p.ending); err != nil {
 				return err
 			}
+		case !strings.EqualFold(withoutSpacesOrQuotes(header), withoutSpacesOrQuotes(batch.Header)):
+			complain("warning: a file has the header %.200q, so its records do not fit the one printed", batch.Header)
 		}
 		return handle(batch)
 	})
 }
+
+var withoutSpacesOrQuotes = strings.NewReplacer(" ", "", `"`, "").Replace

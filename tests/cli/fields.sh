@@ -34,6 +34,8 @@ test_each_csv_file_has_its_header_and_one_is_printed() {
 	printf 'note;id\ng;4\n' >third
 	prints 'id,note\n1,"a\nb"\n2,c\n3,"e,f"\n' uniq --csv -f id first second
 	prints '4\n' count --csv -f id first second third
+	exits 0 xtc-prob uniq --csv -f id first third
+	grep 'warning: .*"note;id"' err
 }
 
 test_bad_csv_names_the_file_and_the_line() {

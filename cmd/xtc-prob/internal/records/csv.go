@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -21,12 +22,13 @@ const (
 
 // A csvReader picks fields from the records of one CSV file.
 type csvReader struct {
-	feed   feed
-	picker *picker
-	rows   *csv.Reader
-	header []string // nil until it is read
-	width  int      // a record with a value beyond this many fields does not fit the header
-	err    error    // comes after the records that were read before it
+	feed       feed
+	picker     *picker
+	rows       *csv.Reader
+	header     []string // nil until it is read
+	headerText string
+	width      int   // a record with a value beyond this many fields does not fit the header
+	err        error // comes after the records that were read before it
 }
 
 func newCSVReader(lines *lineReader, picker *picker) *csvReader {
@@ -60,7 +62,7 @@ func (c *csvReader) readRecord(b *Batch) error {
 	}
 	switch {
 	case allBlank(fields):
-	case c.width > 1 && slices.Equal(fields, c.header): // as in files that were joined by cat
+	case c.width > 1 && string(c.feed.record()) == c.headerText: // as in files that were joined by cat
 	case len(fields) > c.width && !allBlank(fields[c.width:]):
 		return c.feed.fault(fmt.Errorf("the record has %d fields, but the header has only %s: "+
 			"is a separator not quoted, or is that row a title?", len(fields), describe(c.header[:c.width])))
@@ -96,6 +98,7 @@ func (c *csvReader) restart(separator rune) {
 	c.feed.rewind()
 	c.rows = csv.NewReader(&c.feed)
 	c.rows.Comma, c.rows.FieldsPerRecord, c.rows.ReuseRecord = separator, -1, true
+	c.rows.TrimLeadingSpace = !unicode.IsSpace(separator) // until the header has shown whether spaces are data
 }
 
 func (c *csvReader) readHeader(b *Batch) error {
@@ -123,6 +126,10 @@ func (c *csvReader) readHeader(b *Batch) error {
 	c.picker.choose(key, by)
 	p.nameGroups(header, by)
 	b.Header = b.keep(c.feed.record())
+	c.headerText = strings.Clone(b.Header)
+	if separator := string(c.rows.Comma); len(header) == 1 || strings.Count(b.Header, separator+" ") < strings.Count(b.Header, separator) {
+		c.rows.TrimLeadingSpace = false
+	}
 	c.feed.advance()
 	return nil
 }

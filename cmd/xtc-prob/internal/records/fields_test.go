@@ -36,6 +36,7 @@ func TestFormsOfTheSameCSV(t *testing.T) {
 		"\ufeff\"ID\",\" Page \"\r\n\"ann\",\"/a\"\r\n\r\n,\r\nbob,/b,",
 		"page;id\r/a;ann\r/b;bob\r",
 		"Visits, by \"page\"\n\nid\n\"5 inch\n,,\nid\t\"a\nnote\"\tpage\nann\t\"\"\"\"\t/a\nbob\t\"x\n\n,y\"\t/b\n",
+		"id, \"page\"\nann, /a\nbob, \"/b\"\n",
 		"id,page\nann,/a\nid,page\nbob,/b\n",
 	} {
 		got := wantKeys(t, Options{CSV: true, Fields: "id", By: "PAGE"}, text, "ann", "bob")
@@ -52,6 +53,7 @@ func TestCSVRecordsAreKeptWhole(t *testing.T) {
 	}
 	wantKeys(t, Options{CSV: true, Fields: `"a,b",1`, Separator: "|"}, "x|a,b\n1|2\n", "2\x001")
 	wantKeys(t, Options{CSV: true, Fields: "word"}, "word\nfig\nword\n", "fig", "word")
+	wantKeys(t, Options{CSV: true, Fields: "b"}, "a,b, c\n1, 2 \n", " 2 ")
 	wantKeys(t, Options{CSV: true, Fields: "word"}, "\n\n")
 }
 

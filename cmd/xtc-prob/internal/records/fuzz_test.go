@@ -57,7 +57,9 @@ func checkAgainstTheModel(t *testing.T, text string) {
 	read(t, Options{CSV: true, Fields: "a", By: "2"}, text)
 	got := read(t, Options{CSV: true, Fields: "1", Separator: ","}, text)
 	for i, record := range got.records {
-		if fields, err := csv.NewReader(strings.NewReader(record)).Read(); err != nil || fields[0] != got.keys[i] {
+		rows := csv.NewReader(strings.NewReader(record))
+		rows.TrimLeadingSpace = true
+		if fields, err := rows.Read(); err != nil || strings.TrimSpace(fields[0]) != strings.TrimSpace(got.keys[i]) {
 			t.Errorf("%q: the record %q does not have the key %q", text, record, got.keys[i])
 		}
 	}
