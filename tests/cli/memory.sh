@@ -36,6 +36,13 @@ test_a_filter_that_cannot_grow_replaces_nothing() {
 	done
 }
 
+test_a_limit_on_addresses_gets_a_message_too() {
+	for limit in 1000 1040; do
+		seq 100000000 | exits 2 sh -c "ulimit -v $((limit * 1024)) && xtc-prob build -r 1e-30 -o saved"
+		grep '^xtc-prob: .*: out of memory$' err
+	done
+}
+
 # Some of these limits leave the runtime next to nothing beside the filter.
 test_a_large_filter_works_or_gets_a_message() {
 	seq 100000 >text

@@ -4,10 +4,12 @@ package core
 
 /*
 #define _GNU_SOURCE
+#include <malloc.h>
 #include <pthread.h>
 
-// Go runs little on a thread's own stack, of which all 8 MiB would count against ulimit -d.
-__attribute__((constructor)) static void use_small_stacks(void)
+// Go starts threads at any time. By default each takes a stack of 8 MiB, which Go hardly uses, and
+// glibc reserves 64 MiB more for its heap.
+__attribute__((constructor)) static void make_threads_cheap(void)
 {
 	pthread_attr_t attributes;
 
@@ -15,6 +17,9 @@ __attribute__((constructor)) static void use_small_stacks(void)
 	pthread_attr_setstacksize(&attributes, 256 << 10);
 	pthread_setattr_default_np(&attributes);
 	pthread_attr_destroy(&attributes);
+#ifdef M_ARENA_MAX
+	mallopt(M_ARENA_MAX, 1);
+#endif
 }
 */
 import "C"
@@ -25,8 +30,8 @@ import (
 	"xtcprob/internal/errs"
 )
 
-// headroom lets the Go heap grow by a few of its steps of 4 MiB.
-const headroom = 16 << 20
+// The Go heap grows in steps of 4 MiB, within addresses that it reserves in steps of 64 MiB.
+const spareMemory, spareAddresses = 16 << 20, 128 << 20
 
 var memoryIsLimited = isLimited(unix.RLIMIT_DATA) || isLimited(unix.RLIMIT_AS)
 
@@ -38,13 +43,14 @@ func isLimited(resource int) bool {
 // leavingHeadroom turns the success of a call that may have allocated into a failure, if too little
 // memory is left.
 func leavingHeadroom(code errs.Code) errs.Code {
-	if code != errs.OK || !memoryIsLimited {
-		return code
-	}
-	probe, err := unix.Mmap(-1, 0, headroom, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	if err != nil {
+	if code == errs.OK && memoryIsLimited &&
+		!(canMap(spareMemory, unix.PROT_READ|unix.PROT_WRITE) && canMap(spareAddresses, unix.PROT_NONE)) {
 		return errs.NoMemory
 	}
-	unix.Munmap(probe)
-	return errs.OK
+	return code
+}
+
+func canMap(size, protection int) bool {
+	probe, err := unix.Mmap(-1, 0, size, protection, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	return err == nil && unix.Munmap(probe) == nil
 }
