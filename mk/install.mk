@@ -5,6 +5,7 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
+DATADIR ?= $(PREFIX)/share
 INSTALL ?= install
 
 INSTALLED_COMMAND = $(DESTDIR)$(BINDIR)/xtc-prob
@@ -14,6 +15,8 @@ INSTALLED_HEADERS = $(DESTDIR)$(INCLUDEDIR)/xtc_prob
 INSTALLED_CMAKE = $(DESTDIR)$(LIBDIR)/cmake/xtc_prob
 INSTALLED_PC = $(DESTDIR)$(LIBDIR)/pkgconfig/xtc_prob.pc
 INSTALLED_MAN = $(DESTDIR)$(MANDIR)/man
+INSTALLED_BASH = $(DESTDIR)$(DATADIR)/bash-completion/completions/xtc-prob
+INSTALLED_ZSH = $(DESTDIR)$(DATADIR)/zsh/site-functions/_xtc-prob
 
 LIBRARY_PAGES := $(wildcard man/*.3)
 # Prints "NAME.3 PAGE" for each name in a page's NAME section, other than the page's own.
@@ -40,10 +43,12 @@ install: STRIP_COMMAND = $(STRIP) $(INSTALLED_COMMAND)
 install-unstripped: LIB_TO_INSTALL = $(UNSTRIPPED)
 install install-unstripped: all
 	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) \
-		$(dir $(INSTALLED_COMMAND)) $(INSTALLED_MAN)1 $(INSTALLED_MAN)3
+		$(dir $(INSTALLED_COMMAND) $(INSTALLED_BASH) $(INSTALLED_ZSH)) $(INSTALLED_MAN)1 $(INSTALLED_MAN)3
 	$(INSTALL) -m 755 $(COMMAND) $(INSTALLED_COMMAND)
 	$(STRIP_COMMAND)
 	$(INSTALL) -m 644 man/xtc-prob.1 $(INSTALLED_MAN)1
+	$(INSTALL) -m 644 packaging/xtc-prob.bash $(INSTALLED_BASH)
+	$(INSTALL) -m 644 packaging/xtc-prob.zsh $(INSTALLED_ZSH)
 	$(INSTALL) -m 755 $(LIB_TO_INSTALL) $(INSTALLED_LIB).$(VERSION)
 	ln -sf libxtc_prob.so.$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
 	ln -sf $(SONAME) $(INSTALLED_LIB)
@@ -58,6 +63,7 @@ install install-unstripped: all
 uninstall:
 	rm -f $(INSTALLED_LIB) $(INSTALLED_LIB).$(VERSION) $(DESTDIR)$(LIBDIR)/$(SONAME)
 	rm -f $(INSTALLED_STATIC_LIB) $(INSTALLED_PC) $(INSTALLED_COMMAND) $(INSTALLED_MAN)1/xtc-prob.1
+	rm -f $(INSTALLED_BASH) $(INSTALLED_ZSH)
 	rm -rf $(INSTALLED_HEADERS) $(INSTALLED_CMAKE)
 	@rm -f $(addprefix $(INSTALLED_MAN)3/,$(notdir $(LIBRARY_PAGES)) $(shell $(LIST_LINKS) | cut -d' ' -f1))
 

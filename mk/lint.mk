@@ -35,7 +35,7 @@ lint-c: $(LIB)
 		$(call sources,capi/*.c internal/*.c) || exit; done
 
 lint-scripts:
-	shellcheck --external-sources .ci/run $(call sources,*.sh)
+	shellcheck --external-sources .ci/run $(call sources,*.sh *.bash)
 	flake8 --max-line-length=100 $(call sources,*.py)
 	mypy --strict --cache-dir=$(BUILD)/mypy $(call sources,*.py)
 

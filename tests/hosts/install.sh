@@ -20,6 +20,7 @@ install_and_use() {
 	mv first-prefix prefix
 	drops_a_repeat prefix/bin/xtc-prob uniq
 	ls prefix/share/man/man1/xtc-prob.1
+	ls prefix/share/bash-completion/completions/xtc-prob prefix/share/zsh/site-functions/_xtc-prob
 
 	export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
 	flags=$(pkg-config --cflags --libs 'xtc_prob >= 1.0')
