@@ -4,6 +4,7 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#define XXH_VECTOR XXH_AVX2 /* AVX-512 for a rare long key would lower the clock for all */
 #endif
 
 #define XXH_INLINE_ALL

@@ -12,10 +12,13 @@ const (
 //lint:ignore U1000 the kernels read it
 var laneConstants = [...]uint64{58, 52, 46, 40, 34, 28, 22, 16, 63, 1}
 
-// A call for one key has no registers to spare for these.
+// leaps[i-1] is the multiplier and the increment that make i remixes of a 64-bit hash at once.
 //
 //lint:ignore U1000 the kernels read it
-var remixConstants = [...]uint64{remixMultiplier, golden}
+var leaps = [2][2]uint64{
+	{0xd1342543de82ef95, 0x9e3779b97f4a7c15},
+	{0xb1b9d47c9f8b8cb9, 0x996c3e7358264f4e},
+}
 
 // For one 64-bit hash, in either layout.
 
