@@ -131,6 +131,7 @@ void bench_before_single(void)
 	RACE_BUILDS(view, 8, n);
 	RACE_BUILDS(single, 300, n);
 	RACE_BUILDS(hll, 300, n);
+	RACE_BUILDS(hll, 4000, n / 10);
 	race_variant("classic, concurrent", 1, (struct variant){.flags = XTC_PROB_CONCURRENT}, 8,
 	             n);
 	race_variant("classic, growing", 1, (struct variant){.flags = XTC_BLOOM_GROW}, 8, n);

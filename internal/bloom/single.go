@@ -17,31 +17,27 @@ func (t *table) entriesFor(flags Flags, hasher hashing.Hasher) entries {
 }
 
 // The keys that come here feel each call that the compiler does not inline. So Add and MayContain go
-// to the table themselves, and to its kernel if the key was only too long for the entry.
+// to the table themselves.
 
 // Add inserts key.
 func (f *Filter) Add(key string) {
-	switch {
-	case hasKernels && f.entries.adds && f.hasher.Plain():
-		addHash(&f.table, hashing.Plain(key))
-	case f.grows():
-		f.testAndAdd(f.hasher.Key(key))
-	default:
-		f.table.add(f.hasher.Key(key))
+	if sum := f.hasher.Key(key); f.grows() {
+		f.testAndAdd(sum)
+	} else {
+		f.table.add(sum)
 	}
 }
 
 // MayContain is false only for a key that was never added.
 func (f *Filter) MayContain(key string) bool {
+	sum := f.hasher.Key(key)
 	switch {
-	case hasKernels && f.entries.lookups && f.hasher.Plain():
-		return hasHash(&f.table, hashing.Plain(key))
 	case f.set != nil:
-		return f.set.Has(f.hasher.Key(key))
+		return f.set.Has(sum)
 	case f.grows():
-		return f.anyStageHas(f.hasher.Key(key))
+		return f.anyStageHas(sum)
 	}
-	return f.table.has(f.hasher.Key(key))
+	return f.table.has(sum)
 }
 
 // TestAndAdd inserts key, and returns what MayContain would have before.

@@ -21,7 +21,7 @@ const (
 // knows the order of its fields.
 type Secret struct {
 	stripes [16]uint64 // for 17 bytes or more
-	beyond  uint64     // the bytes after those, which only the entries read, for keys of up to 240
+	beyond  [8]uint64  // the rest of XXH3's secret, which only the entries read, for longer keys
 	upTo16  [2]uint64
 	upTo8   uint64
 	upTo3   uint64
@@ -36,19 +36,24 @@ var Unseeded = Secret{
 		0xcb00c391bb52283c, 0xa32e531b8b65d088, 0x4ef90da297486471, 0xd8acdea946ef1938,
 		0x3f349ce33f76faa8, 0x1d4f0bc7c7bbdcf9, 0x3159b4cd4be0518a, 0x647378d9c97e9fc8,
 	},
-	beyond: 0xc3ebd33483acc5ea,
+	beyond: [8]uint64{
+		0xc3ebd33483acc5ea, 0xeb6313faffa081c5, 0x49daf0b751dd0d17, 0x9e68d429265516d3,
+		0xfca1477d58be162b, 0xce31d07ad1b8f88f, 0x280416958f3acb45, 0x7e404bbbcafbd7af,
+	},
 	upTo16: [2]uint64{0x6782737bea4239b9, 0xaf56bc3b0996523a},
 	upTo8:  secretUpTo8,
 	upTo3:  0x87275a9b,
 	empty:  0x8726f9105dc21ddc,
 }
 
-// As operands in memory, these save the kernels an instruction each. xxh3_amd64.h names them.
+// As operands in memory, these save the kernels an instruction each. xxh3_amd64.h names them. The
+// first eight also start the sums of a long key.
 //
 //lint:ignore U1000 the kernels read it
 var multipliers = [...]uint64{
-	0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x165667919e3779f9, primeMX2,
-	splitMix1, splitMix2, Golden,
+	0xc2b2ae3d, 0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9,
+	0x85ebca77c2b2ae63, 0x85ebca77, 0x27d4eb2f165667c5, 0x9e3779b1,
+	0x165667919e3779f9, primeMX2, splitMix1, splitMix2, Golden,
 }
 
 // Seed makes s the Secret of that seed.

@@ -1,25 +1,27 @@
 // clang-format off
-// XXH3-64 for keys of up to 240 bytes. Each HASH macro takes the key in SI and its length in CX. It
+// XXH3-64. Each HASH macro takes the key in SI and its length in CX. It
 // leaves the hash in R11, and overwrites AX and DX.
 //
 // Other packages include this file, and Go's build cache may miss an edit to it there. `make`
 // allows for that, but `go test` needs -a.
 
 // The offsets of a Secret's fields, and of a Hasher's seed.
-#define SECRET_UP_TO_16 136
-#define SECRET_UP_TO_8 152
-#define SECRET_UP_TO_3 160
-#define SECRET_EMPTY 168
+#define SECRET_UP_TO_16 192
+#define SECRET_UP_TO_8 208
+#define SECRET_UP_TO_3 216
+#define SECRET_EMPTY 224
 #define HASHER_SEED 8
 
-#define PRIME_1 xtcprob∕internal∕hashing·multipliers+0(SB)
-#define PRIME_2 xtcprob∕internal∕hashing·multipliers+8(SB)
-#define PRIME_3 xtcprob∕internal∕hashing·multipliers+16(SB)
-#define PRIME_MX1 xtcprob∕internal∕hashing·multipliers+24(SB)
-#define PRIME_MX2 xtcprob∕internal∕hashing·multipliers+32(SB)
-#define SPLITMIX_1 xtcprob∕internal∕hashing·multipliers+40(SB)
-#define SPLITMIX_2 xtcprob∕internal∕hashing·multipliers+48(SB)
-#define GOLDEN xtcprob∕internal∕hashing·multipliers+56(SB)
+#define MULTIPLIER(i) xtcprob∕internal∕hashing·multipliers+(8*i)(SB)
+#define PRIME_1 MULTIPLIER(1)
+#define PRIME_2 MULTIPLIER(2)
+#define PRIME_3 MULTIPLIER(3)
+#define PRIME32_1 MULTIPLIER(7)
+#define PRIME_MX1 MULTIPLIER(8)
+#define PRIME_MX2 MULTIPLIER(9)
+#define SPLITMIX_1 MULTIPLIER(10)
+#define SPLITMIX_2 MULTIPLIER(11)
+#define GOLDEN MULTIPLIER(12)
 
 // The macros take one of these two as KEYED, which XORs a word of the key with one of the Secret in
 // R8. AS_IS needs a Secret that has its seed. WITH_SEED applies the seed in R9 to Unseeded.
@@ -58,7 +60,7 @@
 #define FIRST_ROUND(KEYED) MOVQ CX, R11; IMULQ PRIME_1, R11; ROUND(KEYED, 0)
 
 // The rest is for the entries of single calls, which docs/direct-calls.md describes. They have a handle
-// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite SI, CX and R8 to R10.
+// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite SI, CX, R8 to R10 and Y0 to Y5.
 
 #define ROUNDS(KEYED) \
 	FIRST_ROUND(KEYED); CMPL CX, $32; JBE summed; \
@@ -79,9 +81,34 @@ next16: \
 last16: \
 	MOVQ R10, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+119(SB), R8; NEXT_16
 
+// SUM_LONG takes a longer key, with no seed, in stripes of 64 bytes. Y0 and Y1 hold the eight sums,
+// R10 is where the last stripe starts, and AX walks through the secret for each block of 16 stripes.
+#define HALF_STRIPE(key, secret, SUMS) \
+	VMOVDQU key, Y2; VPXOR secret, Y2, Y3; VPSRLQ $32, Y3, Y4; VPMULUDQ Y3, Y4, Y3; \
+	VPSHUFD $0x4e, Y2, Y2; VPADDQ Y2, Y3, Y3; VPADDQ Y3, SUMS, SUMS
+#define SCRAMBLE(secret, SUMS) \
+	VPSRLQ $47, SUMS, Y2; VPXOR secret, SUMS, SUMS; VPXOR Y2, SUMS, SUMS; VPSRLQ $32, SUMS, Y2; \
+	VPMULUDQ Y5, Y2, Y2; VPMULUDQ Y5, SUMS, SUMS; VPSLLQ $32, Y2, Y2; VPADDQ Y2, SUMS, SUMS
+#define FOLD_PAIR(X) VMOVQ X, AX; VPEXTRQ $1, X, DX; MULTIPLY_AND_ADD
+#define FOLD_SUMS(secret, X, Y) VPXOR secret, Y, Y; FOLD_PAIR(X); VEXTRACTI128 $1, Y, X; FOLD_PAIR(X)
+#define SUM_LONG \
+	VMOVDQU MULTIPLIER(0), Y0; VMOVDQU MULTIPLIER(4), Y1; LEAQ -64(SI)(CX*1), R10; \
+block: \
+	MOVQ R8, AX; LEAQ 128(R8), DX; \
+	PCALIGN $32; \
+stripe: \
+	CMPQ SI, R10; JAE lastStripe; \
+	HALF_STRIPE((SI), (AX), Y0); HALF_STRIPE(32(SI), 32(AX), Y1); \
+	ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB stripe; \
+	VPBROADCASTQ PRIME32_1, Y5; SCRAMBLE((AX), Y0); SCRAMBLE(32(AX), Y1); JMP block; \
+lastStripe: \
+	HALF_STRIPE((R10), 121(R8), Y0); HALF_STRIPE(32(R10), 153(R8), Y1); \
+	MOVQ CX, R11; IMULQ PRIME_1, R11; FOLD_SUMS(11(R8), X0, Y0); FOLD_SUMS(43(R8), X1, Y1); VZEROUPPER
+
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
-// HASH_OTHER_LENGTHS must follow it in the same function, after a RET. For a null key or a long one,
-// they jump to `decline` with the arguments unchanged.
+// HASH_OTHER_LENGTHS must follow it in the same function, after a RET. They jump to `decline`, with the
+// arguments unchanged, for a null key, for more than 240 bytes with a seed, and for more than 3,072,
+// where the unrolled loop of package xxh3 makes up for the cost of reaching it.
 //
 // Skylake decodes a jump slowly if it touches a 32-byte boundary, and Go pads only compiled code. The
 // PCALIGNs and the order of instructions keep the common paths clear of that.
@@ -110,8 +137,11 @@ seeded: \
 	ROUNDS(WITH_SEED); JMP summed; \
 	PCALIGN $32; \
 above128: \
-	CMPQ CX, $240; JA decline; \
-	LOAD_SECRET(hasher); SUM_UP_TO_240; JMP summed; \
+	LOAD_SECRET(hasher); CMPQ CX, $240; JA above240; \
+	SUM_UP_TO_240; JMP summed; \
+above240: \
+	TESTQ R9, R9; JNZ decline; CMPQ CX, $3072; JA decline; \
+	SUM_LONG; JMP summed; \
 below4: \
 	TESTL CX, CX; JZ empty; \
 	HASH_UP_TO_3(WITH_SEED); JMP hashed; \

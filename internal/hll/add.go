@@ -16,12 +16,9 @@ func (s *Sketch) Add(key string) {
 	} else {
 		hash = s.hasher.Key(key).First
 	}
-	switch s.countAdditions(1); s.form {
-	case registersOnly:
-		s.kept |= register.Raise(s.registers, hash)
-	case tokensOnly:
+	if s.countAdditions(1); s.form == tokensOnly {
 		s.recordSparse(hash)
-	default:
+	} else {
 		s.recordDense(hash)
 	}
 }

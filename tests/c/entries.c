@@ -6,13 +6,20 @@
 #include "support/subject.h"
 
 enum {
-	LONGEST = 250, /* past the entries' limit */
+	LONGEST = 3100, /* past the entries' limit */
 	HEADER = 64,
 	CHECKSUM = 8
 };
 
 /* The halves of a seed are used apart, and sums with it may carry. */
 static const uint64_t seeds[] = {0, 1, UINT64_C(1) << 32, UINT64_C(0xfedcba9876543210), UINT64_MAX};
+
+/* Every length to 260, and then those around the multiples of 64, where XXH3 takes another stripe.
+ */
+static size_t next_length(size_t len)
+{
+	return len < 260 || len % 64 == 63 || len % 64 == 0 ? len + 1 : len | 63;
+}
 
 static struct bytes payload(struct bytes export)
 {
@@ -39,7 +46,7 @@ static const uint8_t *random_key(struct guarded pages, size_t len, uint64_t numb
 {
 	uint8_t *key = number % 2 ? pages.start : pages.end - len;
 
-	fill_random(key, len, 1000 * number + len);
+	fill_random(key, len, LONGEST * number + len);
 	return key;
 }
 
@@ -75,7 +82,7 @@ static void compare_filters_of(struct variant v)
 
 	/* The filter ends up overfull, so that many keys miss by one bit or by none. */
 	for (unsigned way = 0; way < 6; way++) {
-		for (size_t len = 0; len <= LONGEST; len++) {
+		for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
 			note("flags %u, rate %g, way %u, length %zu", v.flags, v.rate, way, len);
 			compare_filters(s, twin, random_key(pages, len, way), len, way);
 		}
@@ -89,7 +96,7 @@ TEST(entries_of_filters_match_the_twin, ANYWHERE)
 {
 	struct variant v = usual(FILTER, 0);
 
-	v.capacity = 500;
+	v.capacity = 800;
 	EACH (seed, seeds) {
 		v.seed = *seed;
 		v.flags = XTC_BLOOM_BLOCKED;
@@ -122,13 +129,13 @@ TEST(entries_of_sketches_match_the_twin, ANYWHERE)
 		/* The entries take over in the first pass, once the sketch has dropped its tokens.
 		 */
 		for (unsigned pass = 0; pass < 4; pass++) {
-			for (size_t len = 0; len <= LONGEST; len++) {
+			for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
 				const uint8_t *key = random_key(pages, len, pass);
 
 				note("pass %u, length %zu", pass, len);
 				if (pass == 0 || pass == 3) {
-					add_hash(s, 1000 * pass + len);
-					add_hash(twin, 1000 * pass + len);
+					add_hash(s, LONGEST * pass + len);
+					add_hash(twin, LONGEST * pass + len);
 				} else {
 					add(s, key, len);
 					add(twin, key, len);
