@@ -41,11 +41,19 @@ var sketches = map[string]hll.Options{
 	"hll-concurrent-10000": {Precision: 8, Flags: hll.Concurrent, Hash: hashing.XXH128, Seed: 7},
 }
 
-func TestFilters(t *testing.T) { check(t, filters, bloom.New, bloom.Restore) }
+var fingerprints = map[string]bloom.Options{
+	"bloom-fingerprints-0":            {Rate: 0.01, Flags: bloom.Fingerprints},
+	"bloom-fingerprints-1000":         {Rate: 0.01, Flags: bloom.Fingerprints},
+	"bloom-fingerprints-murmur3-1000": {Rate: 0.01, Flags: bloom.Fingerprints, Hash: hashing.Murmur3, Seed: 7},
+}
 
-func TestSketches(t *testing.T) { check(t, sketches, hll.New, hll.Restore) }
+func TestFingerprints(t *testing.T) { check(t, "v3", fingerprints, bloom.New, bloom.Restore) }
 
-func check[Options any, S testkit.Handle](t *testing.T, cases map[string]Options,
+func TestFilters(t *testing.T) { check(t, "v1", filters, bloom.New, bloom.Restore) }
+
+func TestSketches(t *testing.T) { check(t, "v1", sketches, hll.New, hll.Restore) }
+
+func check[Options any, S testkit.Handle](t *testing.T, folder string, cases map[string]Options,
 	build func(Options) (S, errs.Code), restore func(*format.Reader) (S, errs.Code)) {
 	for name, options := range cases {
 		keys, err := strconv.Atoi(name[strings.LastIndex(name, "-")+1:])
@@ -54,7 +62,7 @@ func check[Options any, S testkit.Handle](t *testing.T, cases map[string]Options
 		}
 		built := testkit.Keep(build(options))(t)
 		testkit.AddRange(built, 0, keys)
-		want := readGolden(t, "v1/"+name+".xtc", testkit.Export(t, built))
+		want := readGolden(t, folder+"/"+name+".xtc", testkit.Export(t, built))
 		r := format.FromBuffer(want)
 		if !bytes.Equal(testkit.Export(t, built), want) {
 			t.Errorf("%s: the same keys now give other bytes", name)

@@ -44,7 +44,7 @@ struct variant pick_options(void)
 	               sketch_flags[] = {0, XTC_PROB_CONCURRENT, XTC_HLL_SPARSE};
 	struct variant v = usual_options;
 
-	if (one_in(2))
+	if (one_in(v.flags & XTC_BLOOM_FINGERPRINTS ? 8 : 2))
 		v.flags = v.kind == FILTER ? (v.flags & XTC_BLOOM_BLOCKED) | PICK(filter_flags)
 		                           : PICK(sketch_flags);
 	if (one_in(3))
@@ -57,6 +57,8 @@ struct variant pick_options(void)
 		v.flags ^= XTC_BLOOM_BLOCKED;
 	if (one_in(8) && v.precision < 18)
 		v.precision += 1 + (int)below((size_t)(v.precision < 12 ? 3 : 1));
+	if (v.kind == FILTER && one_in(v.flags & XTC_BLOOM_FINGERPRINTS ? 1 : 10))
+		v.flags = XTC_BLOOM_GROW | (is_wide(v.hash) ? XTC_BLOOM_FINGERPRINTS : 0);
 	return v;
 }
 

@@ -12,6 +12,11 @@ static bool grows(const struct model *m)
 	return m->options.flags & XTC_BLOOM_GROW;
 }
 
+static bool has_fingerprints(const struct model *m)
+{
+	return m->options.flags & XTC_BLOOM_FINGERPRINTS;
+}
+
 /* Two keys share a token with a chance of 1 in 3 * 2^26, so a few sets have one token fewer. */
 static size_t count_tokens(const struct model *m)
 {
@@ -60,6 +65,8 @@ bool model_compatible(const struct model *a, const struct model *b)
 		return false;
 	if (x.kind == SKETCH)
 		return x.precision == y.precision;
+	if (has_fingerprints(a) && has_fingerprints(b))
+		return true;
 	return !grows(a) && !grows(b) && !((x.flags ^ y.flags) & XTC_BLOOM_BLOCKED);
 }
 
@@ -94,9 +101,10 @@ struct subject rebuilt(const struct model *m)
 		v.flags = 0;
 		plain = empty(v);
 	}
-	/* Only a growing filter's state depends on the order, so the others get another. */
+	/* Only the stages of a growing filter depend on the order, so the others get another. */
+	const bool has_stages = grows(m) && !has_fingerprints(m);
 	for (size_t i = 0; i < n; i++)
-		add_key(plain, m->keys.in_order[grows(m) ? i : n - 1 - i]);
+		add_key(plain, m->keys.in_order[has_stages ? i : n - 1 - i]);
 	if (plain.handle != s.handle) {
 		CHECK_OK(merge(s, plain));
 		destroy(plain);
@@ -125,7 +133,7 @@ void model_intersect(struct model *dst, const struct model *src)
 	struct bytes ours = due_export(dst), theirs = due_export(src);
 	struct key_set both = {0};
 
-	for (size_t i = HEADER_SIZE; i < ours.len; i++)
+	for (size_t i = HEADER_SIZE; !has_fingerprints(dst) && i < ours.len; i++)
 		dst->stray_bits[i - HEADER_SIZE] = ours.data[i] & theirs.data[i];
 	for (unsigned key = 0; key < KEYS; key++)
 		if (dst->keys.has[key] && src->keys.has[key])

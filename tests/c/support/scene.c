@@ -39,7 +39,7 @@ static struct {
 	xtc_bloom_opts_t filter_options;
 	xtc_hll_opts_t sketch_options;
 	size_t written, hits;
-	uint8_t answers[BATCH], buffer[5000];
+	uint8_t answers[BATCH], buffer[1 << 14];
 } out;
 
 bool export_is(const char *part_of_name)
@@ -53,6 +53,8 @@ static bool suits_export(struct variant v)
 
 	if (export_is(v.kind == FILTER ? "_hll_" : "_bloom_"))
 		return false;
+	if (v.flags & XTC_BLOOM_FINGERPRINTS && (export_is("_merge") || export_is("_intersect")))
+		return true;
 	if (v.flags & XTC_BLOOM_GROW)
 		return !is_placed && !export_is("_merge") && !export_is("_intersect") &&
 		       !export_is("_view");

@@ -9,6 +9,11 @@ struct variant usual(enum kind kind, uint32_t flags)
 	return (struct variant){kind, flags, .capacity = 2000, .rate = 0.01, .precision = 12};
 }
 
+bool is_wide(uint32_t hash)
+{
+	return hash == XTC_PROB_HASH_XXH128 || hash == XTC_PROB_HASH_MURMUR3;
+}
+
 bool next_variant(struct variant *v, unsigned kinds)
 {
 	const struct variant layouts[] = {
@@ -18,6 +23,7 @@ bool next_variant(struct variant *v, unsigned kinds)
 	    usual(FILTER, XTC_BLOOM_BLOCKED | XTC_PROB_CONCURRENT),
 	    usual(FILTER, XTC_BLOOM_GROW),
 	    usual(FILTER, XTC_BLOOM_GROW | XTC_BLOOM_BLOCKED),
+	    usual(FILTER, XTC_BLOOM_GROW | XTC_BLOOM_FINGERPRINTS),
 	    usual(SKETCH, 0),
 	    usual(SKETCH, XTC_PROB_CONCURRENT),
 	    usual(SKETCH, XTC_HLL_SPARSE),
@@ -33,6 +39,10 @@ bool next_variant(struct variant *v, unsigned kinds)
 			v->capacity = 30; /* so that tests take it through several stages */
 		v->allocator = kinds & ALLOCATED ? &heap_allocator : NULL;
 		v->hash = XTC_PROB_HASH_XXH3 + i % hashings / 2;
+		if (v->flags & XTC_BLOOM_FINGERPRINTS && kinds & ONE_HASH)
+			v->hash = XTC_PROB_HASH_XXH128;
+		if (v->flags & XTC_BLOOM_FINGERPRINTS && !is_wide(v->hash))
+			continue;
 		v->seed = i % hashings % 2 * UINT64_C(0xfedcba9876543210);
 		v->position = i + 1;
 		note_variant("%s with flags %u, hash %u, %s; ",

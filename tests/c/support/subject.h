@@ -11,7 +11,7 @@ enum kind {
 	BOTH = FILTER | SKETCH,
 	/* With the others, in EACH_VARIANT: */
 	ONE_HASH = 4,  /* only the flags vary */
-	GROWING = 8,   /* filters that grow come too, though they do not merge */
+	GROWING = 8,   /* filters that grow come too, also with fingerprints */
 	ALLOCATED = 16 /* each has heap_allocator */
 };
 
@@ -28,6 +28,8 @@ struct variant {
 
 /* 2,000 keys at 1%, or precision 12. */
 struct variant usual(enum kind kind, uint32_t flags);
+/* Whether the hash has the 128 bits that fingerprints need. */
+bool is_wide(uint32_t hash);
 bool next_variant(struct variant *v, unsigned kinds);
 #define EACH_VARIANT(v, kinds) for (struct variant v = {0}; next_variant(&v, kinds);)
 

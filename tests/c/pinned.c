@@ -32,13 +32,13 @@ static void take_estimate(xtc_prob_estimate_t estimate)
 	take_real(estimate.high);
 }
 
-static void check_fingerprint(uint64_t pinned)
+static void check_digest(uint64_t pinned)
 {
-	note("fingerprint %#" PRIx64, state);
+	note("digest %#" PRIx64, state);
 	CHECK(state == pinned);
 }
 
-TEST(fingerprint_of_filter_sizes, ANYWHERE)
+TEST(pinned_filter_sizes, ANYWHERE)
 {
 	const double rates[] = {0.9, 0.5, 0.25, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8};
 
@@ -58,10 +58,10 @@ TEST(fingerprint_of_filter_sizes, ANYWHERE)
 			}
 		}
 	}
-	check_fingerprint(0x9c056664295955d4);
+	check_digest(0x9c056664295955d4);
 }
 
-TEST(fingerprint_of_counts_and_estimates, ANYWHERE)
+TEST(pinned_counts_and_estimates, ANYWHERE)
 {
 	EACH_VARIANT (v, SKETCH | ONE_HASH) {
 		for (v.precision = 4; v.precision <= 18; v.precision++) {
@@ -79,10 +79,10 @@ TEST(fingerprint_of_counts_and_estimates, ANYWHERE)
 			destroy(s);
 		}
 	}
-	check_fingerprint(0xc204ca9ab3ff66a8);
+	check_digest(0xc204ca9ab3ff66a8);
 }
 
-TEST(fingerprint_of_intersections, ANYWHERE)
+TEST(pinned_intersections, ANYWHERE)
 {
 	EACH_VARIANT (v, SKETCH | ONE_HASH) {
 		for (v.precision = 4; v.precision <= 18; v.precision++) {
@@ -97,10 +97,10 @@ TEST(fingerprint_of_intersections, ANYWHERE)
 			destroy(other);
 		}
 	}
-	check_fingerprint(0xbedb10466502c159);
+	check_digest(0xbedb10466502c159);
 }
 
-TEST(fingerprint_of_exports, ANYWHERE)
+TEST(pinned_exports, ANYWHERE)
 {
 	uint8_t text[5000];
 
@@ -121,5 +121,5 @@ TEST(fingerprint_of_exports, ANYWHERE)
 			destroy(s);
 		}
 	}
-	check_fingerprint(0x4934174d1111b186);
+	check_digest(0x4934174d1111b186);
 }
