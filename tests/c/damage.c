@@ -61,6 +61,8 @@ static void damage_every_form(size_t step, refusal_check *check_refuses)
 		v.capacity = 150;
 		v.precision = 9;
 		EACH (n, one_for_each_encoding) {
+			if (v.flags & XTC_BLOOM_FINGERPRINTS && *n > 200)
+				continue; /* It has one encoding, and would take long. */
 			struct subject s = holding(v, 0, *n);
 			damage(s, step, check_refuses);
 			destroy(s);

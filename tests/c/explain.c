@@ -161,6 +161,7 @@ TEST(peek_reads_the_options_from_the_header, ANYWHERE)
 			struct subject s = holding(v, 0, keys);
 			struct bytes stored = exported(s);
 
+			v = as_stored(v, keys);
 			check_peek(v, stored.data, stored.len);
 			for (size_t len = 0; len <= HEADER; len++)
 				check_peek(len == HEADER ? v : none, stored.data, len);

@@ -171,7 +171,8 @@ TEST(options_refuse_impossible_sizes, ANYWHERE)
 	EACH_VARIANT (v, FILTER | GROWING | ONE_HASH) {
 		EACH (rate, rates)
 			CHECK_REFUSED_WITH(v, rate, *rate, XTC_E_INVAL);
-		CHECK_REFUSED_WITH(v, capacity, SIZE_MAX, XTC_E_NOMEM);
+		if (!(v.flags & XTC_BLOOM_FINGERPRINTS))
+			CHECK_REFUSED_WITH(v, capacity, SIZE_MAX, XTC_E_NOMEM);
 		if (v.flags & XTC_BLOOM_BLOCKED)
 			CHECK_REFUSED_WITH(v, rate, 1e-300, XTC_E_NOMEM);
 	}

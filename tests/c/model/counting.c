@@ -71,8 +71,13 @@ OPERATION(describe, FILTER, 3)
 	const xtc_bloom_info_t got = filter_info(a->s.filter), due = filter_info(again.filter);
 
 	CHECK(got.flags == v.flags && got.hash == v.hash && got.seed == v.seed);
-	CHECK(got.n_expected == v.capacity && got.fp_rate == v.rate);
-	CHECK(got.bits == due.bits && got.bits_set == due.bits_set && got.probes == due.probes);
+	if (v.flags & XTC_BLOOM_FINGERPRINTS)
+		CHECK_EQ(got.n_estimated, a->model.keys.count);
+	else
+		CHECK(got.n_expected == v.capacity && got.fp_rate == v.rate);
+	CHECK(got.bits == due.bits ||
+	      v.flags & XTC_BLOOM_FINGERPRINTS); /* The hint is not stored. */
+	CHECK(got.bits_set == due.bits_set && got.probes == due.probes);
 	CHECK(got.n_estimated == due.n_estimated && got.fp_rate_now == due.fp_rate_now);
 	CHECK_RANGE(got.bits_set, a->model.keys.count > 0, got.bits);
 	destroy(again);

@@ -14,6 +14,13 @@ bool is_wide(uint32_t hash)
 	return hash == XTC_PROB_HASH_XXH128 || hash == XTC_PROB_HASH_MURMUR3;
 }
 
+struct variant as_stored(struct variant v, uint64_t keys)
+{
+	if (v.flags & XTC_BLOOM_FINGERPRINTS)
+		v.capacity = keys > 0 ? keys : 1;
+	return v;
+}
+
 bool next_variant(struct variant *v, unsigned kinds)
 {
 	const struct variant layouts[] = {

@@ -30,6 +30,8 @@ struct variant {
 struct variant usual(enum kind kind, uint32_t flags);
 /* Whether the hash has the 128 bits that fingerprints need. */
 bool is_wide(uint32_t hash);
+/* The options that are read back from a handle with that many keys. */
+struct variant as_stored(struct variant v, uint64_t keys);
 bool next_variant(struct variant *v, unsigned kinds);
 #define EACH_VARIANT(v, kinds) for (struct variant v = {0}; next_variant(&v, kinds);)
 
