@@ -30,3 +30,22 @@ func hash8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Po
 //
 //go:noescape
 func hashSpansOf8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data unsafe.Pointer) (done bool)
+
+// The kernels of XXH3-128 match those above.
+
+//go:noescape
+func wideSpans(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer) (left uint64)
+
+//go:noescape
+func wideOffsets32(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
+
+//go:noescape
+func wideOffsets64(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
+
+//go:noescape
+func wideFixed(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer, width int) (left uint64)
+
+// wide8 takes a number of rows, which is not 0.
+//
+//go:noescape
+func wide8(secret *Secret, hashes *[ChunkSize]uint64, rows int, data unsafe.Pointer)

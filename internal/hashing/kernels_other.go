@@ -17,3 +17,8 @@ func hashFixed(*Secret, hashes, uint64, unsafe.Pointer, int) uint64             
 func hash4(*Secret, hashes, int, unsafe.Pointer)                                   { panic(noKernel) }
 func hash8(*Secret, hashes, int, unsafe.Pointer)                                   { panic(noKernel) }
 func hashSpansOf8(*Secret, hashes, int, unsafe.Pointer) bool                       { panic(noKernel) }
+func wideSpans(*Secret, hashes, uint64, unsafe.Pointer) uint64                     { panic(noKernel) }
+func wideOffsets32(*Secret, hashes, uint64, unsafe.Pointer, unsafe.Pointer) uint64 { panic(noKernel) }
+func wideOffsets64(*Secret, hashes, uint64, unsafe.Pointer, unsafe.Pointer) uint64 { panic(noKernel) }
+func wideFixed(*Secret, hashes, uint64, unsafe.Pointer, int) uint64                { panic(noKernel) }
+func wide8(*Secret, hashes, int, unsafe.Pointer)                                   { panic(noKernel) }

@@ -26,6 +26,8 @@ type Secret struct {
 	upTo8   uint64
 	upTo3   uint64
 	empty   uint64
+	isWide  bool // it is XXH3-128's, which shares only the stripes
+	wide    wideSecret
 }
 
 // Unseeded is the Secret of seed 0.

@@ -25,10 +25,10 @@ type Rows struct {
 
 // Start puts the cursor before the first row of a well-formed column.
 func (c *Cursor) Start(column *Column, hasher hashing.Hasher) {
-	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasKernels()
+	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasRowKernels()
 	c.wide = hasher.Kind.Wide() && column.Shape != IDs
 	if c.kernels {
-		c.secret.Seed(hasher.Seed)
+		c.secret.For(hasher)
 	}
 }
 

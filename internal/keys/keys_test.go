@@ -67,7 +67,7 @@ func TestCursorEqualsSingleHashes(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for _, hasher := range []hashing.Hasher{
 			hashing.New(hashing.XXH3, 0), hashing.New(hashing.XXH3, rng.Uint64()), hashing.New(hashing.XXH3, math.MaxUint64),
-			hashing.New(hashing.XXH128, 1), hashing.New(hashing.FNV1a, 0),
+			hashing.New(hashing.XXH128, 0), hashing.New(hashing.XXH128, rng.Uint64()), hashing.New(hashing.FNV1a, 0),
 		} {
 			for width := range hashing.LongestInline + 4 {
 				packed, list, ids := testkit.RandomBytes(rng, n*width+1), testkit.RandomKeys(rng, n), make([]uint64, n)
