@@ -52,7 +52,7 @@ test_build_for_a_newer_cpu_than_this_one() {
 	END
 	chmod +x go
 	export GOAMD64=v4
-	build_library GO="$PWD/go"
+	build_library library GO="$PWD/go"
 	"$GO" version -m build/libxtc_prob.so | grep GOAMD64=v4
 }
 

@@ -11,7 +11,7 @@ suite() {
 # qemu 7.2 enters a signal handler with the stack 8 bytes off the ABI's alignment, so the suite
 # realigns it. The library is the ordinary build.
 suite_on_x86_64() {
-	suite BUILD="$LIB_DIR" RUNNER="qemu-x86_64 -cpu $1" SUITE_CFLAGS=-mincoming-stack-boundary=3
+	suite BUILD="$LIB_DIR" SUITE_BUILD="$scratch/x86_64" RUNNER="qemu-x86_64 -cpu $1" SUITE_CFLAGS=-mincoming-stack-boundary=3
 }
 
 test_arm64() {

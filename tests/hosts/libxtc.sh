@@ -97,7 +97,7 @@ test_everything_builds_where_libxtc_is_installed() {
 }
 
 test_an_undefined_symbol_fails_the_link() {
-	fails_with "undefined reference to .*no_such_function" build_library CPPFLAGS=-Dcalloc=no_such_function
+	fails_with "undefined reference to .*no_such_function" build_library library CPPFLAGS=-Dcalloc=no_such_function
 	[ ! -e build/libxtc_prob.so ]
 }
 
