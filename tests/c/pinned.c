@@ -58,7 +58,7 @@ TEST(pinned_filter_sizes, ANYWHERE)
 			}
 		}
 	}
-	check_digest(0x9c056664295955d4);
+	check_digest(0xfee6ec88d8862286);
 }
 
 TEST(pinned_counts_and_estimates, ANYWHERE)
