@@ -4,7 +4,7 @@ import "golang.org/x/sys/unix"
 
 const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
 
-// A Draft is a new file that takes the place of its target only when it is whole and on disk.
+// A Draft is a new file that gets its target's name only when it is whole and on disk.
 // It lives outside the stack, being large.
 type Draft struct {
 	// Force replaces even a file that the caller may not write.

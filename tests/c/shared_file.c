@@ -20,15 +20,6 @@ enum {
 
 static const char path[] = "shared";
 
-static int open_shared(const char *path, const struct variant *v, struct subject *out)
-{
-	const xtc_bloom_opts_t filter = filter_options(v ? *v : usual(FILTER, 0));
-	const xtc_hll_opts_t sketch = sketch_options(v ? *v : usual(SKETCH, 0));
-
-	return out->kind == FILTER ? xtc_bloom_open(path, v ? &filter : NULL, &out->filter)
-	                           : xtc_hll_open(path, v ? &sketch : NULL, &out->sketch);
-}
-
 static struct subject opened(const struct variant *options, enum kind kind)
 {
 	struct subject s = unmade(kind);

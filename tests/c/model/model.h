@@ -85,7 +85,7 @@ void check_state(struct subject s, const struct model *m);
 struct slot {
 	struct subject s;
 	struct model model;
-	/* For a handle in the caller's memory: that memory, and a second handle on it. */
+	/* The caller's memory, if the state is there. It or a shared file has a second handle. */
 	struct bytes memory;
 	struct subject twin;
 };

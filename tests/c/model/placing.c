@@ -1,4 +1,6 @@
-/* Operations on handles whose memory the library does not own: placed, mapped and viewed. */
+/* Operations on handles whose memory the library does not own: placed, opened, mapped, viewed. */
+#include <unistd.h>
+
 #include "model.h"
 
 /* Aligned, and not zeroed. */
@@ -36,12 +38,30 @@ OPERATION(create_in_place, BOTH, 4)
 	model_reset(&a->model, options);
 }
 
+/* The file loses its name at the end, so that the next one is new. */
+OPERATION(open_a_file, BOTH, 3)
+{
+	struct variant options = pick_options();
+	const bool fits = !(options.flags & (XTC_HLL_SPARSE | XTC_BLOOM_GROW));
+	struct subject s = unmade(options.kind);
+
+	CHECK_EQ(open_shared("shared", &options, &s), fits ? XTC_OK : XTC_E_INVAL);
+	if (!fits)
+		return;
+	replace(a, s);
+	a->twin = unmade(s.kind);
+	CHECK_OK(open_shared("shared", one_in(2) ? &options : NULL, &a->twin));
+	CHECK_OK(unlink("shared"));
+	options.flags |= XTC_PROB_CONCURRENT;
+	model_reset(&a->model, options);
+}
+
 /* Whatever a handle has cached must stay right while the other one changes the state. */
 OPERATION(turn_to_the_twin, BOTH, 15)
 {
 	const struct subject s = a->s;
 
-	if (a->memory.data) {
+	if (a->twin.handle) {
 		a->s = a->twin;
 		a->twin = s;
 	}
@@ -49,7 +69,7 @@ OPERATION(turn_to_the_twin, BOTH, 15)
 
 OPERATION(combine_with_the_twin, BOTH, 3)
 {
-	if (!a->memory.data)
+	if (!a->twin.handle)
 		return;
 	CHECK_OK(merge(a->s, a->twin));
 	if (a->s.kind == FILTER)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "column.h"
 #include "heap.h"
@@ -13,7 +14,7 @@ enum {
 	SOURCES = 64     /* enough for a merge to be worth a thread */
 };
 
-static const char path[] = "scene";
+static const char path[] = "scene", shared_path[] = "shared";
 
 static const char *name;
 static struct variant variant;
@@ -49,7 +50,8 @@ bool export_is(const char *part_of_name)
 
 static bool suits_export(struct variant v)
 {
-	const bool is_placed = export_is("_create_in") || export_is("_attach");
+	const bool is_placed =
+	    export_is("_create_in") || export_is("_attach") || export_is("_open");
 
 	if (export_is(v.kind == FILTER ? "_hll_" : "_bloom_"))
 		return false;
@@ -120,6 +122,19 @@ static void place_state(void)
 	destroy(placed);
 }
 
+/* Open finds the target's state in its file, or else finds no file. */
+static void prepare_shared_file(void)
+{
+	struct subject shared = unmade(variant.kind);
+
+	unlink(shared_path);
+	if (turn() % 2)
+		return;
+	CHECK_OK(open_shared(shared_path, &variant, &shared));
+	CHECK_OK(merge(shared, target));
+	destroy(shared);
+}
+
 static xtc_prob_column_t make_column(void)
 {
 	const xtc_prob_shape_t shape = shapes[turn() % LENGTH(shapes)];
@@ -144,6 +159,8 @@ void scene_open(void)
 	memset(memory, 0x5a, sizeof(memory));
 	if (export_is("_attach"))
 		place_state();
+	if (export_is("_open"))
+		prepare_shared_file();
 
 	fill_random(text, sizeof(text), 1);
 	for (size_t i = 0; i < BATCH; i++)
@@ -209,6 +226,7 @@ static void call_filter(xtc_bloom_t *b, const xtc_bloom_t *src)
 	CALL_VALUE(xtc_bloom_footprint, &opts)
 	CALL_VALUE(xtc_bloom_create_in, &opts, memory, sizeof(memory), &made.filter)
 	CALL_VALUE(xtc_bloom_attach, memory, sizeof(memory), &made.filter)
+	CALL_VALUE(xtc_bloom_open, shared_path, &opts, &made.filter)
 	CALL_VALUE(xtc_bloom_peek, stored.data, stored.len, &out.filter_options)
 	fail(HERE("this export is missing from the list"));
 }
@@ -246,6 +264,7 @@ static void call_sketch(xtc_hll_t *h, const xtc_hll_t *src)
 	CALL_VALUE(xtc_hll_footprint, &opts)
 	CALL_VALUE(xtc_hll_create_in, &opts, memory, sizeof(memory), &made.sketch)
 	CALL_VALUE(xtc_hll_attach, memory, sizeof(memory), &made.sketch)
+	CALL_VALUE(xtc_hll_open, shared_path, &opts, &made.sketch)
 	CALL_VALUE(xtc_hll_pack_size, src)
 	CALL_VALUE(xtc_hll_pack, src, out.buffer, sizeof(out.buffer), &out.written)
 	CALL_VALUE(xtc_hll_merge_bytes, h, stored.data, stored.len)
@@ -290,6 +309,8 @@ uint64_t scene_digest(void)
 		digest_and_free(&state, read_file(path));
 	if (export_is("_create_in") || export_is("_attach"))
 		digest(&state, memory, sizeof(memory));
+	if (export_is("_open"))
+		digest(&state, &(int){files_here()}, sizeof(int));
 	digest(&state, &out, sizeof(out));
 	return state;
 }

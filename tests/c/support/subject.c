@@ -99,6 +99,15 @@ int create_in(struct variant v, void *memory, size_t len, struct subject *out)
 	                        : xtc_hll_create_in(&sketch, memory, len, &out->sketch);
 }
 
+int open_shared(const char *path, const struct variant *v, struct subject *out)
+{
+	const xtc_bloom_opts_t filter = filter_options(v ? *v : usual(FILTER, 0));
+	const xtc_hll_opts_t sketch = sketch_options(v ? *v : usual(SKETCH, 0));
+
+	return out->kind == FILTER ? xtc_bloom_open(path, v ? &filter : NULL, &out->filter)
+	                           : xtc_hll_open(path, v ? &sketch : NULL, &out->sketch);
+}
+
 int attach(void *memory, size_t len, struct subject *out)
 {
 	return out->kind == FILTER ? xtc_bloom_attach(memory, len, &out->filter)

@@ -55,6 +55,7 @@ int create_ex(struct variant v, struct subject *out);
 size_t footprint(struct variant v);
 int create_in(struct variant v, void *memory, size_t len, struct subject *out);
 int attach(void *memory, size_t len, struct subject *out);
+int open_shared(const char *path, const struct variant *v, struct subject *out);
 void destroy(struct subject s);
 void clear(struct subject s);
 int copy(struct subject s, struct subject *out);
