@@ -66,7 +66,7 @@ static void race_for_the_only_room(void)
 	xtc_bloom_t *filter;
 	for (int i = 0; i < 8; i++)
 		if (fork() == 0)
-			_exit(open_filter(FITS_ONCE, &filter) != XTC_OK);
+			_exit(open_filter(FITS_ONCE, &filter) == XTC_OK ? 0 : 1);
 	for (int i = 0, status; i < 8; i++)
 		REQUIRE(wait(&status) > 0 && status == 0);
 	REQUIRE(unlink("shared") == 0);

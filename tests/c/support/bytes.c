@@ -72,6 +72,7 @@ int open_descriptors(void)
 {
 	int count = 0;
 
+	xtc_hll_footprint(NULL); /* waits for the Go runtime, which opens files as it starts */
 	for (int descriptor = 0; descriptor < 64; descriptor++)
 		count += fcntl(descriptor, F_GETFD) != -1;
 	return count;
