@@ -161,6 +161,7 @@ void bench_fingerprints_memory(void);
 void bench_fingerprints_1e8(void);
 void bench_command(void);
 void bench_command_tenfold(void);
+void bench_command_groups(void);
 void bench_fibers(void);
 void bench_threads(void);
 

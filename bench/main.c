@@ -55,6 +55,7 @@ static const struct section {
     {"text-variants", bench_text_variants},
     {"command", bench_command},
     {"command-tenfold", bench_command_tenfold},
+    {"command-groups", bench_command_groups},
     {"single", single},
     {"batch", batch},
     {"large", large},

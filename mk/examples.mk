@@ -16,6 +16,8 @@ EXAMPLES := $(addprefix $(BUILD)/examples/,dedup workers)
 MPI_EXAMPLE := $(BUILD)/examples/mpi
 GO_TEXT := $(BUILD)/examples/go-sources.txt
 TENFOLD_TEXT := $(BUILD)/bench/keys/tenfold.txt
+GZIP_TEXT := $(BUILD)/bench/keys/text.gz
+ACCESS_LOG := $(BUILD)/bench/keys/access.log
 RUN_TEXT = "$(or $(FILE),$(GO_TEXT))"
 RUN_CAPACITY = $(if $(DISTINCT),-n $(DISTINCT))
 # A forked child must not call the ordinary Go runtime.
@@ -66,9 +68,18 @@ check-examples: $(EXAMPLES) $(COMMAND)
 check-mpi: $(MPI_EXAMPLE)
 	@$(SCRIPT_ENV) MPIEXEC='$(MPIEXEC)' tests/tally.sh MPI tests/mpi.sh
 
-# The benchmark's command sections read Go's sources, and ten copies of them that share no line.
-bench: $(COMMAND) $(GO_TEXT)
-bench: $(if $(SECTIONS),$(if $(filter command-tenfold,$(SECTIONS)),$(TENFOLD_TEXT)),$(TENFOLD_TEXT))
+# The benchmark's command sections read Go's sources, ten copies of them that share no line, and logs.
+# $(call for_section,NAME,FILE) is the file, unless SECTIONS leaves out that section.
+for_section = $(if $(filter $1,$(or $(SECTIONS),$1)),$2)
+bench: $(COMMAND) $(GO_TEXT) $(call for_section,command,$(GZIP_TEXT))
+bench: $(call for_section,command-tenfold,$(TENFOLD_TEXT)) $(call for_section,command-groups,$(ACCESS_LOG))
+
+$(GZIP_TEXT): $(GO_TEXT)
+	@mkdir -p $(@D)
+	gzip <$< >$@
+
+$(ACCESS_LOG): bench/logs.sh
+	$< $(@D)
 
 $(TENFOLD_TEXT): $(GO_TEXT)
 	@mkdir -p $(@D)
