@@ -1,9 +1,8 @@
 #!/bin/sh
-# compare.sh DEDUP XTC_PROB TEXT [UNIQ_OPTION...]
+# compare.sh DEDUP XTC_PROB TEXT
 # Finds the distinct lines of a file with dedup.c, with xtc-prob and with sort, and times each.
 set -eu
 dedup=$1 xtc_prob=$2 text=$3
-shift 3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -25,7 +24,7 @@ timed "$dedup" <"$text" 2>"$work/remarks" || { cat "$work/remarks" >&2 && exit 1
 row dedup.c "$(wc -l <"$work/output")" 'by a Bloom filter, in C with libxtc_prob.so'
 timed "$xtc_prob" count "$text"
 row 'xtc-prob count' "$(cat "$work/output")" 'estimated in 16 KiB'
-timed "$xtc_prob" uniq "$@" "$text"
+timed "$xtc_prob" uniq "$text"
 row 'xtc-prob uniq' "$(wc -l <"$work/output")" 'all of them, in their order'
 timed env LC_ALL=C sort -u "$text"
 row 'sort -u' "$(wc -l <"$work/output")" 'exact'

@@ -1,5 +1,5 @@
 # make run                                shows examples/dedup.c and xtc-prob beside sort -u
-# make run FILE=text [DISTINCT=n]         drops repeated lines with xtc-prob uniq [-n n]
+# make run FILE=text                      drops repeated lines with xtc-prob uniq
 # make run-shards [FILE=text]             sketches in four processes and merges the files
 # make run-mpi [FILE=text] [DISTINCT=n]   builds a sketch and a filter with MPI. It also takes:
 #   RANKS=4  MPICC=mpicc  MPIEXEC=mpiexec
@@ -19,7 +19,6 @@ TENFOLD_TEXT := $(BUILD)/bench/keys/tenfold.txt
 GZIP_TEXT := $(BUILD)/bench/keys/text.gz
 ACCESS_LOG := $(BUILD)/bench/keys/access.log
 RUN_TEXT = "$(or $(FILE),$(GO_TEXT))"
-RUN_CAPACITY = $(if $(DISTINCT),-n $(DISTINCT))
 # A forked child must not call the ordinary Go runtime.
 EXAMPLE_TESTS := tests/examples.sh tests/documented.sh $(if $(filter direct,$(RUNTIME)),tests/workers.sh)
 
@@ -50,9 +49,9 @@ build-for-run:
 run:
 ifeq ($(FILE),)
 	@echo "The sources of Go's standard library:"
-	@examples/compare.sh $(BUILD)/examples/dedup $(COMMAND) $(GO_TEXT) $(RUN_CAPACITY)
+	@examples/compare.sh $(BUILD)/examples/dedup $(COMMAND) $(GO_TEXT)
 else
-	@$(COMMAND) uniq --stats $(RUN_CAPACITY) -- $(RUN_TEXT)
+	@$(COMMAND) uniq --stats -- $(RUN_TEXT)
 endif
 
 run-shards:

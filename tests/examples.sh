@@ -39,13 +39,13 @@ test_dedup_is_near_the_exact_figure() {
 
 test_comparison_shows_estimates_beside_the_exact_figure() {
 	numbers 50000 20000 >text
-	"$ROOT/examples/compare.sh" "$dedup" "$command" text -n 20000 >report
+	"$ROOT/examples/compare.sh" "$dedup" "$command" text >report
 	grep '^50000 lines' report
 	between 19980 20000 "$(awk '$1 == "dedup.c" { print $2 }' report)"
 	between 19520 20480 "$(awk '$2 == "count" { print $3 }' report)"
 	grep '^xtc-prob uniq  *20000 distinct lines in  *[0-9]* ms' report
 	grep '^sort -u  *20000 distinct lines in  *[0-9]* ms' report
-	fails_with 'more than 100 distinct' "$ROOT/examples/compare.sh" "$dedup" "$command" text -n 100
+	fails_with no-such-program "$ROOT/examples/compare.sh" "$dedup" no-such-program text
 }
 
 test_merged_shards_equal_the_whole() {
