@@ -9,5 +9,5 @@ SCRIPT_ENV = LIB_RUNTIME=$(RUNTIME) \
 
 .PHONY: check-hosts
 
-check-hosts: $(LIB)
+check-hosts: all
 	@$(SCRIPT_ENV) tests/tally.sh $(foreach host,$(HOSTS),$(host) tests/hosts/$(host).sh)
