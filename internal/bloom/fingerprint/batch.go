@@ -1,44 +1,45 @@
 package fingerprint
 
-import "xtcprob/internal/hashing"
+import (
+	"math/bits"
+
+	"xtcprob/internal/hashing"
+)
 
 // HasChunk is Has for each hash of a wide chunk. It puts a 1 or 0 for each in found, and counts the
 // hits. Meanwhile it prefetches for the chunk ahead, which may be empty.
 func (s *Set) HasChunk(chunk, ahead *hashing.Chunk, found []byte) (hits int) {
-	if found = found[:chunk.Len]; s.kernels && chunk.Len > 0 {
-		return hasSums(&s.parts, chunk, orElse(ahead, chunk), &found[0])
-	}
-	s.warm(chunk)
-	for i := range found {
-		found[i] = asByte(s.Has(chunk.Sum(i)))
-		hits += int(found[i])
-	}
-	return hits
+	return s.run(false, chunk, ahead, found)
 }
 
 // AddChunk is to Add what HasChunk is to Has.
 func (s *Set) AddChunk(chunk, ahead *hashing.Chunk, found []byte) (hits int) {
-	if found = found[:chunk.Len]; !s.kernels {
-		s.warm(chunk)
+	return s.run(true, chunk, ahead, found)
+}
+
+func (s *Set) run(adding bool, chunk, ahead *hashing.Chunk, found []byte) (hits int) {
+	if ahead.Len == 0 {
+		ahead = chunk
 	}
-	for i := 0; i < len(found); i++ {
-		if s.kernels {
-			stop, more := addSums(&s.parts, chunk, orElse(ahead, chunk), &found[0], i)
-			if i, hits = stop, hits+more; i == len(found) {
-				break
-			}
+	found, left := found[:chunk.Len], uint64(1)<<chunk.Len-1
+	switch {
+	case !s.kernels || chunk.Len == 0:
+		s.warm(chunk)
+	case adding:
+		hits, left = addSums(&s.parts, chunk, ahead, &found[0])
+	default:
+		hits, left = hasSums(&s.parts, chunk, ahead, &found[0])
+	}
+	for ; left != 0; left &= left - 1 {
+		i := bits.TrailingZeros64(left)
+		if adding {
+			found[i] = asByte(s.Add(chunk.Sum(i)))
+		} else {
+			found[i] = asByte(s.Has(chunk.Sum(i)))
 		}
-		found[i] = asByte(s.Add(chunk.Sum(i)))
 		hits += int(found[i])
 	}
 	return hits
-}
-
-func orElse(ahead, chunk *hashing.Chunk) *hashing.Chunk {
-	if ahead.Len == 0 {
-		return chunk
-	}
-	return ahead
 }
 
 // warm loads the line where each search starts. No load waits for another, so their cache misses

@@ -4,13 +4,14 @@ import "xtcprob/internal/hashing"
 
 const hasKernels = true
 
-// hasSums is HasChunk, for a chunk that is not empty.
-//
-//go:noescape
-func hasSums(parts *[partCount]part, chunk, ahead *hashing.Chunk, found *byte) (hits int)
+// The kernels take a chunk that is not empty, and return a bit for each hash that they have left alone.
 
-// addSums is AddChunk from one of the chunk's hashes on. It stops at the end, or at a hash whose part
-// has reached its limit.
+// hasSums is HasChunk. It leaves the hashes of full parts.
 //
 //go:noescape
-func addSums(parts *[partCount]part, chunk, ahead *hashing.Chunk, found *byte, from int) (stop, hits int)
+func hasSums(parts *[partCount]part, chunk, ahead *hashing.Chunk, found *byte) (hits int, left uint64)
+
+// addSums is AddChunk. It leaves the hashes whose part has reached its limit.
+//
+//go:noescape
+func addSums(parts *[partCount]part, chunk, ahead *hashing.Chunk, found *byte) (hits int, left uint64)

@@ -34,75 +34,49 @@
 
 #define NEXT_LINE MOVQ (part_slots+8)(BX), AX; DECQ AX; ADDQ $8, R10; ANDQ AX, R10
 
-TEXT ·hasSums(SB), NOSPLIT, $0-40
+// EACH_HASH makes two passes. The first puts off the hashes whose line is crowded, in the bits of R14,
+// and prefetches the lines that follow. If CHECK jumps, the hash is left to Go, in the bits of R15.
+#define EACH_HASH(CHECK, ANSWER) \
+	XORL CX, CX; XORL R14, R14; XORL R15, R15; \
+	PCALIGN $32; \
+first: \
+	PREFETCH; LOCATE; CHECK(leaveFirst); SEARCH(putOff); ANSWER; \
+firstDone: \
+	INCQ CX; CMPQ CX, LENGTH(SI); JB first; \
+	TESTL R14, R14; JNZ second; JMP done; \
+putOff: \
+	PREFETCHT0 64(R11)(R10*8); PREFETCHT0 128(R11)(R10*8); BTSL CX, R14; JMP firstDone; \
+leaveFirst: \
+	BTSL CX, R15; JMP firstDone; \
+leaveSecond: \
+	BTSL CX, R15; JMP secondDone; \
+second: \
+	TZCNTL R14, CX; LOCATE; CHECK(leaveSecond); \
+crowded: \
+	NEXT_LINE; SEARCH(crowded); ANSWER; \
+secondDone: \
+	BLSRL R14, R14; JNZ second; \
+done: \
+	VZEROUPPER
+
+#define FOUND XORL AX, AX; CMPQ (R11)(R10*8), DX; SETEQ AX; MOVB AX, (DI)(CX*1); ADDQ AX, R13
+
+// The value is stored even if it was there, since a branch on that could not be predicted.
+#define FOUND_OR_ADDED FOUND; MOVQ DX, (R11)(R10*8); XORL $1, AX; ADDL AX, part_count(BX)
+
+#define NOT_FULL(leave) CMPL part_limit(BX), $0; JEQ leave
+#define BELOW_LIMIT(leave) MOVL part_count(BX), AX; CMPL AX, part_limit(BX); JAE leave
+
+TEXT ·hasSums(SB), NOSPLIT, $0-48
 	START
-	XORL CX, CX
-	PCALIGN $32
-
-next:
-	PREFETCH
-	LOCATE
-
-search:
-	SEARCH(crowded)
-	XORL  AX, AX
-	CMPQ  (R11)(R10*8), DX
-	SETEQ AX
-	CMPL  part_limit(BX), $0
-	JEQ   full
-
-answer:
-	MOVB AX, (DI)(CX*1)
-	ADDQ AX, R13
-	INCQ CX
-	CMPQ CX, LENGTH(SI)
-	JB   next
+	EACH_HASH(NOT_FULL, FOUND)
 	MOVQ R13, hits+32(FP)
-	VZEROUPPER
+	MOVQ R15, left+40(FP)
 	RET
 
-crowded:
-	NEXT_LINE
-	JMP search
-
-full:
-	MOVL $1, AX
-	JMP  answer
-
-TEXT ·addSums(SB), NOSPLIT, $0-56
+TEXT ·addSums(SB), NOSPLIT, $0-48
 	START
-	MOVQ from+32(FP), CX
-	PCALIGN $32
-
-next:
-	PREFETCH
-	LOCATE
-	MOVL part_count(BX), AX
-	CMPL AX, part_limit(BX)
-	JAE  done
-
-search:
-	SEARCH(crowded)
-
-	// The value is stored even if it was there, since a branch on that could not be predicted.
-	XORL  AX, AX
-	CMPQ  (R11)(R10*8), DX
-	SETEQ AX
-	MOVQ  DX, (R11)(R10*8)
-	MOVB  AX, (DI)(CX*1)
-	ADDQ  AX, R13
-	XORL  $1, AX
-	ADDL  AX, part_count(BX)
-	INCQ  CX
-	CMPQ  CX, LENGTH(SI)
-	JB    next
-
-done:
-	MOVQ CX, stop+40(FP)
-	MOVQ R13, hits+48(FP)
-	VZEROUPPER
+	EACH_HASH(BELOW_LIMIT, FOUND_OR_ADDED)
+	MOVQ R13, hits+32(FP)
+	MOVQ R15, left+40(FP)
 	RET
-
-crowded:
-	NEXT_LINE
-	JMP search

@@ -6,8 +6,7 @@ import "xtcprob/internal/hashing"
 
 const hasKernels = false
 
-func hasSums(*[partCount]part, *hashing.Chunk, *hashing.Chunk, *byte) int { panic("no kernel") }
+const noKernel = "no Set has kernels on this CPU"
 
-func addSums(*[partCount]part, *hashing.Chunk, *hashing.Chunk, *byte, int) (int, int) {
-	panic("no kernel")
-}
+func hasSums(*[partCount]part, *hashing.Chunk, *hashing.Chunk, *byte) (int, uint64) { panic(noKernel) }
+func addSums(*[partCount]part, *hashing.Chunk, *hashing.Chunk, *byte) (int, uint64) { panic(noKernel) }
