@@ -13,8 +13,7 @@
 
 enum {
 	BATCH = 1024,
-	LONGEST_URL = 96,
-	MOST_LOOKUPS = 4 * MILLION
+	LONGEST_URL = 96
 };
 
 /* No contender is told how many keys will come. */
@@ -103,16 +102,14 @@ static struct keys make_urls(size_t n, uint64_t seed)
 	return (struct keys){text, 0, 0, n, spans};
 }
 
+/* Every key is looked up, since a growing filter finds its oldest ones last. */
 static void race_on(size_t n, const char *title)
 {
-	const size_t lookups = n < MOST_LOOKUPS ? n : MOST_LOOKUPS;
-
 	print_heading(title, "ns");
 	for (int urls = 0; urls < 2; urls++) {
 		struct workload keys =
-		    urls ? (struct workload){"URLs", make_urls(n, 1), make_urls(lookups, 2)}
-		         : (struct workload){"8 bytes", make_keys(8, n, 1),
-		                             make_keys(8, lookups, 2)};
+		    urls ? (struct workload){"URLs", make_urls(n, 1), make_urls(n, 2)}
+		         : (struct workload){"8 bytes", make_keys(8, n, 1), make_keys(8, n, 2)};
 
 		RACE(&keys, 1, &fingerprints, &growing, BOOST(&boost_set));
 		free_workload(keys);

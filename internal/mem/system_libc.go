@@ -26,6 +26,14 @@ func obtain(size uintptr) unsafe.Pointer {
 	if errno != 0 {
 		return nil
 	}
+	if slack > 0 {
+		before := -uintptr(start) % HugePage
+		if before > 0 {
+			unix.RawSyscall(unix.SYS_MUNMAP, uintptr(start), before, 0)
+		}
+		start = unsafe.Add(start, before)
+		unix.RawSyscall(unix.SYS_MUNMAP, uintptr(start)+size, slack-before, 0)
+	}
 	// Only advice: a system without huge pages refuses it, and the mapping still serves.
 	unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)
 	return start
