@@ -22,7 +22,11 @@ func obtain(size uintptr) unsafe.Pointer {
 		return libc.Calloc(size)
 	}
 	const noFile = -1
-	start, errno := linux.MapPages(noFile, size, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	var slack uintptr
+	if size%HugePage == 0 {
+		slack = HugePage // Before Linux 6.7, mmap does not align a block for huge pages.
+	}
+	start, errno := linux.MapPages(noFile, size+slack, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if errno != 0 {
 		return nil
 	}
