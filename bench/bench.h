@@ -157,6 +157,8 @@ void bench_views(void);
 void bench_growth(void);
 void bench_fingerprints(void);
 void bench_fingerprints_large(void);
+void bench_fingerprints_large_urls(void);
+void bench_fingerprints_whole(void);
 void bench_fingerprints_memory(void);
 void bench_fingerprints_1e8(void);
 void bench_command(void);

@@ -103,27 +103,82 @@ static struct keys make_urls(size_t n, uint64_t seed)
 }
 
 /* Every key is looked up, since a growing filter finds its oldest ones last. */
-static void race_on(size_t n, const char *title)
+static void race_on(size_t n, const char *name, struct keys (*make)(size_t, uint64_t))
 {
-	print_heading(title, "ns");
-	for (int urls = 0; urls < 2; urls++) {
-		struct workload keys =
-		    urls ? (struct workload){"URLs", make_urls(n, 1), make_urls(n, 2)}
-		         : (struct workload){"8 bytes", make_keys(8, n, 1), make_keys(8, n, 2)};
+	struct workload keys = {"", make(n, 1), make(n, 2)};
+	char title[80];
 
-		RACE(&keys, 1, &fingerprints, &growing, BOOST(&boost_set));
-		free_workload(keys);
-	}
+	snprintf(keys.name, sizeof(keys.name), "%s", name);
+	snprintf(title, sizeof(title), "Test-and-add from empty, and lookups, %zu keys", n);
+	print_heading(title, "ns");
+	RACE(&keys, 1, &fingerprints, &growing, BOOST(&boost_set));
+	free_workload(keys);
+}
+
+static struct keys make_integers(size_t n, uint64_t seed)
+{
+	return make_keys(8, n, seed);
 }
 
 void bench_fingerprints(void)
 {
-	race_on(MILLION, "Test-and-add from empty, and lookups, in batches, 1e6 keys");
+	race_on(MILLION, "8 bytes", make_integers);
+	race_on(MILLION, "URLs", make_urls);
 }
 
 void bench_fingerprints_large(void)
 {
-	race_on(20 * MILLION, "Test-and-add from empty, and lookups, in batches, 2e7 keys");
+	race_on(20 * MILLION, "8 bytes", make_integers);
+}
+
+void bench_fingerprints_large_urls(void)
+{
+	race_on(20 * MILLION, "URLs", make_urls);
+}
+
+/* These deliver fingerprints in order, which is the worst case of many hash tables. */
+void bench_fingerprints_whole(void)
+{
+	enum {
+		ADD,
+		MERGE,
+		EXPORT,
+		IMPORT,
+		JOBS
+	};
+	static const char *const names[JOBS] = {"add", "merge", "export", "import"};
+	const struct keys keys = make_integers(3 * MILLION, 1), more = make_integers(keys.n, 2);
+	double best[JOBS] = {INFINITY, INFINITY, INFINITY, INFINITY}, at[JOBS + 1];
+	size_t size = 9 * keys.n;
+	void *stored = malloc(size);
+
+	require(stored != NULL, "memory for the export");
+	for (int round = 0; round < 5; round++) {
+		xtc_bloom_t *source = fingerprints.create(0), *target = fingerprints.create(0),
+		            *copy;
+
+		test_and_add(target, more);
+		at[ADD] = now_ns();
+		test_and_add(source, keys);
+		at[MERGE] = now_ns();
+		require(xtc_bloom_merge(target, source) == XTC_OK, "merge");
+		at[EXPORT] = now_ns();
+		require(xtc_bloom_export(source, stored, size, &size) == XTC_OK, "export");
+		at[IMPORT] = now_ns();
+		require(xtc_bloom_import(stored, size, &copy) == XTC_OK, "import");
+		at[JOBS] = now_ns();
+		for (int job = 0; job < JOBS; job++)
+			best[job] = fmin(best[job], (at[job + 1] - at[job]) / keys.n);
+		destroy(source);
+		destroy(target);
+		destroy(copy);
+	}
+	print_heading("Whole filters with fingerprints, 3e6 keys", "ns");
+	for (int job = MERGE; job < JOBS; job++)
+		print_ratio("8 bytes", names[job], best[job], "adding the keys", best[ADD]);
+	free(stored);
+	free_keys(keys);
+	free_keys(more);
 }
 
 static double peak_resident_bytes(void)

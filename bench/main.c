@@ -69,6 +69,8 @@ static const struct section {
     {"growth", bench_growth},
     {"fingerprints", bench_fingerprints},
     {"fingerprints-large", bench_fingerprints_large},
+    {"fingerprints-large-urls", bench_fingerprints_large_urls},
+    {"fingerprints-whole", bench_fingerprints_whole},
     {"fingerprints-memory", bench_fingerprints_memory},
     {"fibers", bench_fibers},
     {"threads", bench_threads},

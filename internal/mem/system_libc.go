@@ -33,10 +33,10 @@ func obtain(size uintptr) unsafe.Pointer {
 	if slack > 0 {
 		before := -uintptr(start) % HugePage
 		if before > 0 {
-			unix.RawSyscall(unix.SYS_MUNMAP, uintptr(start), before, 0)
+			unmap(start, before)
 		}
 		start = unsafe.Add(start, before)
-		unix.RawSyscall(unix.SYS_MUNMAP, uintptr(start)+size, slack-before, 0)
+		unmap(unsafe.Add(start, size), slack-before)
 	}
 	// Only advice: a system without huge pages refuses it, and the mapping still serves.
 	unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)

@@ -115,6 +115,9 @@ TEST(fingerprints_refuse_narrow_hashes_other_flags_and_placement, ANYWHERE)
 	}
 	CHECK_EQ(footprint(hinted(1)), 0);
 	CHECK_EQ(create_in(hinted(1), memory, sizeof(memory), &out), XTC_E_INVAL);
+	const xtc_bloom_opts_t opts = filter_options(hinted(1));
+	enter_scratch();
+	CHECK_EQ(xtc_bloom_open("shared", &opts, &out.filter), XTC_E_INVAL);
 	CHECK(out.handle == UNTOUCHED);
 	free(stored.data);
 	destroy(s);

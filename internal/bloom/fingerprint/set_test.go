@@ -176,3 +176,19 @@ func TestMergeAndIntersectionEqualAdds(t *testing.T) {
 		}
 	})
 }
+
+// A large part makes its neighbours grow too. The worst payload has just one in each block.
+func TestReadTakesMemoryInProportionToThePayload(t *testing.T) {
+	for slots := doubleFrom; slots <= 8*doubleFrom; slots *= 2 {
+		s := newSet(t, mem.Allocator{})
+		for index := 0; index < partCount; index += partsPerBlock(slots) {
+			for _, sum := range randomSums(8, int(usualLimit(slots))+1) {
+				s.Add(join(uint8(index), sum.First))
+			}
+		}
+		stored := export(t, s)
+		if _, bytes := restore(t, stored, s.Count()).Size(); bytes > 17<<20+40*uint64(len(stored)) {
+			t.Errorf("%d bytes for a payload of %d", bytes, len(stored))
+		}
+	}
+}
