@@ -10,9 +10,9 @@
  * Keys. Any bytes at any alignment, not kept after the call. Length 0 is the empty key, even with
  * a NULL pointer. A NULL pointer with a length above 0 is never added and never found.
  *
- * Threads. A function only reads a handle that it takes as const, and writes any other. A handle
- * allows one writer or any number of readers. With XTC_PROB_CONCURRENT it allows any number of
- * both, except in clear, intersect, fini and destroy, which need exclusive use of the handle.
+ * Threads. A function is a reader of a handle that it takes as const, and a writer of any other. A
+ * handle allows one writer or any number of readers. With XTC_PROB_CONCURRENT it allows any number
+ * of both, except in clear, intersect, fini and destroy, which need exclusive use of the handle.
  */
 #ifndef XTC_PROB_EXTENDED_H
 #define XTC_PROB_EXTENDED_H

@@ -6,7 +6,11 @@
 // results are the same on every CPU: see package fmath.
 package estimate
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"xtcprob/internal/fmath"
+)
 
 // The precisions that a Tally may have.
 const (
@@ -24,11 +28,8 @@ type Tally struct {
 	// Seen[k] counts the registers known to have seen rank k, as their highest
 	// rank or through a spare bit. Seen[0] is ignored.
 	Seen [64]uint32
-
-	// LeftOut registers lie in gaps or are Edges, and are in neither count: see Gap.
-	LeftOut, Edges int
-	// OnlyEdges means that the ranges are so narrow that their edges had to be counted.
-	OnlyEdges bool
+	// LeftOut registers belong to other parts of the sketch, and are in neither count.
+	LeftOut int
 }
 
 // A Method is a way to read a Tally. The values are those of xtc_hll_method_t.
@@ -49,21 +50,6 @@ func (t *Tally) Estimate(m Method) Interval {
 	if t.registers() < 1<<MinPrecision { // The older methods have no constants for so few.
 		m = Best
 	}
-	estimate := t.estimateTallied(m)
-	likeliest := estimate.Value
-	if m != Best && t.Top[0] != 0 {
-		likeliest = t.countTallied()
-	}
-	if t.tooManyEmpty(likeliest) {
-		estimate.High = maxCount
-	}
-	if t.LeftOut == 0 {
-		return estimate
-	}
-	return t.intervalWithEdges(estimate)
-}
-
-func (t *Tally) estimateTallied(m Method) Interval {
 	switch all := uint32(t.registers()); {
 	case t.Top[0] == all:
 		return Interval{}
@@ -88,3 +74,49 @@ func (t *Tally) tablePrecision() int { return bits.Len(uint(1<<t.Precision-t.Lef
 
 // maxRank is the rank of a hash with no bit set after its register's index.
 func (t *Tally) maxRank() int { return 65 - t.Precision }
+
+const (
+	// maxCount is the number of hashes, beyond which keys cannot be told apart.
+	maxCount = 0x1p64
+	// z95 standard errors either way hold 95% of a normal distribution.
+	z95 = 1.959964
+)
+
+// An Interval is an estimate and the bounds that hold the truth 95% of the
+// time: 0 <= Low <= Value <= High <= 2^64.
+type Interval struct{ Value, Low, High float64 }
+
+// Bounded reports whether High says anything.
+func (i Interval) Bounded() bool { return i.High < maxCount }
+
+// around returns the interval of an unbiased value with the given relative
+// standard error.
+//
+// Errors are factors rather than differences, which matters with few registers.
+// The one key added on top is for nearly empty sketches, whose error is a whole
+// number of collisions: mostly none, but one too often to leave out.
+func around(value, relativeError float64) Interval {
+	value = min(value, maxCount)
+	const widest = 100 // e^100 spans every count, and its product cannot overflow
+	factor := fmath.Exp(min(z95*relativeError, widest))
+	return Interval{value, value / factor, min(float64(value*factor)+1, maxCount)}
+}
+
+// stretchedTo returns i with another value, and wide enough to hold it.
+func (i Interval) stretchedTo(value float64) Interval {
+	value = min(value, maxCount)
+	return Interval{value, min(i.Low, value), max(i.High, value)}
+}
+
+// WithoutTokens raises an estimate from registers to the number of keys that made the sketch give
+// up its tokens. The upper bound moves with the value.
+func (i Interval) WithoutTokens() Interval {
+	if i.Value < leastWithoutTokens/4 { // The keys crowd into a few registers, and any number may hide there.
+		i.High = maxCount
+	}
+	value := CountWithoutTokens(i.Value)
+	return Interval{value, max(i.Low, leastWithoutTokens), max(min(i.High+(value-i.Value), maxCount), value)}
+}
+
+// CountWithoutTokens is WithoutTokens for the value alone.
+func CountWithoutTokens(count float64) float64 { return max(count, leastWithoutTokens) }

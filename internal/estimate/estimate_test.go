@@ -156,7 +156,7 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 			mix(tally.Estimate(m))
 		}
 	}
-	if want := uint64(0x652e831141d3f654); fingerprint != want {
+	if want := uint64(0xb21e2b853da73586); fingerprint != want {
 		t.Errorf("fingerprint %#x, want %#x", fingerprint, want)
 	}
 }

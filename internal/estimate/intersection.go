@@ -5,41 +5,34 @@ import "math"
 // modelMargin allows for errors that are not quite on a bell curve, as with few registers.
 const modelMargin = 1.03
 
-// A Set is what one sketch says of its own size.
+// A Set is what one sketch says of its keys in the registers of a Joint.
 type Set struct {
-	// Count is of all its keys, by Best or from its tokens.
+	// Count is by Best, or from its tokens.
 	Count Interval
-	// Tallied counts the keys of the registers in the Joint: all of them, unless there are gaps.
+	// Tallied is its value before WithoutTokens.
 	Tallied float64
 	// HasTokens means that Tallied is all but exact. Only set A may have them.
 	HasTokens bool
 }
 
-// Intersection returns the number of keys in both of two sets, by their joint likelihood. Neither
-// its Value nor its High exceeds that of either set.
+// Intersection returns the number of keys in both of two sets, by their joint likelihood.
 func Intersection(joint *Joint, a, b *Set) Interval {
-	most := Interval{Value: min(a.Count.Value, b.Count.Value), High: min(a.Count.High, b.Count.High)}
-	if joint.Registers == 0 || a.Tallied == 0 || b.Tallied == 0 {
-		if joint.Edges == 0 {
-			return Interval{}
-		}
-		return Interval{High: most.High} // Any shared keys are in the edges, which cannot be read.
+	if a.Tallied == 0 || b.Tallied == 0 {
+		return Interval{}
 	}
 	o := overlap{set: a}
 	o.fit(joint, b)
-	value, low, high := o.value, o.farthestPlausible(0), o.farthestPlausible(most.High)
-	if joint.Edges > 0 {
-		edges := float64(joint.Edges)
-		share := edges / float64(joint.Registers)
-		value += float64(value * share * edgeShare)
-		low += float64(low * share * leastEdgeShare)
-		high += float64(high*share) + edges
+	most := min(a.Count.High, b.Count.High)
+	return Interval{o.value, o.farthestPlausible(0), o.farthestPlausible(most)}.SharedBy(a, b)
+}
+
+// SharedBy limits an overlap, so that neither its Value nor its High exceeds that of either set.
+func (i Interval) SharedBy(a, b *Set) Interval {
+	if !a.Count.Bounded() || !b.Count.Bounded() { // What hides a set's keys hides shared ones too.
+		i.Low, i.High = 0, maxCount
 	}
-	if max(a.Count.High, b.Count.High) == maxCount { // What hides a set's keys hides shared ones too.
-		low, high = 0, most.High
-	}
-	value = min(value, most.Value)
-	return Interval{value, min(low, value), max(min(high, most.High), value)}
+	value := min(i.Value, a.Count.Value, b.Count.Value)
+	return Interval{value, min(i.Low, value), max(min(i.High, a.Count.High, b.Count.High), value)}
 }
 
 // An overlap is a model that has been fitted to two sets.
@@ -66,7 +59,7 @@ func (o *overlap) fit(joint *Joint, b *Set) {
 		o.value += float64(shareOfError(&covariance) * (a.Tallied - o.sizeA))
 		o.sizeA = a.Tallied
 		o.slack += float64((a.Count.High - a.Count.Low) / 2)
-	} else if joint.Edges == 0 {
+	} else if joint.Registers == 1<<joint.Precision {
 		o.value = float64(o.value * max(1, leastWithoutTokens/min(o.sizeA, o.sizeB)))
 	}
 	if o.value < 1000*leastSize { // an empty part, however it was corrected

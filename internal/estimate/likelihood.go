@@ -25,15 +25,13 @@ const (
 )
 
 // Count returns the Value of Estimate(Best), without the cost of its bounds.
-func (t *Tally) Count() float64 { return t.withEdges(t.countTallied(), edgeShare) }
-
-func (t *Tally) countTallied() float64 {
+func (t *Tally) Count() float64 {
 	m := t.registers()
 	return min(m*t.likeliestLoad()/(1+likelihoodBias/m), maxCount)
 }
 
 func (t *Tally) best() Interval {
-	count := t.countTallied()
+	count := t.Count()
 	if count == 0 { // Only damaged registers can be in use and show no rank.
 		return Interval{}
 	}

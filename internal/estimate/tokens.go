@@ -11,8 +11,8 @@ const (
 	ExactTokens = 100
 	// leastWithoutTokens is the fewest keys that make a sketch give up its tokens.
 	leastWithoutTokens = ExactTokens + 1
-	// tokenCollision is the chance that two keys share 26 index bits and a rank.
-	tokenCollision = 0x1p-26 / 3
+	// TokenCollision is the chance that two keys share 26 index bits and a rank.
+	TokenCollision = 0x1p-26 / 3
 	// mostHidden is the share of keys hidden by collisions up to which their number can be told.
 	mostHidden = 0.05
 )
@@ -20,14 +20,15 @@ const (
 // Tokens describes the distinct tokens of a sketch.
 type Tokens struct {
 	Count int
-	// Share is that of all hashes which the keys come from: 1, unless they were split by their hash.
+	// Share is the part of all hashes in which random keys would lie as close together as these do: 1,
+	// unless they were chosen by their hash.
 	Share float64
 }
 
 // hidden is the mean number of keys that are hidden behind another's token.
 func (t Tokens) hidden() float64 {
 	n := float64(t.Count)
-	pairs := float64(n * (n - 1) * (tokenCollision / 2))
+	pairs := float64(n * (n - 1) * (TokenCollision / 2))
 	if t.Share == 1 {
 		return pairs
 	}
@@ -61,12 +62,17 @@ func CommonTokens(a, b Tokens, common int) Interval {
 	}
 	inA, inB := a.Estimate(), b.Estimate()
 	// Shared keys may hide each other, and keys that are not shared may match by chance.
-	hidden := Tokens{common, min(a.Share, b.Share)}.hidden()
-	chance := float64(float64(a.Count-common) * float64(b.Count-common) * tokenCollision / max(a.Share, b.Share))
+	hidden := min(Tokens{common, min(a.Share, b.Share)}.hidden(), a.hidden(), b.hidden())
+	chance := float64(float64(a.Count-common) * float64(b.Count-common) * TokenCollision / max(a.Share, b.Share))
 	bounds := Interval{High: min(inA.High, inB.High)}
 	if !a.tooCrowded() && !b.tooCrowded() {
 		lowHidden, highHidden := poissonBounds(hidden)
 		lowChance, highChance := poissonBounds(chance)
+		if min(a.Share, b.Share) < 1 { // The crowded keys may be the shared ones, or the others.
+			lowHidden, lowChance = 0, 0
+			_, highHidden = poissonBounds(min(a.hidden(), b.hidden()))
+			_, highChance = poissonBounds(2 * math.Sqrt(a.hidden()*b.hidden()))
+		}
 		bounds.Low = max(tokens+lowHidden-highChance, 0)
 		bounds.High = min(tokens+highHidden-lowChance, bounds.High)
 	}

@@ -40,6 +40,26 @@ func TestConcurrentUse(t *testing.T) {
 	}
 }
 
+// Run with -race, this also shows that readers may race to keep a count.
+func TestReadersShareAKeptCount(t *testing.T) {
+	s := filled(t, Options{Precision: 10}, 0, 0)
+	for n := 50; n < 5000; n *= 2 {
+		testkit.AddRange(s, 0, n)
+		want := filled(t, s.options(), 0, n).Count()
+		var readers sync.WaitGroup
+		for range 4 {
+			readers.Add(1)
+			go func() {
+				defer readers.Done()
+				if first, second := s.Count(), s.Count(); first != want || second != want {
+					t.Errorf("counted %d and %d, not %d", first, second, want)
+				}
+			}()
+		}
+		readers.Wait()
+	}
+}
+
 // exportHolds reports whether an export made now is valid, and gains nothing from these keys.
 func exportHolds(s *Sketch, from, to int) bool {
 	stored := make([]byte, 1<<s.precision()+496)

@@ -1,11 +1,12 @@
 package hll
 
 import (
+	"sync/atomic"
+
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/fmath"
 	"xtcprob/internal/hll/register"
-	"xtcprob/internal/mem"
 )
 
 // Sketch.kept is the last count times 256. It is out of date if any of its staleBits is set, so an add
@@ -18,18 +19,32 @@ func (s *Sketch) forgetCount() {
 	}
 }
 
-// Count is the number of distinct keys, by maximum likelihood.
+// Count is the number of distinct keys, by maximum likelihood. Readers may race to keep it, and then
+// all store the same word.
 func (s *Sketch) Count() uint64 {
+	if kept := atomic.LoadUint64(&s.kept); kept&staleBits == 0 {
+		return kept >> 8
+	}
+	return s.recount()
+}
+
+//go:noinline // to keep its frame out of the common path
+func (s *Sketch) recount() (count uint64) {
 	if n, ok := s.tokenCount(); ok {
-		return fmath.RoundToCount(s.estimateTokens(n).Value)
+		count = fmath.RoundToCount(s.describeTokens(n, false).Estimate().Value)
+	} else {
+		count = fmath.RoundToCount(estimate.CountWithoutTokens(s.countRegisters()))
 	}
-	var tally estimate.Tally
-	s.tally(&tally)
-	count := tally.Count()
-	if gap := register.LeaveOutGaps(s.registers, &tally, count); gap.Length > 0 {
-		count = tally.Count()
+	if !s.mayChange() && count<<8>>8 == count {
+		atomic.StoreUint64(&s.kept, count<<8)
 	}
-	return fmath.RoundToCount(estimate.CountWithoutTokens(count))
+	return count
+}
+
+//go:noinline // to keep the counter out of its callers' frames
+func (s *Sketch) countRegisters() float64 {
+	var counter register.Counter
+	return counter.Count(s.array())
 }
 
 // Estimate is the number of distinct keys by the given method. While the sketch has its tokens,
@@ -41,38 +56,19 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 	if s.lost {
 		return estimate.Interval{}, errs.NoMemory
 	}
-	return s.estimate(method), errs.OK
-}
-
-//go:noinline // to keep the tally out of its callers' frames
-func (s *Sketch) estimate(method estimate.Method) estimate.Interval {
 	if n, ok := s.tokenCount(); ok {
-		return s.estimateTokens(n)
+		i := s.describeTokens(n, false).Estimate()
+		i.High = max(i.High, s.describeTokens(n, true).Estimate().High)
+		return i, errs.OK
 	}
-	var tally estimate.Tally
-	s.tally(&tally)
-	register.LeaveOutGaps(s.registers, &tally, tally.Count())
-	return tally.Estimate(method).WithoutTokens()
+	return s.estimateRegisters(method), errs.OK
 }
 
-// estimateTokens takes the result of tokenCount.
-func (s *Sketch) estimateTokens(n int) estimate.Interval {
-	if n <= exactLimit || s.form != tokensOnly {
-		return estimate.Tokens{Count: n, Share: 1}.Estimate()
-	}
-	return describeTokens(s.sparse.Tokens()).Estimate()
-}
-
-//go:noinline // to keep the levels out of its callers' frames
-func (s *Sketch) tally(tally *estimate.Tally) {
-	var levels register.Levels
-	var buffer mem.Snapshot
-	for at := 0; at < len(s.registers); {
-		registers := s.readRegisters(at, &buffer)
-		levels.Count(registers)
-		at += len(registers)
-	}
-	levels.Tally(s.precision(), tally)
+//go:noinline // to keep the counter out of its callers' frames
+func (s *Sketch) estimateRegisters(method estimate.Method) estimate.Interval {
+	var counter register.Counter
+	i, _ := counter.Estimate(s.array(), method)
+	return i.WithoutTokens()
 }
 
 // Info describes a sketch as it is now.

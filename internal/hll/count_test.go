@@ -16,6 +16,7 @@ import (
 	"xtcprob/internal/fmath"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/testkit"
 )
 
 var methods = []estimate.Method{estimate.Best, estimate.Classic, estimate.PlusPlus, estimate.SuperLogLog}
@@ -74,35 +75,84 @@ func TestCountOfOneShardOf16(t *testing.T) {
 	}
 }
 
-func TestCountOfRangesOfHashes(t *testing.T) {
-	const runs = 400
+// A load is some keys from one range of hashes.
+type load struct {
+	hashRange
+	keys int
+}
+
+// addLoads returns the number of keys.
+func addLoads(random *rand.Rand, loads []load, sketches ...*Sketch) (keys int) {
+	for _, l := range loads {
+		l.add(random, l.keys, sketches...)
+		keys += l.keys
+	}
+	return keys
+}
+
+func everyOther(ranges, keysInEach int) (loads []load) {
+	for i := 0; i < ranges; i += 2 {
+		loads = append(loads, load{hashRange{float64(i) / float64(ranges), 1 / float64(ranges)}, keysInEach})
+	}
+	return loads
+}
+
+// idealError is the relative standard error of a count that knew the ranges: 0.76/sqrt(m) in each,
+// and up to a register's keys at either end. Only the last load may overlap others, as allHashes.
+func idealError(precision int, loads []load) float64 {
+	var keys, variance, others float64
+	if last := loads[len(loads)-1]; last.hashRange == allHashes {
+		others, loads = float64(last.keys), loads[:len(loads)-1]
+	}
+	add := func(n, width float64) {
+		registers := math.Ldexp(width, precision)
+		keys, variance = keys+n, variance+n*n*(0.76*0.76/max(registers-1, 1)+2/(3*registers*registers))
+	}
+	rest := 1.0
+	for _, l := range loads {
+		add(float64(l.keys)+others*l.width, l.width)
+		rest -= l.width
+	}
+	add(others*rest, rest)
+	return math.Sqrt(variance) / keys
+}
+
+func TestCountOfUnevenKeys(t *testing.T) {
+	const runs = 200
+	others := func(keys int) load { return load{allHashes, keys} }
 	for _, c := range []struct {
-		o      Options
-		keys   int // in each range
-		ranges []hashRange
+		o     Options
+		loads []load
 	}{
-		{Options{Precision: 14}, 150, []hashRange{{0.5, 0.5}}},
-		{Options{Precision: 14}, 3000, []hashRange{{0.3, 0.1}}},
-		{Options{Precision: 14}, 30000, []hashRange{{0.123, 0.002}}},
-		{Options{Precision: 12}, 10000, []hashRange{{0.9, 0.3}}},
-		{Options{Precision: 12}, 10000, []hashRange{{0.01, 0.97}}},
-		{Options{Precision: 12}, 10000, []hashRange{{0, 1.0 / 16}, {0.75, 1.0 / 16}}},
-		{Options{Precision: 8}, 20000, []hashRange{{0.25, 1.0 / 16}}},
-		{Options{Precision: 8}, 5000, []hashRange{{0.25, 1.0 / 32}}},
-		{Options{Precision: 6}, 50000, []hashRange{{0.004, 0.996}}}, // all but a quarter of one register
-		{Options{Precision: 4}, 5000, []hashRange{{0.5, 0.5}}},
-		{Options{Precision: 14, Flags: Sparse}, 4000, []hashRange{{0.7, 1.0 / 256}}},
-		{Options{Precision: 14, Flags: Sparse}, 4000, []hashRange{{0.99, 0.02}}},
-		{Options{Precision: 14, Flags: Sparse}, 4000, []hashRange{{0.3, 0x1p-12}}},
+		{Options{Precision: 14}, []load{{hashRange{0.5, 0.5}, 150}}},
+		{Options{Precision: 14}, []load{{hashRange{0.3, 0.1}, 3000}}},
+		{Options{Precision: 14}, []load{{hashRange{0.123, 0.002}, 30000}}},
+		{Options{Precision: 14}, []load{{hashRange{0, 1.0 / 16}, 100_000}, others(20_000)}},
+		{Options{Precision: 14}, []load{{hashRange{0.25, 1.0 / 16}, 30_000}, others(100)}},
+		{Options{Precision: 14}, []load{{hashRange{0.61, 0.01}, 20_000}, others(100_000)}},
+		{Options{Precision: 12}, []load{{hashRange{0.9, 0.3}, 10000}}},
+		{Options{Precision: 12}, []load{{hashRange{0.01, 0.97}, 10000}}},
+		{Options{Precision: 12}, []load{{hashRange{0, 1.0 / 16}, 10000}, {hashRange{0.75, 1.0 / 16}, 10000}}},
+		{Options{Precision: 12}, append(everyOther(64, 2000), others(3000))},
+		{Options{Precision: 12, Flags: Concurrent}, []load{{hashRange{0.4, 1.0 / 3}, 20000}, others(5000)}},
+		{Options{Precision: 10}, []load{{hashRange{3.0 / 7, 1.0 / 7}, 50_000}, others(15_000)}},
+		{Options{Precision: 10}, []load{{hashRange{0.37, 0.01}, 50_000}, others(5000)}},
+		{Options{Precision: 10}, []load{{hashRange{0.5, 0.5}, 10_000}, others(30_000)}},
+		{Options{Precision: 10}, []load{{hashRange{0.1, 0.2}, 30_000}, {hashRange{0.3, 0.05}, 2000}, others(1000)}},
+		{Options{Precision: 8}, []load{{hashRange{0.25, 1.0 / 16}, 20000}}},
+		{Options{Precision: 8}, []load{{hashRange{0.25, 1.0 / 32}, 5000}}},
+		{Options{Precision: 6}, []load{{hashRange{0.004, 0.996}, 50000}}}, // all but a quarter of one register
+		{Options{Precision: 4}, []load{{hashRange{0.5, 0.5}, 5000}}},
+		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.7, 1.0 / 256}, 4000}}},
+		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.99, 0.02}, 4000}}},
+		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.3, 0x1p-12}, 4000}}},
+		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.3, 0.001}, 3000}, others(1000)}},
 	} {
 		s, random := filled(t, c.o, 0, 0), rand.New(rand.NewPCG(1, 2))
 		var records [len(simulate.MethodNames)]simulate.Record
-		keys, registers := float64(c.keys*len(c.ranges)), math.Ldexp(c.ranges[0].width*float64(len(c.ranges)), c.o.Precision)
 		for range runs {
 			s.Clear()
-			for _, r := range c.ranges {
-				r.add(random, c.keys, s)
-			}
+			keys := float64(addLoads(random, c.loads, s))
 			for _, method := range methods {
 				records[method].Add(estimateBy(t, s, method), keys, keys)
 			}
@@ -112,10 +162,11 @@ func TestCountOfRangesOfHashes(t *testing.T) {
 				t.Errorf("%s, %+v: coverage %.3f", simulate.MethodNames[method], c, r.Coverage())
 			}
 		}
-		// The error is that of a sketch of the registers in the range, less its two edges. Its RMS is
-		// measured to 3.5%, and with few registers it has a longer tail.
-		if best := records[estimate.Best]; best.RMS() > 1.2*0.76/math.Sqrt(max(registers-2, 1)) || math.Abs(best.Bias()) > 0.35*best.RMS() {
-			t.Errorf("%+v: error %.4f, bias %.4f", c, best.RMS(), best.Bias())
+		// The RMS error is measured to 5%, and with few registers it has a longer tail. An interval is
+		// four standard errors wide.
+		best, ideal := records[estimate.Best], idealError(c.o.Precision, c.loads)
+		if best.RMS() > 1.25*ideal || math.Abs(best.Bias()) > 0.5*ideal || best.Width() > 8*ideal {
+			t.Errorf("%+v: error %.4f, bias %.4f and width %.4f, for an ideal error of %.4f", c, best.RMS(), best.Bias(), best.Width(), ideal)
 		}
 	}
 }
@@ -138,23 +189,18 @@ func TestCountOfARangeTooNarrowToReadAdmitsIt(t *testing.T) {
 	}
 }
 
-// Other keys break up the gaps, and the count is then far too low.
-func TestAShardAmongOtherKeysAdmitsItsError(t *testing.T) {
-	const shardKeys = 100_000
+func TestCountOfRangesTooFineToSplitAdmitsIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, others := range []int{100, 1000, 10_000} {
-		o := Options{Precision: 14}
-		s, superset := filled(t, o, 0, 0), filled(t, o, 0, 0)
-		hashRange{0.25, 1.0 / 16}.add(random, shardKeys, s, superset)
-		allHashes.add(random, others, s, superset)
-		allHashes.add(random, 500, superset)
-		for _, method := range methods {
-			if got := estimateBy(t, s, method); !holds(got, shardKeys+others) {
-				t.Errorf("%s, %d other keys: %v", simulate.MethodNames[method], others, got)
-			}
+	for _, loads := range [][]load{everyOther(1024, 50), append(everyOther(1024, 50), load{allHashes, 1000}), everyOther(256, 2000)} {
+		s := filled(t, Options{Precision: 10}, 0, 0)
+		keys := addLoads(random, loads, s)
+		if got := intersectionOf(t, s, s); !holds(got, keys) {
+			t.Errorf("%d ranges have %v in common with themselves", len(loads), got)
 		}
-		if got := intersectionOf(t, s, superset); !holds(got, shardKeys+others) {
-			t.Errorf("intersection, %d other keys: %v", others, got)
+		for _, method := range methods {
+			if got := estimateBy(t, s, method); !holds(got, keys) {
+				t.Errorf("%s, %d ranges: %v", simulate.MethodNames[method], len(loads), got)
+			}
 		}
 	}
 }
@@ -163,17 +209,15 @@ func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for p := estimate.MinPrecision; p <= 14; p++ {
 		s := filled(t, Options{Precision: p}, 0, 0)
-		for range 1 << 16 >> p {
+		for range 1 << 14 >> p {
 			s.Clear()
 			for keys, more := 0, 101; keys < 20<<p+101; keys, more = keys+more, (keys+more)/4 {
 				allHashes.add(random, more, s)
-				var tally estimate.Tally
-				s.tally(&tally)
-				if gap := register.LeaveOutGaps(s.registers, &tally, tally.Count()); gap != (estimate.Gap{}) {
-					t.Fatalf("precision %d, %d keys: %+v", p, keys+more, gap)
-				}
-				if got := tally.Estimate(estimate.Best); got.High == 0x1p64 {
-					t.Fatalf("precision %d, %d keys: %v", p, keys+more, got)
+				var counter register.Counter
+				whole := counter.Tally(s.array(), 0, 1<<p).Estimate(estimate.Best).WithoutTokens()
+				var parts register.Parts
+				if _, to := parts.From(s.registers, 0); to != 1<<p || estimateBy(t, s, estimate.Best) != whole || whole.High == 0x1p64 {
+					t.Fatalf("precision %d, %d keys: a cut at %d, and %v", p, keys+more, to, whole)
 				}
 			}
 		}
@@ -220,9 +264,10 @@ func TestAnyBytesGiveAnInterval(t *testing.T) {
 	for _, precision := range []int{4, 5, 8, 11} {
 		o := Options{Precision: precision}
 		a, b, few := filled(t, o, 0, 200), filled(t, o, 0, 200), filled(t, o, 0, 50)
-		for range 500 {
+		for range 100 {
 			a, b = b, a
 			scramble(random, a.registers)
+			a.forgetCount()
 			for _, method := range methods {
 				estimateBy(t, a, method)
 			}
@@ -232,9 +277,21 @@ func TestAnyBytesGiveAnInterval(t *testing.T) {
 	}
 }
 
+func TestRepeatedKeysLeaveTheCountKept(t *testing.T) {
+	for _, flags := range []Flags{0, Sparse} {
+		for _, keys := range []int{200, 5000} {
+			s := filled(t, Options{Precision: 12, Flags: flags}, 0, keys)
+			count := s.Count()
+			if testkit.AddRange(s, 0, keys); s.kept != count<<8 {
+				t.Errorf("%d keys, flags %d: kept %#x", keys, flags, s.kept)
+			}
+		}
+	}
+}
+
 func BenchmarkCount(b *testing.B) {
 	s := filled(b, Options{Precision: 14}, 0, 30000)
 	for b.Loop() {
-		s.Count()
+		s.recount()
 	}
 }

@@ -19,7 +19,7 @@ func (s *Sketch) plainSize() (size int) {
 	var buffer mem.Snapshot
 	m := len(s.registers)
 	for at, used := 0, 0; at < m && size < m; {
-		registers := s.readRegisters(at, &buffer)
+		registers := s.array().Read(at, &buffer)
 		at, used = at+len(registers), used+register.Survey(registers, s.precision()).Used
 		_, size = codec.PlainRegisters(used, m)
 	}

@@ -4,7 +4,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/hll/register"
-	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -36,96 +35,131 @@ func (s *Sketch) intersect(a, b *snapshot) (estimate.Interval, errs.Code) {
 		a, b = b, a
 	}
 	tokens, aHasTokens := a.tokens()
-	inA := describeTokens(tokenset.Of(tokens))
+	inA := a.sketch.describeTokens(len(tokens), true)
 	if others, ok := b.tokens(); ok {
-		return estimate.CommonTokens(inA, describeTokens(tokenset.Of(others)), countCommon(tokens, others)), errs.OK
+		return estimate.CommonTokens(inA, b.sketch.describeTokens(len(others), true), countCommon(tokens, others)), errs.OK
 	}
-	size := mem.SizeOf[comparison]()
-	if inA.Share < 1 { // Registers made from the tokens will show their gaps.
-		size += len(b.registers)
+	spareSize := 0
+	if inA.Share < 1 { // Registers made from the tokens will show their parts.
+		spareSize = len(b.registers)
 	}
-	block, ok := s.allocate(size)
-	if !ok {
+	c, spare, block := mem.New[comparison](s.Allocator(), uint64(spareSize))
+	if c == nil {
 		return estimate.Interval{}, errs.NoMemory
 	}
-	c, spare := &mem.View[comparison](block.Bytes())[0], block.Bytes()[mem.SizeOf[comparison]():]
-	c.joint.Precision = s.precision()
-	if aHasTokens {
-		c.compareTokens(tokens, inA, b.registers, spare)
+	var x, y side
+	c.joint.Precision, y.registers = s.precision(), b.registers
+	if c.read(&y); aHasTokens {
+		x.tokens, x.registers = tokens, spare
+		c.readTokens(&x, inA)
 	} else {
-		c.compareRegisters(a.registers, b.registers)
+		x.registers = a.registers
+		c.read(&x)
 	}
-	common := estimate.Intersection(&c.joint, &c.a, &c.b)
+	common := c.compare(&x, &y)
 	block.Free()
 	return common, errs.OK
 }
 
-// A comparison is the working memory of an intersection, which is too large for the stack. It
-// tallies only the registers where both sketches have keys: no shared key can lie in a gap of either.
+// A comparison is the working memory of an intersection, which is too large for the stack.
 type comparison struct {
-	levels register.Levels
-	tally  estimate.Tally
-	pairs  register.Pairs
-	joint  estimate.Joint
-	a, b   estimate.Set
+	counter register.Counter
+	pairs   register.Pairs
+	joint   estimate.Joint
 }
 
-// count estimates one set from its registers, and returns their ranges.
-func (c *comparison) count(registers []byte) (estimate.Interval, register.Ranges) {
-	c.levels = register.Levels{}
-	c.tally = estimate.Tally{}
-	c.levels.Count(registers)
-	c.levels.Tally(c.joint.Precision, &c.tally)
-	gap := register.LeaveOutGaps(registers, &c.tally, c.tally.Count())
-	return c.tally.Estimate(estimate.Best).WithoutTokens(), register.RangesOf(registers, gap)
+// A side is one of the two sets of a comparison.
+type side struct {
+	registers []byte
+	tokens    []uint32 // ascending, if whole.HasTokens
+	whole     estimate.Set
+	parts     register.Parts
+
+	passed, tallied int // the tokens up to the end of the present stretch, and those in it
 }
 
-func (c *comparison) compareRegisters(a, b []byte) {
-	var ranges register.CommonRanges
-	c.a.Count, ranges.A = c.count(a)
-	c.b.Count, ranges.B = c.count(b)
-	if c.a.Count.Value > c.b.Count.Value { // so that the order of the arguments changes no rounding
-		a, b, c.a, c.b = b, a, c.b, c.a
+func (c *comparison) read(s *side) {
+	count, even := c.counter.Estimate(register.Array{Registers: s.registers}, estimate.Best)
+	s.whole.Count, s.whole.Tallied = count.WithoutTokens(), count.Value
+	if even || !count.Bounded() { // Without a bound, no parts can narrow the interval.
+		s.parts = register.OnePart(len(s.registers))
 	}
-	for ranges.Next(&c.joint) {
-		c.pairs.Count(a[ranges.From:ranges.To], b[ranges.From:ranges.To])
-	}
-	c.pairs.Tally(&c.joint, false)
-	c.a.Tallied, c.b.Tallied = c.pairs.Counts(c.joint.Precision, c.joint.Registers)
 }
 
-// compareTokens compares ascending tokens, as set A, with registers. If the tokens may have gaps,
-// spare is as many zeroed registers.
-func (c *comparison) compareTokens(tokens []uint32, inA estimate.Tokens, registers, spare []byte) {
-	ranges := register.CommonRanges{A: register.RangesOf(registers, estimate.Gap{})}
-	if len(spare) > 0 {
-		raiseTokens(spare, tokens)
-		_, ranges.A = c.count(spare)
+// readTokens needs zeroed registers if the tokens are uneven.
+func (c *comparison) readTokens(s *side, described estimate.Tokens) {
+	if len(s.registers) > 0 {
+		raiseTokens(s.registers, s.tokens)
+		c.read(s)
+	} else {
+		s.parts = register.OnePart(1 << c.joint.Precision)
 	}
-	c.a.Count, c.a.HasTokens = inA.Estimate(), true
-	c.b.Count, ranges.B = c.count(registers)
-	tallied := 0
-	for ranges.Next(&c.joint) {
-		c.pairs.CountB(registers[ranges.From:ranges.To])
+	s.whole = estimate.Set{Count: described.Estimate(), HasTokens: true}
+}
+
+// compare adds up the overlaps in each stretch of registers where both sets are even.
+func (c *comparison) compare(a, b *side) estimate.Interval {
+	if !a.whole.HasTokens && a.whole.Count.Value > b.whole.Count.Value {
+		a, b = b, a // so that the order of the arguments changes no rounding
+	}
+	sum := estimate.Sum{Registers: len(b.registers)}
+	for at := 0; sum.WantsMore(); {
+		fromA, toA := a.parts.From(a.registers, at)
+		fromB, toB := b.parts.From(b.registers, at)
+		from, to := max(fromA, fromB), min(toA, toB)
+		if at = to; from == to {
+			continue // The next stretch stands for this one too.
+		}
+		c.tally(a, b, from, to)
+		inA, inB := c.within(a, from, to), c.within(b, from, to)
+		common := estimate.Intersection(&c.joint, &inA, &inB)
+		if to-from == sum.Registers {
+			return common
+		}
+		sum.Add(common, from, to)
+	}
+	return sum.Interval().SharedBy(&a.whole, &b.whole)
+}
+
+// within estimates the keys of one set in a stretch.
+func (c *comparison) within(s *side, from, to int) estimate.Set {
+	set, isAll := s.whole, to-from == 1<<c.joint.Precision
+	if set.HasTokens {
+		tallied, all := float64(s.tallied), float64(len(s.tokens))
+		if set.Tallied = set.Count.Value * tallied / max(all, 1); !isAll {
+			// All the keys that share a token with another may be in this stretch.
+			set.Count = estimate.Interval{Value: set.Tallied, Low: tallied, High: set.Count.High - all + tallied}
+		}
+	} else if !isAll {
+		set.Count = c.counter.Tally(register.Array{Registers: s.registers}, from, to).EstimatePart(estimate.Best)
+		set.Tallied = set.Count.Value
+	}
+	return set
+}
+
+// tally fills in the joint for a stretch.
+func (c *comparison) tally(a, b *side, from, to int) {
+	c.pairs, c.joint.Registers = register.Pairs{}, to-from
+	if a.whole.HasTokens {
+		c.pairs.CountB(b.registers[from:to])
 		// A cell is a range of hashes, so its tokens stand together.
 		var lastIndex uint64
 		var lastCell uint
-		for ; len(tokens) > 0; tokens = tokens[1:] {
-			index, cell := register.Split(hashOf(tokens[0]), uint64(len(registers)))
-			if int(index) >= ranges.To {
+		for a.tallied = 0; a.passed < len(a.tokens); a.passed++ {
+			index, cell := register.Split(hashOf(a.tokens[a.passed]), uint64(len(b.registers)))
+			if int(index) >= to {
 				break
 			}
-			if int(index) < ranges.From {
+			if int(index) < from {
 				continue
 			}
-			tallied++
-			if index != lastIndex || cell != lastCell {
-				c.pairs.CountCellOfA(byte(cell), registers[index])
+			if a.tallied++; index != lastIndex || cell != lastCell {
+				c.pairs.CountCellOfA(byte(cell), b.registers[index])
 			}
 			lastIndex, lastCell = index, cell
 		}
+	} else {
+		c.pairs.Count(a.registers[from:to], b.registers[from:to])
 	}
-	c.pairs.Tally(&c.joint, true)
-	_, c.b.Tallied = c.pairs.Counts(c.joint.Precision, c.joint.Registers)
-	c.a.Tallied = c.a.Count.Value * float64(tallied) / float64(max(inA.Count, 1))
+	c.pairs.Tally(&c.joint, a.whole.HasTokens)
 }

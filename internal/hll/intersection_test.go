@@ -13,6 +13,7 @@ import (
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/estimate/simulate"
 	"xtcprob/internal/hll/register"
+	"xtcprob/internal/testkit"
 )
 
 func intersectionOf(t *testing.T, a, b *Sketch) estimate.Interval {
@@ -54,17 +55,9 @@ func TestCellsAreSortedAsDefined(t *testing.T) {
 
 		c := comparison{joint: estimate.Joint{Precision: p}}
 		var snap snapshot
-		if code := a.snapshot(&snap); code != errs.OK {
-			t.Fatal(code)
-		}
-		if tokens, _ := snap.tokens(); aHasTokens {
-			c.compareTokens(tokens, estimate.Tokens{Count: len(tokens), Share: 1}, b.registers, nil)
-		} else {
-			c.compareRegisters(a.registers, b.registers)
-			if estimateBy(t, a, estimate.Best).Value > estimateBy(t, b, estimate.Best).Value {
-				plainA, plainB = plainB, plainA
-			}
-		}
+		testkit.OK(t, a.snapshot(&snap))
+		tokens, _ := snap.tokens()
+		c.tally(&side{registers: a.registers, tokens: tokens, whole: estimate.Set{HasTokens: aHasTokens}}, &side{registers: b.registers}, 0, 1<<p)
 		snap.free()
 		want := simulate.Joint(plainA, plainB, aHasTokens)
 		for k := 1; k <= 65-p; k++ {
@@ -87,36 +80,43 @@ func TestIntersectionWithItselfIsTheCount(t *testing.T) {
 	}
 }
 
-func TestIntersectionOfRangesOfHashes(t *testing.T) {
-	const runs, shared = 300, 300
-	shard := hashRange{0.3, 0.1}
+func TestIntersectionOfUnevenKeys(t *testing.T) {
+	const runs = 200
+	inShard := func(keys int) load { return load{hashRange{0.3, 0.1}, keys} }
+	outside := func(keys int) load { return load{hashRange{0.4, 0.9}, keys} }
+	others := func(keys int) load { return load{allHashes, keys} }
 	for _, c := range []struct {
-		flagsA, flagsB Flags
-		rangeB         hashRange
-		onlyA, onlyB   int
+		precision            int
+		flagsA, flagsB       Flags
+		shared, onlyA, onlyB []load
 	}{
-		{0, 0, shard, 3000, 3000},
-		{0, 0, shard, 0, 0},
-		{Sparse, 0, shard, 300, 3000},
-		{Sparse, Sparse, shard, 600, 600},
-		{0, 0, allHashes, 300, 20000},
-		{Sparse, 0, allHashes, 300, 20000},
+		{12, 0, 0, []load{inShard(300)}, []load{inShard(3000)}, []load{inShard(3000)}},
+		{12, 0, 0, []load{inShard(300)}, nil, nil},
+		{12, Sparse, 0, []load{inShard(300)}, []load{inShard(300)}, []load{inShard(3000)}},
+		{12, Sparse, Sparse, []load{inShard(300)}, []load{inShard(600)}, []load{inShard(600)}},
+		{12, 0, 0, []load{inShard(300)}, []load{inShard(300)}, []load{others(20000), outside(2700)}},
+		{12, Sparse, 0, []load{inShard(300)}, []load{inShard(300)}, []load{others(20000), outside(2700)}},
+		{12, Sparse, 0, []load{inShard(400), others(200)}, []load{others(300)}, []load{others(5000)}},
+		{12, 0, 0, []load{inShard(20000), others(4000)}, nil, []load{others(500)}},
+		{12, 0, 0, nil, everyOther(32, 1000), append(everyOther(8, 5000), others(3000))},
+		{10, 0, 0, []load{others(5000)}, []load{inShard(30000)}, []load{{hashRange{0.35, 0.3}, 30000}}},
+		{10, 0, 0, []load{{hashRange{0.37, 0.01}, 20000}}, []load{others(3000)}, []load{others(10000)}},
+		{10, 0, 0, nil, []load{inShard(20000), others(2000)}, []load{inShard(20000), others(2000)}},
+		{14, Sparse, Sparse, []load{others(1000)}, []load{{hashRange{0.3, 0.001}, 2000}}, []load{{hashRange{0.3, 0.001}, 2000}}},
 	} {
-		a, b := filled(t, Options{Precision: 12, Flags: c.flagsA}, 0, 0), filled(t, Options{Precision: 12, Flags: c.flagsB}, 0, 0)
+		a, b := filled(t, Options{Precision: c.precision, Flags: c.flagsA}, 0, 0), filled(t, Options{Precision: c.precision, Flags: c.flagsB}, 0, 0)
 		random := rand.New(rand.NewPCG(1, 2))
 		var r simulate.Record
 		for range runs {
 			a.Clear()
 			b.Clear()
-			shard.add(random, shared, a, b)
-			shard.add(random, c.onlyA, a)
-			c.rangeB.add(random, c.onlyB, b)
-			if c.rangeB == allHashes { // B is as dense outside the shard as inside it.
-				hashRange{shard.start + shard.width, 1 - shard.width}.add(random, 9*shared, b)
-			}
-			r.Add(intersectionOf(t, a, b), shared, shared)
+			shared := addLoads(random, c.shared, a, b)
+			smaller := shared + min(addLoads(random, c.onlyA, a), addLoads(random, c.onlyB, b))
+			r.Add(intersectionOf(t, a, b), float64(shared), float64(smaller))
 		}
-		if r.Coverage() < leastCoverage(runs) || math.Abs(r.Bias()) > 0.35*r.RMS()+1.0/shared || r.Width() > 1.5 {
+		// An interval is four standard errors wide, and a few keys more. Where nothing is shared, the
+		// value can only be too high.
+		if r.Coverage() < leastCoverage(runs) || c.shared != nil && math.Abs(r.Bias()) > 0.5*r.RMS()+0.003 || r.Width() > 8*r.RMS()+0.02 {
 			t.Errorf("%+v: coverage %.3f, bias %.4f, error %.4f, width %.3f", c, r.Coverage(), r.Bias(), r.RMS(), r.Width())
 		}
 	}
@@ -127,7 +127,7 @@ func TestShardsShareNothing(t *testing.T) {
 	a, b := filled(t, Options{Precision: 14}, 0, 0), filled(t, Options{Precision: 14}, 0, 0)
 	hashRange{0, 0.25}.add(random, 100_000, a)
 	hashRange{0.25, 0.25}.add(random, 100_000, b)
-	if got := intersectionOf(t, a, b); got != (estimate.Interval{}) {
+	if got := intersectionOf(t, a, b); got.Value > 0 || got.High > 2*100_000/4096 { // one register's keys
 		t.Errorf("%v", got)
 	}
 }

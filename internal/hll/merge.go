@@ -98,7 +98,7 @@ func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
 	}
 	var buffer mem.Snapshot
 	for at := 0; at < len(src.registers); {
-		registers := src.readRegisters(at, &buffer)
+		registers := src.array().Read(at, &buffer)
 		s.mergeRegisters(at, registers, src.precision())
 		at += len(registers)
 	}

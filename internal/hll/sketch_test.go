@@ -125,11 +125,13 @@ func TestHugeCounts(t *testing.T) {
 				}
 			}
 		}
+		s.forgetCount()
 		if got := float64(s.Count()); math.Abs(got/n-1) > 3*0.76/128 {
 			t.Errorf("%g keys count as %g", n, got)
 		}
 	}
 	copy(s.registers, bytes.Repeat([]byte{4*(51+2) + 3}, 1<<14))
+	s.forgetCount()
 	if got := s.Count(); got != math.MaxUint64 {
 		t.Errorf("full registers count as %d", got)
 	}

@@ -43,14 +43,8 @@ func (s *Sketch) readEarlyTokens(list *tokenList) bool {
 	return s.early.collect(list, s.mayChange())
 }
 
-// readRegisters returns the registers from index `from` on: all of them, or if they may change, a
-// copy of as many as fit in buffer.
-func (s *Sketch) readRegisters(from int, buffer *mem.Snapshot) []byte {
-	words := mem.Stable(mem.View[uint64](s.registers[from:]), s.mayChange(), buffer)
-	if s.placed {
-		register.ClearImpossible(words, s.precision())
-	}
-	return mem.View[byte](words)
+func (s *Sketch) array() register.Array {
+	return register.Array{Registers: s.registers, MayChange: s.mayChange(), MayBeDamaged: s.placed}
 }
 
 // A snapshot is what a sketch holds, in a form that no other thread can change: its tokens, or
@@ -58,6 +52,7 @@ func (s *Sketch) readRegisters(from int, buffer *mem.Snapshot) []byte {
 type snapshot struct {
 	registers []byte // nil if it has tokens
 	additions uint64
+	sketch    *Sketch
 
 	scratch   mem.Block
 	longList  []uint32 // tokens that are too many for shortList
@@ -66,7 +61,7 @@ type snapshot struct {
 
 // snapshot fills in a zero snapshot, which must be freed unless this fails.
 func (s *Sketch) snapshot(snap *snapshot) errs.Code {
-	snap.additions = s.totalAdditions()
+	snap.sketch, snap.additions = s, s.totalAdditions()
 	if s.form == tokensOnly {
 		return s.sortSparseTokens(snap)
 	}
@@ -104,7 +99,7 @@ func (s *Sketch) copyRegisters(snap *snapshot) errs.Code {
 	snap.registers = snap.scratch.Bytes()
 	var buffer mem.Snapshot
 	for at := 0; at < len(s.registers); {
-		at += copy(snap.registers[at:], s.readRegisters(at, &buffer))
+		at += copy(snap.registers[at:], s.array().Read(at, &buffer))
 	}
 	return errs.OK
 }

@@ -119,14 +119,14 @@ func (s *Sketch) makeRoom(tokens tokenset.Cursor) bool {
 	return true
 }
 
-// describeTokens counts tokens, and finds how widely they are spread: keys from a narrow range of
-// hashes share tokens more often. The order of the tokens does not affect the result.
-func describeTokens(tokens tokenset.Cursor) estimate.Tokens {
-	description := estimate.Tokens{Count: tokens.Len(), Share: 1}
-	if tokens.Len() > exactLimit && !inEveryEighth(tokens.Slots()) {
-		description.Share = shareOfHashes(tokens.Slots(), tokens.Len())
+// describeTokens finds how widely the n tokens of the sketch are spread: keys from a narrow range of
+// hashes share tokens more often. Unless it is thorough, it reads few tokens, and so misses a range
+// that lies among other keys. The order of the tokens does not affect the result.
+func (s *Sketch) describeTokens(n int, thorough bool) estimate.Tokens {
+	if n <= exactLimit || !thorough && inEveryEighth(s.sparse.Slots()) {
+		return estimate.Tokens{Count: n, Share: 1}
 	}
-	return description
+	return estimate.Tokens{Count: n, Share: 1 / crowding(&s.sparse)}
 }
 
 // inEveryEighth reports whether each eighth of the hashes has a token. It takes about 22 random ones.
@@ -140,29 +140,40 @@ func inEveryEighth(slots []uint32) bool {
 	return false
 }
 
-// shareOfHashes finds the span of n tokens. That may hold several ranges, so it counts only the
-// slices of the span that are in use.
+// crowding says how many times as often as random ones the tokens lie close together. It counts
+// the pairs in each of 256 slices of the hashes, and slices those again that hold many tokens.
 //
-//go:noinline // to keep the slices out of its callers' frames
-func shareOfHashes(slots []uint32, n int) float64 {
-	first, last := uint32(math.MaxUint32), uint32(0)
-	for _, token := range slots {
-		if token != 0 {
-			first, last = min(first, token>>tokenRankBits), max(last, token>>tokenRankBits)
+//go:noinline // to keep the counts out of its callers' frames
+func crowding(set *tokenset.Set) float64 {
+	const mostFull = 32                                  // slices of one depth
+	var spans [1 + 2*mostFull]struct{ top, bits uint16 } // of the hashes that start with these bits
+	var buffer tokenset.Buffer
+	n, pairs := set.Len(), 0.0
+	for i, listed := 0, 1; i < listed; i++ {
+		span := spans[i]
+		shift, top := (24-span.bits)%32, uint32(span.top)<<8
+		var counts [256]uint32
+		for tokens := set.Tokens(); tokens.More(); {
+			for _, token := range tokens.Next(&buffer) {
+				if slice := token>>shift - top; slice < 256 {
+					counts[slice]++
+				}
+			}
+		}
+		// A pair that shares its token is not seen.
+		weight := 1 / (fmath.Pow2(-int(span.bits)-8) - estimate.TokenCollision)
+		for slice, count := range &counts {
+			if span.bits < 16 && int(count) > n/mostFull+16 {
+				spans[listed].top, spans[listed].bits = span.top<<8|uint16(slice), span.bits+8
+				listed++
+			} else {
+				pairs += float64(float64(count) * (float64(count) - 1) * weight)
+			}
 		}
 	}
-	const tokensPerSlice = 8 // so that one slice in 3,000 is empty by chance
-	var used [1024]bool
-	span := uint64(last - first + 1)
-	slices, usedSlices := min(uint64(n/tokensPerSlice), uint64(len(used)), span), 0
-	for _, token := range slots {
-		if token == 0 {
-			continue
-		}
-		if slice := &used[uint64(token>>tokenRankBits-first)*slices/span]; !*slice {
-			*slice = true
-			usedSlices++
-		}
+	const byChance = 250 // eleven standard deviations of chi squared
+	if ratio := pairs / float64(float64(n)*float64(n-1)); float64((ratio-1)*float64(n)) > byChance {
+		return ratio
 	}
-	return float64(span) * float64(usedSlices) / float64(slices) * fmath.Pow2(-tokenIndexBits)
+	return 1
 }

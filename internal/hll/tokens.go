@@ -39,15 +39,11 @@ func hashOf(token uint32) uint64 {
 
 // countCommon counts the tokens that two ascending lists share.
 func countCommon(a, b []uint32) (common int) {
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			a, b, common = a[1:], b[1:], common+1
-		}
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		// By sign bits, since a branch would be mispredicted half the time.
+		difference := int64(a[i]) - int64(b[j])
+		stepA, stepB := int(uint64(difference-1)>>63), int(uint64(^difference)>>63)
+		i, j, common = i+stepA, j+stepB, common+stepA&stepB
 	}
 	return common
 }

@@ -41,21 +41,25 @@ func (s *shard) next() string {
 }
 
 func printShards() {
-	const keys, shardRuns = 100_000, 200
-	printHeader("Shards", "RMS error", "Coverage")
+	const shardRuns = 200
+	printHeader("Shard", "Its keys", "Other keys", "RMS error", "Coverage")
 	sketch := must(hll.New(hll.Options{Precision: precision}))
 	defer sketch.Free()
-	for _, bits := range []int{1, 4} {
-		source := shard{bits: bits}
+	for _, c := range []struct{ bits, keys, others int }{{1, 100_000, 0}, {4, 100_000, 0}, {4, 100_000, 20_000}, {7, 10_000, 100_000}} {
+		source, all := shard{bits: c.bits}, shard{last: 1 << 62}
 		var r simulate.Record
 		for range shardRuns {
 			sketch.Clear()
-			for range keys {
+			for range c.keys {
 				sketch.Add(source.next())
 			}
+			for range c.others {
+				sketch.Add(all.next())
+			}
+			keys := float64(c.keys + c.others)
 			r.Add(must(sketch.Estimate(estimate.Best)), keys, keys)
 		}
-		fmt.Printf("| %d | %.1f%% | %.1f%% |\n", 1<<bits, 100*r.RMS(), 100*r.Coverage())
+		fmt.Printf("| 1 of %d | %d | %d | %.1f%% | %.1f%% |\n", 1<<c.bits, c.keys, c.others, 100*r.RMS(), 100*r.Coverage())
 	}
 }
 
@@ -65,9 +69,6 @@ func printPitfalls() {
 	for _, o := range []bloom.Options{{Flags: bloom.Blocked}, {Flags: bloom.Blocked, Seed: seed}, {}} {
 		o.Rate = 0.01
 		fmt.Printf("one shard of 16, %s\n", falsePositives(o, 4))
-	}
-	for _, flags := range []bloom.Flags{0, bloom.Blocked} {
-		fmt.Printf("all keys, %s\n", falsePositives(bloom.Options{Rate: 0.9, Flags: flags}, 0))
 	}
 	for _, seeds := range [][2]uint64{{1, 2}, {seed, otherSeed}} {
 		fmt.Printf("text 0 to 999, seeds %#x: %d hashes in common\n", seeds, commonHashes(seeds))

@@ -156,3 +156,110 @@ func validEntries(entries []uint32, previous uint32, precision int) bool {
 	}
 	return previous>>entryValueBits < 1<<precision
 }
+
+// listBits is a place in a compressed list.
+type listBits struct {
+	lowAt, unaryAt int
+	index          uint64 // the previous item's; -1 before the first entry
+	step           uint64 // the least distance between two indexes
+	common         *commonValues
+}
+
+// commonValues maps the first unary number of a value to the value. A 0 means that it is rare, or
+// needs more numbers.
+type commonValues [64]byte
+
+var (
+	commonTokenRanks = commonValues{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}
+	commonRegisters  = commonValues{12, 16, 20, 0, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68}
+)
+
+func (b *listBits) start(shape listShape, count int) {
+	b.lowAt, b.unaryAt, b.step, b.common = 0, count*shape.lowBits, 0, &commonTokenRanks
+	if shape.entries {
+		b.step, b.common = 1, &commonRegisters
+	}
+	b.index = -b.step
+}
+
+// decompress fills items, and reports false at the first fault.
+func (r *ListReader) decompress(items []uint32) bool {
+	for len(items) > 0 {
+		if items = items[r.decodeCommon(items):]; len(items) > 0 {
+			if !r.decodeItem(items[:1]) {
+				return false
+			}
+			items = items[1:]
+		}
+	}
+	return true
+}
+
+// decodeItem reads one item of any kind.
+func (r *ListReader) decodeItem(out []uint32) bool {
+	b, shape := &r.bits, &r.shape
+	b.index += b.step + r.unary()<<(shape.lowBits%64) + bitsAt(r.data, b.lowAt)&(1<<(shape.lowBits%64)-1)
+	b.lowAt += shape.lowBits
+	var value uint64
+	if shape.entries {
+		value = r.entryValue()
+	} else {
+		value = r.unary() + 1
+	}
+	out[0] = uint32(b.index<<(shape.valueBits%64) | value)
+	return b.index>>(shape.indexBits%64)|value>>(shape.valueBits%64) == 0 && r.accept(out)
+}
+
+// entryValue is the inverse of putEntryValue.
+func (r *ListReader) entryValue() uint64 {
+	rank, spare := r.unary(), uint64(0)
+	if rank < spareBitsMark {
+		rank++
+	} else if rank == spareBitsMark {
+		rank = r.unary() + 2
+		if spare = r.unary() + 1; spare > 3 {
+			return tooLarge
+		}
+	}
+	return 4*(rank+register.LevelOffset) + spare
+}
+
+// tooLarge stands for a number that could not be read. It fits in no field.
+const tooLarge = 1 << 32
+
+// unary reads the 0 bits before the next 1 bit, and returns their number.
+func (r *ListReader) unary() uint64 {
+	for at := r.bits.unaryAt; at < 8*len(r.data); at += 56 {
+		if word := bitsAt(r.data, at); word != 0 {
+			one := at + bits.TrailingZeros64(word)
+			zeros := one - r.bits.unaryAt
+			r.bits.unaryAt = one + 1
+			return uint64(zeros)
+		}
+	}
+	return tooLarge
+}
+
+// atEnd reports whether the last bit that was read is the last 1 bit, and lies in the last byte.
+func (r *ListReader) atEnd() bool {
+	return (r.bits.unaryAt+7)/8 == len(r.data) && bitsAt(r.data, r.bits.unaryAt) == 0
+}
+
+// decodeCommonPortable does what decodeItem would, for as long as the items are valid, have common
+// values, and lie within one word. It returns their number.
+func (r *ListReader) decodeCommonPortable(out []uint32) (done int) {
+	b, shape := &r.bits, &r.shape
+	for ; done < len(out); done++ {
+		word := bitsAt(r.data, b.unaryAt)
+		high, end := bits.TrailingZeros64(word), bits.TrailingZeros64(word&(word-1))
+		value := b.common[(end-high-1)&63]
+		index := b.index + b.step + uint64(high)<<(shape.lowBits&63) + bitsAt(r.data, b.lowAt)&(1<<(shape.lowBits&63)-1)
+		item := uint32(index<<(shape.valueBits&63)) | uint32(value)
+		if end == 64 || value == 0 || index>>(shape.indexBits&63) != 0 || item <= r.previous {
+			break
+		}
+		out[done], r.previous = item, item
+		b.index, b.lowAt, b.unaryAt = index, b.lowAt+shape.lowBits, b.unaryAt+end+1
+	}
+	return done
+}

@@ -25,6 +25,12 @@ func RaiseAtomic(registers []byte, hash uint64) {
 	}
 }
 
+func raiseAllAtomicPortable(registers []byte, hashes []uint64) {
+	for _, hash := range hashes {
+		RaiseAtomic(registers, hash)
+	}
+}
+
 // firstByte is which byte of a word comes first in memory, counting from the least significant.
 func firstByte() uint64 { return uint64(binary.NativeEndian.Uint16([]byte{0, 7}) % 256) }
 

@@ -15,8 +15,8 @@ type Pairs struct {
 
 // Count adds the registers of both sketches at the same indexes.
 func (p *Pairs) Count(a, b []byte) {
-	p.a.Count(a)
-	p.b.Count(b)
+	p.a.count(a)
+	p.b.count(b)
 	b = b[:len(a)]
 	for i := range a {
 		level := uint(max(a[i], b[i]) / 4)
@@ -37,7 +37,7 @@ func cellsUpTo(level uint, register byte) uint {
 // CountB adds registers of B, where A has tokens and so knows every cell. Each cell that A has hit
 // there must then go to CountCellOfA.
 func (p *Pairs) CountB(b []byte) {
-	p.b.Count(b)
+	p.b.count(b)
 	p.a.Top[0] += uint32(len(b))
 	p.union = p.b.Top
 }
@@ -78,18 +78,4 @@ func (p *Pairs) Tally(joint *estimate.Joint, aHasTokens bool) {
 			OnlyB: [2]uint32{knownB - knownBoth - hitB, hitB},
 		}
 	}
-}
-
-// Counts returns the number of keys that each sketch's own registers show, among those counted.
-//
-//go:noinline // to keep the tally out of its callers' frames
-func (p *Pairs) Counts(precision, registers int) (a, b float64) {
-	if registers == 0 {
-		return 0, 0
-	}
-	tally := estimate.Tally{LeftOut: 1<<precision - registers}
-	p.a.Tally(precision, &tally)
-	a = tally.Count()
-	p.b.Tally(precision, &tally)
-	return a, tally.Count()
 }

@@ -13,7 +13,7 @@
 	MOVBLZX (DI)(BX*1), R10; MOVL R10, R11; SUBQ AX, R11; CMOVLCC R10, AX; \
 	ORB (R8)(R11*1), AX
 
-TEXT ·raiseAll(SB), NOSPLIT, $0-48
+TEXT ·raiseAllBMI2(SB), NOSPLIT, $0-48
 	START
 	MOVQ hashes_base+24(FP), SI
 	MOVQ hashes_len+32(FP), CX
@@ -31,7 +31,7 @@ loop:
 
 // Most hashes change nothing, and the CPU cannot guess which. So the first loop marks the others in
 // R12, without a branch, and only those pay for a locked instruction.
-TEXT ·raiseAllAtomic(SB), NOSPLIT, $0-48
+TEXT ·raiseAllAtomicBMI2(SB), NOSPLIT, $0-48
 	START
 	MOVQ hashes_base+24(FP), SI
 	MOVQ hashes_len+32(FP), CX

@@ -6,11 +6,7 @@
 // plus 2 if it has seen u-1, plus 1 if it has seen u-2 (Ertl, UltraLogLog, 2024).
 package register
 
-import (
-	"math/bits"
-
-	"xtcprob/internal/cpu"
-)
+import "math/bits"
 
 // LevelOffset is the 2 above: a register's level, its top six bits, less its highest rank.
 const LevelOffset = 2
@@ -50,24 +46,8 @@ func Raise(registers []byte, hash uint64) (rise uint64) {
 	return uint64(registers[index] - old)
 }
 
-// RaiseAll records each hash.
-func RaiseAll(registers []byte, hashes []uint64) {
-	if hasRaiseKernels && len(hashes) > 0 && cpu.HasKernels() {
-		raiseAll(registers, hashes)
-		return
-	}
+func raiseAllPortable(registers []byte, hashes []uint64) {
 	for _, hash := range hashes {
 		Raise(registers, hash)
-	}
-}
-
-// RaiseAllAtomic is RaiseAll for registers that other threads are using.
-func RaiseAllAtomic(registers []byte, hashes []uint64) {
-	if hasRaiseKernels && len(hashes) > 0 && len(hashes) <= 64 && cpu.HasKernels() {
-		raiseAllAtomic(registers, hashes)
-		return
-	}
-	for _, hash := range hashes {
-		RaiseAtomic(registers, hash)
 	}
 }

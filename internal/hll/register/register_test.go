@@ -92,9 +92,12 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 			choices := possibleRegisters(precision)
 			choices = choices[rng.IntN(len(choices)):]
 			choices = choices[:1+rng.IntN(len(choices))]
+			common := choices[:1+rng.IntN(len(choices))] // The others are rare, as high ranks are.
 			got, want := estimate.Tally{}, estimate.Tally{Precision: precision}
 			for i := range registers {
-				registers[i] = choices[rng.IntN(len(choices))]
+				if registers[i] = common[rng.IntN(len(common))]; rng.IntN(400) == 0 {
+					registers[i] = choices[rng.IntN(len(choices))]
+				}
 				ranks := ranksOf(registers[i])
 				want.Top[max(bits.Len64(ranks)-1, 0)]++
 				for ; ranks != 0; ranks &= ranks - 1 {
@@ -102,7 +105,9 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 				}
 			}
 			var levels Levels
-			levels.Count(registers)
+			cut := rng.IntN(len(registers)) * (trial % 2)
+			levels.count(registers[:cut])
+			levels.count(registers[cut:])
 			if levels.Tally(precision, &got); got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
@@ -171,6 +176,25 @@ func TestSurveyJudgesEveryValueInEveryPlace(t *testing.T) {
 				if got := Survey(registers, precision); got != want {
 					t.Fatalf("precision %d, %v: got %+v, want %+v", precision, registers, got, want)
 				}
+			}
+		}
+	})
+}
+
+func TestSumBlocksMatchesTheDefinition(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(5, 6))
+		for blocks := 1; blocks <= 64; blocks++ {
+			registers := mem.View[byte](make([]uint64, blocks*blockSize/8))
+			want, by8, by32 := make([]uint32, blocks), make([]uint32, len(registers)/8), make([]uint32, len(registers)/32)
+			for i := range registers {
+				registers[i] = byte(255 - rng.IntN(4*blocks))
+				level := uint32(registers[i] / 4)
+				want[i/blockSize], by8[i/8], by32[i/32] = want[i/blockSize]+level, by8[i/8]+level, by32[i/32]+level
+			}
+			got := make([]uint32, blocks)
+			if most8, most32 := sumBlocks(got, registers); !slices.Equal(got, want) || most8 != slices.Max(by8) || most32 != slices.Max(by32) {
+				t.Fatalf("got %v, %d and %d, want %v", got, most8, most32, want)
 			}
 		}
 	})

@@ -12,7 +12,7 @@ type Findings struct {
 func Survey(registers []byte, precision int) (found Findings) {
 	const step = 32
 	done := 0
-	if hasSurveyKernel && len(registers) >= step && cpu.HasKernels() {
+	if len(registers) >= step && cpu.HasKernels() {
 		done = len(registers) &^ (step - 1)
 		found.Used, found.Sum, found.Impossible = surveySteps(registers[:done], highest(precision))
 	}

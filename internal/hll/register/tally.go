@@ -1,18 +1,90 @@
 package register
 
-import "xtcprob/internal/estimate"
+import (
+	"math/bits"
+
+	"xtcprob/internal/estimate"
+	"xtcprob/internal/mem"
+)
+
+// An Array is a sketch's registers, and what a reader must allow for.
+type Array struct {
+	Registers               []byte
+	MayChange, MayBeDamaged bool
+}
+
+// Read returns the registers from index `from` on: all of them, or if they may change, a copy of as
+// many as fit in buffer.
+func (a Array) Read(from int, buffer *mem.Snapshot) []byte {
+	words := mem.Stable(mem.View[uint64](a.Registers[from&^7:]), a.MayChange, buffer)
+	if a.MayBeDamaged {
+		ClearImpossible(words, precisionOf(a.Registers))
+	}
+	return mem.View[byte](words)[from%8:]
+}
+
+func precisionOf(registers []byte) int { return bits.TrailingZeros(uint(len(registers))) }
+
+// A Counter is the working memory for counting the keys behind an Array.
+type Counter struct {
+	levels Levels
+	tally  estimate.Tally
+	buffer mem.Snapshot
+}
+
+// Count returns the Value of Estimate(Best), mostly without the cost of its bounds.
+func (c *Counter) Count(a Array) float64 {
+	if count, even := c.countWhole(a); even {
+		return count
+	}
+	i, _ := c.estimateInParts(a, estimate.Best)
+	return i.Value
+}
+
+// Estimate returns the number of keys, and whether they are spread evenly over the registers.
+func (c *Counter) Estimate(a Array, method estimate.Method) (i estimate.Interval, even bool) {
+	if _, even := c.countWhole(a); even {
+		return c.tally.Estimate(method), true
+	}
+	return c.estimateInParts(a, method)
+}
+
+func (c *Counter) countWhole(a Array) (count float64, looksEven bool) {
+	const suspicious = 8 // A few low registers are enough to spoil a count, and sums would hide them.
+	count = c.Tally(a, 0, len(a.Registers)).Count()
+	return count, c.tally.LowSurprise(count) < suspicious && c.levels.looksEven(a.Registers)
+}
+
+func (c *Counter) estimateInParts(a Array, method estimate.Method) (i estimate.Interval, even bool) {
+	sum := estimate.Sum{Registers: len(a.Registers)}
+	var parts Parts
+	for at := 0; sum.WantsMore(); {
+		from, to := parts.From(a.Registers, at)
+		if i = c.Tally(a, from, to).EstimatePart(method); to-from == len(a.Registers) {
+			return i, true
+		}
+		sum.Add(i, from, to)
+		at = to
+	}
+	return sum.Interval(), false
+}
+
+// Tally returns the tally of some registers, which lasts until the next call.
+func (c *Counter) Tally(a Array, from, to int) *estimate.Tally {
+	c.levels, c.tally.LeftOut = Levels{}, len(a.Registers)-(to-from)
+	for from < to {
+		registers := a.Read(from, &c.buffer)
+		c.levels.count(registers[:min(len(registers), to-from)])
+		from += len(registers)
+	}
+	c.levels.Tally(precisionOf(a.Registers), &c.tally)
+	return &c.tally
+}
 
 // Levels counts registers by level, which is a register's top six bits.
 type Levels struct {
 	Top  [64]uint32 // registers at this level
 	Seen [64]uint32 // those, and the ones above it whose spare bits record it
-}
-
-// Count adds registers to the counts.
-func (levels *Levels) Count(registers []byte) {
-	if rest := registers[countByWindows(registers, levels):]; len(rest) > 0 {
-		countByHistogram(rest, levels)
-	}
 }
 
 // Tally restates the counts by rank.
@@ -23,7 +95,8 @@ func (levels *Levels) Tally(precision int, tally *estimate.Tally) {
 	tally.Top[0] = levels.Top[0]
 }
 
-func countByHistogram(registers []byte, levels *Levels) {
+// countPortable adds registers to the counts.
+func (levels *Levels) countPortable(registers []byte) {
 	var histogram [256]uint32
 	for _, register := range registers {
 		histogram[register]++

@@ -1,31 +1,50 @@
+#include "../../cpu/splat_amd64.h"
 #include "textflag.h"
 
-// LEAST leaves the smallest byte of Y in AX.
-#define LEAST(Y, X) \
-	VEXTRACTI128 $1, Y, X2; VPMINUB X2, X, X; \
-	VPSRLW $8, X, X2; VPMINUB X2, X, X; VPHMINPOSUW X, X; VMOVD X, AX
-
-TEXT ·windowsUsed(SB), NOSPLIT, $0-26
+TEXT ·lowestRegister(SB), NOSPLIT, $0-25
 	MOVQ     registers_base+0(FP), SI
 	MOVQ     registers_len+8(FP), CX
-	VPCMPEQB Y3, Y3, Y3
-	VMOVDQU  (SI), Y0
-	VMOVDQU  (SI), Y1
+	VPCMPEQB Y0, Y0, Y0
+	VPCMPEQB Y1, Y1, Y1
 
 loop:
 	VPMINUB -32(SI)(CX*1), Y0, Y0
-	VPMAXUB -32(SI)(CX*1), Y1, Y1
-	SUBQ    $32, CX
+	VPMINUB -64(SI)(CX*1), Y1, Y1
+	SUBQ    $64, CX
 	JNZ     loop
 
-	LEAST(Y0, X0)
-	SHRB  $4, AX
-	MOVB  AX, first+24(FP)
-	VPXOR Y3, Y1, Y1
-	LEAST(Y1, X1)
-	NOTB  AX
-	SHRB  $4, AX
-	MOVB  AX, last+25(FP)
+	VPMINUB      Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPMINUB      X1, X0, X0
+	VPSRLW       $8, X0, X1
+	VPMINUB      X1, X0, X0
+	VPHMINPOSUW  X0, X0
+	VMOVD        X0, AX
+	MOVB         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·nextAtLeast(SB), NOSPLIT, $0-44
+	MOVQ         registers_base+0(FP), SI
+	MOVQ         registers_len+8(FP), CX
+	VPBROADCASTB least+24(FP), Y0
+	XORL         DX, DX
+	PCALIGN      $32
+
+loop:
+	VPMINUB   (SI)(DX*1), Y0, Y1
+	VPCMPEQB  Y0, Y1, Y1
+	VPMOVMSKB Y1, AX
+	ADDQ      $32, DX
+	TESTL     AX, AX
+	JNZ       done
+	CMPQ      DX, CX
+	JB        loop
+
+done:
+	SUBQ $32, DX
+	MOVQ DX, at+32(FP)
+	MOVL AX, marks+40(FP)
 	VZEROUPPER
 	RET
 
@@ -50,18 +69,16 @@ TEXT ·countWindow(SB), NOSPLIT, $160-48
 	MOVQ         registers_len+8(FP), CX
 	ADDQ         SI, CX
 	VPBROADCASTB base+24(FP), Y12
+	VPXOR        Y10, Y10, Y10
+	VPSUBB       Y12, Y10, Y12
 	MOVQ         tables+32(FP), AX
 	PREPARE(Y0, Y5, 0)
 	PREPARE(Y1, Y6, 1)
 	PREPARE(Y2, Y7, 2)
 	PREPARE(Y3, Y8, 3)
 	PREPARE(Y4, Y9, 4)
-	MOVL         $0x70, AX
-	VMOVD        AX, X13
-	VPBROADCASTB X13, Y13
-	MOVL         $0x0f, AX
-	VMOVD        AX, X14
-	VPBROADCASTB X14, Y14
+	SPLAT8(0x70, X13, Y13)
+	SPLAT8(0x0f, X14, Y14)
 
 run:
 	LEAQ    (15*32)(SI), DX        // a nibble counts to 15
@@ -69,7 +86,7 @@ run:
 	CMOVQHI CX, DX
 
 vector:
-	VPXOR    (SI), Y12, Y10
+	VPADDB   (SI), Y12, Y10
 	VPADDUSB Y13, Y10, Y10         // outside the window, the top bit makes VPSHUFB give 0
 	TALLY(Y0, Y5)
 	TALLY(Y1, Y6)
@@ -94,5 +111,57 @@ vector:
 	DELIVER(2)
 	DELIVER(3)
 	DELIVER(4)
+	VZEROUPPER
+	RET
+
+// SUM8 leaves in the four words of Y the sums of eight levels each, times four.
+#define SUM8(offset, Y) VPAND offset(SI), Y14, Y; VPSADBW Y15, Y, Y
+
+// MOST leaves in AX the largest 16-bit number of Y, divided by four.
+#define MOST(Y, X) \
+	VEXTRACTI128 $1, Y, X2; VPMAXUW X2, X, X; VPXOR X3, X, X; VPHMINPOSUW X, X; VMOVD X, AX; \
+	NOTL AX; MOVWLZX AX, AX; SHRL $2, AX
+
+TEXT ·sumBlocksAVX2(SB), NOSPLIT, $0-56
+	MOVQ  sums_base+0(FP), DI
+	MOVQ  sums_len+8(FP), CX
+	MOVQ  registers_base+24(FP), SI
+	MOVQ  $0x0001000100010001, DX
+	SPLAT8(0xfc, X14, Y14)
+	VPXOR Y15, Y15, Y15
+	VPXOR Y8, Y8, Y8
+	VPXOR Y9, Y9, Y9
+
+block:
+	SUM8(0, Y0)
+	SUM8(32, Y1)
+	SUM8(64, Y2)
+	SUM8(96, Y3)
+	VPSLLQ       $16, Y1, Y1
+	VPSLLQ       $32, Y2, Y2
+	VPSLLQ       $48, Y3, Y3
+	VPOR         Y1, Y0, Y0
+	VPOR         Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0    // each word has one sum of each vector
+	VPMAXUW      Y0, Y8, Y8
+	VEXTRACTI128 $1, Y0, X1
+	VPADDW       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDW       X1, X0, X0
+	VPMAXUW      X0, X9, X9
+	VMOVQ        X0, AX
+	IMULQ        DX, AX
+	SHRQ         $50, AX
+	MOVL         AX, (DI)
+	ADDQ         $4, DI
+	ADDQ         $128, SI
+	DECQ         CX
+	JNZ          block
+
+	VPCMPEQB X3, X3, X3
+	MOST(Y8, X8)
+	MOVL     AX, most8+48(FP)
+	MOST(Y9, X9)
+	MOVL     AX, most32+52(FP)
 	VZEROUPPER
 	RET

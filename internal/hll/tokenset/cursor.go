@@ -21,9 +21,6 @@ func Of(tokens []uint32) Cursor { return Cursor{tokens, len(tokens)} }
 // Len is the number of tokens still to come.
 func (c *Cursor) Len() int { return c.left }
 
-// Slots returns the tokens still to come, with any number of zeros among them.
-func (c *Cursor) Slots() []uint32 { return c.slots }
-
 // More reports whether any tokens are still to come.
 func (c *Cursor) More() bool { return c.left > 0 }
 

@@ -95,6 +95,9 @@ func (s *Set) Clone(memory []byte, limit int) Set {
 // Len is the number of tokens.
 func (s *Set) Len() int { return int(s.size) }
 
+// Slots returns the tokens, with any number of zeros among them.
+func (s *Set) Slots() []uint32 { return s.slots }
+
 // Room is the number of new tokens that the set can take.
 func (s *Set) Room() int { return int(s.capacity - s.size) }
 

@@ -148,6 +148,11 @@ void check_state(struct subject s, const struct model *m)
 	struct bytes stored = exported(s), due = due_export(m);
 
 	if (s.kind == SKETCH) {
+		xtc_prob_estimate_t fresh;
+
+		/* The sketch keeps this count, and the next operation must drop it if need be. */
+		CHECK_OK(xtc_hll_estimate(s.sketch, XTC_HLL_BEST, &fresh));
+		CHECK_RANGE(xtc_hll_count(s.sketch), fresh.value - 0.5, fresh.value + 0.5);
 		CHECK_EQ(sketch_info(s.sketch).additions, m->additions);
 		memcpy(due.data + ADDITIONS_AT, stored.data + ADDITIONS_AT, sizeof(m->additions));
 	}

@@ -151,7 +151,8 @@ void scene_open(void)
 {
 	source = holding(variant, fill / 2, fill / 2 + fill);
 	other_source = holding(variant, fill, 2 * fill);
-	heap_protect(PROT_READ);
+	if (!export_is("_hll_count")) /* which keeps its result in the handle */
+		heap_protect(PROT_READ);
 	target = holding(variant, 0, fill);
 	stored = variant.kind == SKETCH && turn() % 2 ? packed(source.sketch) : exported(source);
 	if (uses_file())
