@@ -69,10 +69,15 @@ struct contender {
 
 /* The calls on a whole filter or sketch. */
 struct whole_calls {
+	void (*add)(xtc_hll_t *sketch, const void *key, size_t length);
+	void (*add_fixed)(xtc_hll_t *sketch, const void *keys, size_t width, size_t n);
 	uint64_t (*count)(const xtc_hll_t *sketch);
 	int (*merge)(xtc_hll_t *dst, const xtc_hll_t *src);
 	int (*unite)(xtc_bloom_t *dst, const xtc_bloom_t *src);
 };
+
+/* A count that does all its work, since a batch of one key makes the sketch drop the last. */
+uint64_t count_afresh(struct whole_calls calls, xtc_hll_t *sketch);
 
 /* The options of the next handles that a build's variant_filter and variant_sketch make. */
 extern struct variant {
@@ -114,6 +119,8 @@ void require(int ok, const char *what);
 struct keys make_keys(size_t width, size_t n, uint64_t seed);
 void free_keys(struct keys keys);
 struct workload random_workload(size_t width, size_t n);
+/* The lines stay where the file had them. Each one's last byte is XORed with the mark. */
+struct keys read_lines(const char *path, unsigned char mark);
 /* Reads a file of distinct lines that keys.sh made. */
 struct workload text_workload(const char *name);
 void free_workload(struct workload workload);

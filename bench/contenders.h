@@ -216,5 +216,6 @@ const struct contender OF_BUILD(hll) = SKETCH("HLL, single", plain, count_each),
 
 struct whole_calls OF_BUILD(whole_calls)(void)
 {
-	return (struct whole_calls){xtc_hll_count, xtc_hll_merge, xtc_bloom_merge};
+	return (struct whole_calls){xtc_hll_add, xtc_hll_add_fixed, xtc_hll_count, xtc_hll_merge,
+	                            xtc_bloom_merge};
 }

@@ -14,24 +14,25 @@ static xtc_hll_t *holding(uint64_t first, uint64_t n, uint32_t flags)
 	return h;
 }
 
-static void by_joint_likelihood(const xtc_hll_t *a, const xtc_hll_t *b)
+static void by_joint_likelihood(xtc_hll_t *a, xtc_hll_t *b)
 {
 	xtc_prob_estimate_t common;
 
 	require(xtc_hll_intersection(a, b, &common) == XTC_OK && common.value > 0, "intersection");
 }
 
-static void by_three_counts(const xtc_hll_t *a, const xtc_hll_t *b)
+static void by_three_counts(xtc_hll_t *a, xtc_hll_t *b)
 {
+	const struct whole_calls ours = ours_whole_calls();
 	xtc_hll_t *both;
 
 	require(xtc_hll_copy(b, &both) == XTC_OK && xtc_hll_merge(both, a) == XTC_OK, "union");
-	require(xtc_hll_count(a) + xtc_hll_count(b) > xtc_hll_count(both), "three counts");
+	require(count_afresh(ours, a) + count_afresh(ours, b) > xtc_hll_count(both),
+	        "three counts");
 	xtc_hll_destroy(both);
 }
 
-static double microseconds(void (*intersect)(const xtc_hll_t *, const xtc_hll_t *),
-                           const xtc_hll_t *a, const xtc_hll_t *b)
+static double microseconds(void (*intersect)(xtc_hll_t *, xtc_hll_t *), xtc_hll_t *a, xtc_hll_t *b)
 {
 	const double start = now_ns();
 

@@ -38,8 +38,7 @@ struct workload random_workload(size_t width, size_t n)
 	return workload;
 }
 
-/* The lines stay where the file had them. Each one's last byte is XORed with the mark. */
-static struct keys read_lines(const char *path, unsigned char mark)
+struct keys read_lines(const char *path, unsigned char mark)
 {
 	FILE *file = fopen(path, "r");
 	char *text = NULL;

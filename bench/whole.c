@@ -32,6 +32,28 @@ static void *filled(const struct contender *c, uint64_t seed)
 	return sketch;
 }
 
+uint64_t count_afresh(struct whole_calls calls, xtc_hll_t *sketch)
+{
+	calls.add_fixed(sketch, "same key", 8, 1);
+	return calls.count(sketch);
+}
+
+static void time_unchanged_count(xtc_hll_t *sketch)
+{
+	struct keys keys = make_keys(8, 10000, 3);
+	double add = INFINITY, count = INFINITY;
+	uint64_t total = 0;
+
+	for (int round = 0; round < 5; round++) {
+		TIME(add, ours_hll.add(sketch, keys));
+		TIME(count, for (size_t i = 0; i < keys.n; i++) total += xtc_hll_count(sketch));
+	}
+	require(total > 0, "count");
+	print_heading("A count when no register has changed", "ns");
+	print_ratio("count", "HLL", count * 1e3 / keys.n, "single add", add * 1e3 / keys.n);
+	free_keys(keys);
+}
+
 void bench_whole_sketches(void)
 {
 	void *a = filled(&ours_hll, 1), *b = filled(&ours_hll, 2), *peer = filled(&textbook_hll, 1);
@@ -45,7 +67,7 @@ void bench_whole_sketches(void)
 	require(from && to, "memory to copy");
 	memset(from, 1, filter_size);
 	for (int round = 0; round < 30; round++) {
-		TIME(count, require(xtc_hll_count(b) > 0, "count"));
+		TIME(count, require(count_afresh(ours_whole_calls(), b) > 0, "count"));
 		TIME(loop, require(textbook_count(peer) > 0, "count"));
 		TIME(merge, require(xtc_hll_merge(a, b) == XTC_OK, "merge"));
 		TIME(small_copy, memcpy(to, from, sketch_size));
@@ -57,6 +79,7 @@ void bench_whole_sketches(void)
 	print_ratio("count", "HLL", count, "C baseline", loop);
 	print_ratio("merge", "HLL", merge, "memcpy", small_copy);
 	print_ratio("union", "classic", unite, "memcpy", large_copy);
+	time_unchanged_count(b);
 	free(from);
 	free(to);
 	free(peer);
@@ -77,7 +100,7 @@ static void time_build(struct whole_times *best, struct whole_calls calls,
 	     *g = filled(filter, 2);
 
 	for (int round = 0; round < 6; round++) {
-		TIME(best->count, require(calls.count(b) > 0, "count"));
+		TIME(best->count, require(count_afresh(calls, b) > 0, "count"));
 		TIME(best->merge, require(calls.merge(a, b) == XTC_OK, "merge"));
 		TIME(best->unite, require(calls.unite(f, g) == XTC_OK, "union"));
 	}
@@ -85,6 +108,53 @@ static void time_build(struct whole_times *best, struct whole_calls calls,
 	sketch->destroy(b);
 	filter->destroy(f);
 	filter->destroy(g);
+}
+
+/*
+ * Microseconds for each line. A full count of every line would take half a minute, so this adds
+ * them all, and counts and times one stretch in 64.
+ */
+static double count_after_each_add(struct whole_calls calls, const struct contender *c,
+                                   struct keys lines, uint64_t *sum_of_counts)
+{
+	const size_t stretch = 100, period = 64 * stretch;
+	xtc_hll_t *sketch = c->create(lines.n);
+	double time = 0, timed = 0;
+
+	*sum_of_counts = 0;
+	for (size_t i = 0; i + period <= lines.n;) {
+		const size_t first = i + (period - stretch) / 2, end = i + period;
+
+		for (; i < first; i++)
+			calls.add(sketch, lines.spans[i].data, lines.spans[i].len);
+		calls.count(sketch);
+		const double start = now_ns();
+		for (; i < first + stretch; i++, timed++) {
+			calls.add(sketch, lines.spans[i].data, lines.spans[i].len);
+			*sum_of_counts += calls.count(sketch);
+		}
+		time += now_ns() - start;
+		for (; i < end; i++)
+			calls.add(sketch, lines.spans[i].data, lines.spans[i].len);
+	}
+	c->destroy(sketch);
+	return time / timed / 1e3;
+}
+
+static void time_running_count(void)
+{
+	struct keys lines = read_lines(GO_TEXT, 0);
+	double now = INFINITY, before = INFINITY;
+	uint64_t ours, theirs;
+
+	for (int turn = 0; turn < 3; turn++) {
+		now = fmin(now, count_after_each_add(ours_whole_calls(), &ours_hll, lines, &ours));
+		before = fmin(before, count_after_each_add(before_whole_calls(), &before_hll, lines,
+		                                           &theirs));
+	}
+	require(ours == theirs, "the same counts as BEFORE");
+	print_ratio("add and count, text", "HLL", now, "BEFORE", before);
+	free_keys(lines);
 }
 
 void bench_whole_before(void)
@@ -99,4 +169,5 @@ void bench_whole_before(void)
 	print_ratio("count", "HLL", now.count, "BEFORE", before.count);
 	print_ratio("merge", "HLL", now.merge, "BEFORE", before.merge);
 	print_ratio("union", "classic", now.unite, "BEFORE", before.unite);
+	time_running_count();
 }
