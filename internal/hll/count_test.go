@@ -205,6 +205,23 @@ func TestCountOfRangesTooFineToSplitAdmitsIt(t *testing.T) {
 	}
 }
 
+// MurmurHash3 gives the empty key a hash of 0.
+func TestOneKeyOfAFreakRankIsOneKey(t *testing.T) {
+	for _, precision := range []int{4, 10, 14} {
+		for _, keys := range []int{130, 50_000} {
+			for _, hash := range []uint64{0, 1 << 63, ^uint64(0) << (64 - precision)} {
+				s := filled(t, Options{Precision: precision}, 0, keys)
+				s.record(hash)
+				var counter register.Counter
+				want := counter.Tally(s.array(), 0, 1<<precision).Estimate(estimate.Best).WithoutTokens()
+				if got := estimateBy(t, s, estimate.Best); got != want {
+					t.Errorf("precision %d, %d keys and hash %#x: %v, want %v", precision, keys, hash, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for p := estimate.MinPrecision; p <= 14; p++ {

@@ -20,6 +20,9 @@ type evidence struct {
 	exposure float64 // the chance that a key has a rank that is known to be unseen
 }
 
+// mostHits is the most that one register has.
+const mostHits = 2
+
 func evidenceOf(register byte) evidence {
 	if register == 0 {
 		return evidence{0, 1}
@@ -58,7 +61,7 @@ func (p *Parts) From(registers []byte, at int) (from, to int) {
 		p.from = at
 		// A range of hashes that starts inside a register gives it only the low ranks. Among full
 		// registers, that one would pull the estimate down.
-		if p.to, load = nextCut(registers, at); at > 0 && load > 2 && p.to > at+1 {
+		if p.to, load = nextCut(registers, at); at > 0 && load > 2 && p.to > at+2 {
 			p.from++
 		}
 	}
@@ -101,10 +104,15 @@ func nextCut(registers []byte, from int) (to int, load float64) {
 				continue
 			}
 			gain := cut.before.gain(mean) + cut.after.gain(mean)
-			if min(cut.before.load(), cut.after.load()) < mean/2 {
+			fuller, emptier := cut.after, cut.before
+			if excess < 0 {
+				fuller, emptier = emptier, fuller
+			}
+			if emptier.load() < mean/2 {
 				gain *= 0.75 // The evidence overstates how rare a very low register is.
 			}
-			if gain > needed {
+			// One high register proves nothing: a single key whose hash is 0 would count as 10^15.
+			if gain > needed && fuller.hits > mostHits {
 				needed, to, load = gain, cut.at, cut.before.load()
 			}
 		}
