@@ -21,8 +21,7 @@
 	"COPY (SELECT approx_count_distinct(column0) AS n, column5 FROM read_csv('" ACCESS_LOG     \
 	"', delim = ' ', quote = '\"', header = false, all_varchar = true) "                       \
 	"GROUP BY column5 ORDER BY n DESC) TO '/dev/stdout'"
-#define AWK_GROUPS(key, group)                                                                     \
-	"!s[" group "," key "]++ { n[" group "]++ } END { for (g in n) print n[g], g }"
+#define AWK_PROGRAM "!s[$7, $1]++ { n[$7]++ } END { for (page in n) print n[page], page }"
 
 struct program {
 	const char *name;
@@ -85,11 +84,6 @@ static void print_times(const char *job, const struct program *ours, const struc
                         double lines)
 {
 	print_ratio(job, ours->name, ours->ns / lines, peer->name, peer->ns / lines);
-}
-
-static void print_memory(const char *job, const struct program *ours, const struct program *peer)
-{
-	print_ratio(job, ours->name, ours->megabytes, peer->name, peer->megabytes);
 }
 
 enum {
@@ -173,23 +167,25 @@ void bench_command_groups(void)
 {
 	struct program pages[] = {
 	    {.name = "count -f 1 --by 7", {COMMAND, "count", "-f", "1", "--by", "7", ACCESS_LOG}},
-	    {.name = "mawk", {"mawk", AWK_GROUPS("$1", "$7"), ACCESS_LOG}},
+	    {.name = "mawk", {"mawk", AWK_PROGRAM, ACCESS_LOG}},
 	    {.name = "DuckDB", {"duckdb", "-c", DUCKDB_QUERY}},
 	};
-	struct program small[] = {
-	    {.name = "count -f 1 --by 2", {COMMAND, "count", "-f", "1", "--by", "2", SMALL_GROUPS}},
-	    {.name = "mawk", {"mawk", AWK_GROUPS("$1", "$2"), SMALL_GROUPS}},
-	};
+	struct program small = {.name = "count -f 1 --by 2",
+	                        {COMMAND, "count", "-f", "1", "--by", "2", SMALL_GROUPS}};
 	size_t n = COUNT(pages) - !is_installed("duckdb");
 
-	take_turns(pages, n, 2);
-	take_turns(small, COUNT(small), 1);
+	take_turns(pages, n, 1);
+	for (int round = 0; round < 4; round++) { /* mawk is too slow for more */
+		run(&pages[0]);
+		take_turns(&pages[2], n - 2, 1);
+	}
+	run(&small);
 	print_heading("The xtc-prob command by groups, per line", "ns");
 	for (size_t i = 1; i < n; i++)
 		print_times("20,000 pages", &pages[0], &pages[i], lines_of(ACCESS_LOG));
-	print_times("a million groups of 5", &small[0], &small[1], lines_of(SMALL_GROUPS));
 	print_heading("The same, by the peak of resident memory", "MB");
 	for (size_t i = 1; i < n; i++)
-		print_memory("20,000 pages", &pages[0], &pages[i]);
-	print_memory("a million groups of 5", &small[0], &small[1]);
+		print_ratio("20,000 pages", pages[0].name, pages[0].megabytes, pages[i].name,
+		            pages[i].megabytes);
+	print_ratio("a million groups of 5", small.name, small.megabytes, "our target", 400);
 }

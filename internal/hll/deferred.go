@@ -3,6 +3,7 @@ package hll
 import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
+	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/keys"
 )
 
@@ -24,7 +25,7 @@ func (s *Sketch) AppendTokens(tokens []uint32, column *keys.Column) []uint32 {
 
 // AddTokens is AddBatch for the keys that had those tokens, in a sketch that hashes alike.
 func (s *Sketch) AddTokens(tokens []uint32) (code errs.Code) {
-	var buffer [16]uint64
+	var buffer [32]uint64
 	s.countAdditions(uint64(len(tokens)))
 	for len(tokens) > 0 {
 		hashes := buffer[:min(len(tokens), len(buffer))]
@@ -38,4 +39,17 @@ func (s *Sketch) AddTokens(tokens []uint32) (code errs.Code) {
 		s.recordDenseHashes(hashes)
 	}
 	return code
+}
+
+// AppendFewTokens appends the sketch's tokens. It reports false if they are more than `most`, or if
+// the sketch has registers.
+func (s *Sketch) AppendFewTokens(tokens []uint32, most int) ([]uint32, bool) {
+	if s.form != tokensOnly || s.lost || s.sparse.Len() > most {
+		return tokens, false
+	}
+	var buffer tokenset.Buffer
+	for all := s.sparse.Tokens(); all.More(); {
+		tokens = append(tokens, all.Next(&buffer)...)
+	}
+	return tokens, true
 }

@@ -66,6 +66,15 @@ test_a_bad_table_changes_nothing() {
 	cmp mon.tsv before
 }
 
+test_too_many_groups_fail_with_a_message() {
+	seq 100000000 | (
+		# shellcheck disable=SC3045 # every Linux shell has it
+		ulimit -d 150000
+		refuses '^xtc-prob: .*out of memory$' count --by 1 -o table
+	)
+	[ ! -e table ]
+}
+
 test_a_table_is_no_sketch() {
 	two_days
 	sketch day.hll 1 3

@@ -43,11 +43,19 @@ func isLimited(resource int) bool {
 // leavingHeadroom turns the success of a call that may have allocated into a failure, if too little
 // memory is left.
 func leavingHeadroom(code errs.Code) errs.Code {
-	if code == errs.OK && memoryIsLimited &&
-		!(canMap(spareMemory, unix.PROT_READ|unix.PROT_WRITE) && canMap(spareAddresses, unix.PROT_NONE)) {
+	if code == errs.OK && CheckRoom(0) != nil {
 		return errs.NoMemory
 	}
 	return code
+}
+
+// CheckRoom fails unless the Go heap can grow by so many bytes, and still leave some.
+func CheckRoom(bytes int) error {
+	if memoryIsLimited &&
+		!(canMap(bytes+spareMemory, unix.PROT_READ|unix.PROT_WRITE) && canMap(bytes+spareAddresses, unix.PROT_NONE)) {
+		return ErrNoMemory
+	}
+	return nil
 }
 
 func canMap(size, protection int) bool {

@@ -64,6 +64,11 @@ func (s *Sketch) AppendTokens(tokens []uint32, batch []string) []uint32 {
 	return s.core.AppendTokens(tokens, &column)
 }
 
+// AppendFewTokens appends the tokens of all the sketch's keys, if it has them and no more than `most`.
+func (s *Sketch) AppendFewTokens(tokens []uint32, most int) ([]uint32, bool) {
+	return s.core.AppendFewTokens(tokens, most)
+}
+
 // AddTokens inserts the keys that had those tokens.
 func (s *Sketch) AddTokens(tokens []uint32) error { return errorOf(s.core.AddTokens(tokens)) }
 

@@ -18,14 +18,16 @@ const (
 	shardCount = 16
 	// stride is how many rows are sorted into shards at a time.
 	stride = 512
+	// groupSize is about the bytes that a group takes, with its name and slot.
+	groupSize = 200
 )
 
-// A group fills one cache line. One with few keys never needs a sketch of its own.
+// A group fills two cache lines. One with few keys never needs a sketch of its own.
 type group struct {
 	name    string
 	sketch  *core.Sketch
 	waiting int32 // tokens
-	tokens  [9]uint32
+	tokens  [25]uint32
 }
 
 // A shard is a hash table with linear probing. Go's map cannot overlap its lookups.
@@ -116,6 +118,7 @@ func (t *Table) groups() iter.Seq[*group] {
 
 // Add adds each key to its group, in a table that has a Model. Several goroutines may add at once.
 func (t *Table) Add(groups, keys []string) (err error) {
+	err = core.CheckRoom(len(groups) * groupSize)
 	for len(groups) > 0 && err == nil {
 		n := min(len(groups), stride)
 		err = t.addStride(groups[:n], keys[:n])
@@ -174,6 +177,11 @@ func (g *group) add(model *core.Sketch, token uint32) (err error) {
 
 // absorb takes over a sketch, whose precision may differ from that of the group's.
 func (g *group) absorb(sketch *core.Sketch) error {
+	if tokens, few := sketch.AppendFewTokens(g.tokens[:g.waiting], len(g.tokens)-int(g.waiting)); few {
+		g.waiting = int32(len(tokens))
+		sketch.Free()
+		return nil
+	}
 	if g.sketch == nil {
 		g.sketch = sketch
 		return nil

@@ -45,6 +45,9 @@ func Read(r io.Reader) (*Table, error) {
 		} else if len(rows.Bytes()) > 0 {
 			err = t.readRow(rows.Bytes())
 		}
+		if err == nil && line%stride == 0 {
+			err = core.CheckRoom(stride * groupSize)
+		}
 		if err != nil {
 			break
 		}

@@ -128,6 +128,20 @@ func TestMergingIsAddingAllToOne(t *testing.T) {
 	}
 }
 
+func TestAGroupHasTheSketchOfItsKeys(t *testing.T) {
+	for _, n := range []int{1, len(group{}.tokens), len(group{}.tokens) + 1, 101, 4096, 4097, 50000} {
+		keys := make([]string, n)
+		for i := range keys {
+			keys[i] = strconv.Itoa(i)
+		}
+		table := tableOf("a", 14, 0)
+		must(0, table.Add(make([]string, n), keys))
+		if want := "a\txtc_hll\n\t" + cell(keys...) + "\n"; textOf(table) != want || textOf(must(Read(strings.NewReader(want)))) != want {
+			t.Errorf("the sketches of %d keys differ", n)
+		}
+	}
+}
+
 func TestGoroutinesShareATable(t *testing.T) {
 	shared, alone := tableOf("a", 14, 0), tableOf("a", 14, 0)
 	var running sync.WaitGroup

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/internal/mem"
 )
 
 const writeSize = 64 << 10
@@ -30,17 +31,23 @@ func inOrder(a, b row) int {
 }
 
 // rows are in no order, and not yet counted.
-func (t *Table) rows() []row {
+func (t *Table) rows() ([]row, error) {
+	if err := core.CheckRoom(t.Len() * mem.SizeOf[row]()); err != nil {
+		return nil, err
+	}
 	rows := make([]row, 0, t.Len())
 	for g := range t.groups() {
 		rows = append(rows, row{name: g.name, group: g})
 	}
-	return rows
+	return rows, nil
 }
 
 // Write stores the table, with its rows in the order of their groups.
 func (t *Table) Write(w io.Writer) error {
-	rows := t.rows()
+	rows, err := t.rows()
+	if err != nil {
+		return err
+	}
 	slices.SortFunc(rows, inOrder)
 	out := bufio.NewWriterSize(w, writeSize)
 	var line, packed []byte
@@ -70,7 +77,10 @@ func (t *Table) Write(w io.Writer) error {
 
 // WriteCounts writes a line for each group with its count and its fields, the largest count first.
 func (t *Table) WriteCounts(w io.Writer) error {
-	rows := t.rows()
+	rows, err := t.rows()
+	if err != nil {
+		return err
+	}
 	for i := range rows {
 		err := rows[i].group.withSketch(t.Model, func(sketch *core.Sketch) error {
 			rows[i].count = sketch.Count()
