@@ -16,14 +16,17 @@ func (t *table) entriesFor(flags Flags, hasher hashing.Hasher) entries {
 	return entries{hashing.SecretUpTo8(hasher.Seed), served && flags&^Blocked == 0, served && flags&^(Blocked|Concurrent) == 0}
 }
 
-// The keys that come here feel each call that the compiler does not inline. So Add and MayContain go
-// to the table themselves.
+// The keys that come here feel each call that the compiler does not inline. So Add and MayContain
+// repeat the choices of add and has.
 
 // Add inserts key.
 func (f *Filter) Add(key string) {
-	if sum := f.hasher.Key(key); f.grows() {
-		f.testAndAdd(sum)
-	} else {
+	switch sum := f.hasher.Key(key); {
+	case f.set != nil:
+		f.set.Add(sum)
+	case f.grows():
+		f.testAndGrow(sum)
+	default:
 		f.table.add(sum)
 	}
 }
