@@ -1,14 +1,13 @@
 //go:build direct
 
 #include "../hashing/xxh3_amd64.h"
+#include "../hashing/entries_amd64.h"
 #include "go_asm.h"
 #include "single_amd64.h"
 #include "textflag.h"
 
 // C calls these with its own convention: see "Entries" in docs/direct-calls.md. The methods of
 // single.go define what they do.
-
-#define CHECK_HANDLE(served) PCALIGN $64; TESTQ DI, DI; JZ decline; CMPB (Filter_entries+served)(DI), $0; JEQ decline
 
 // The gate replaces these with its register calls.
 GLOBL xtc_gate_xtc_bloom_add(SB), RODATA, $1
@@ -18,7 +17,7 @@ GLOBL xtc_gate_xtc_bloom_add_hash(SB), RODATA, $1
 GLOBL xtc_gate_xtc_bloom_maybe_contains_hash(SB), RODATA, $1
 
 TEXT xtc_bloom_add(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE(entries_adds)
+	START_ENTRY(Filter_entries+entries_adds)
 	HASH_KEY(Filter_entries+entries_secretUpTo8)
 	ADD_ONE
 
@@ -27,7 +26,7 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_maybe_contains(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE(entries_lookups)
+	START_ENTRY(Filter_entries+entries_lookups)
 	HASH_KEY(Filter_entries+entries_secretUpTo8)
 	TEST_ONE(GO_ON)
 
@@ -36,7 +35,7 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_test_and_add(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE(entries_adds)
+	START_ENTRY(Filter_entries+entries_adds)
 	HASH_KEY(Filter_entries+entries_secretUpTo8)
 	TEST_AND_ADD_ONE
 
@@ -45,7 +44,7 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_add_hash(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE(entries_adds)
+	START_ENTRY(Filter_entries+entries_adds)
 	HASH_ID(Filter_hasher)
 	ADD_ONE
 
@@ -53,7 +52,7 @@ decline:
 	JMP xtc_gate_xtc_bloom_add_hash(SB)
 
 TEXT xtc_bloom_maybe_contains_hash(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE(entries_lookups)
+	START_ENTRY(Filter_entries+entries_lookups)
 	HASH_ID(Filter_hasher)
 	TEST_ONE(GO_ON)
 

@@ -7,7 +7,8 @@ import (
 )
 
 // For a key of a few dozen bytes, a call into package xxh3 costs as much as the hash. So kernels
-// hash such keys themselves, with the macros of xxh3_amd64.h. Package xxh3 is their reference.
+// hash such keys themselves, with the macros of xxh3_amd64.h and entries_amd64.h. Package xxh3 is
+// their reference.
 
 // LongestInline is the length of the longest key that a batch's kernel hashes.
 const LongestInline = 128

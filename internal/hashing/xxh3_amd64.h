@@ -1,16 +1,15 @@
 // clang-format off
-// XXH3-64. Each HASH macro takes the key in SI and its length in CX. It
+// XXH3-64 for keys of up to 128 bytes. Each HASH macro takes the key in SI and its length in CX. It
 // leaves the hash in R11, and overwrites AX and DX.
 //
 // Other packages include this file, and Go's build cache may miss an edit to it there. `make`
 // allows for that, but `go test` needs -a.
 
-// The offsets of a Secret's fields, and of a Hasher's seed.
+// The offsets of a Secret's fields.
 #define SECRET_UP_TO_16 192
 #define SECRET_UP_TO_8 208
 #define SECRET_UP_TO_3 216
 #define SECRET_EMPTY 224
-#define HASHER_SEED 8
 
 #define MULTIPLIER(i) xtcprob∕internal∕hashing·multipliers+(8*i)(SB)
 #define PRIME_1 MULTIPLIER(1)
@@ -58,98 +57,3 @@
 	MULTIPLY_AND_ADD
 
 #define FIRST_ROUND(KEYED) MOVQ CX, R11; IMULQ PRIME_1, R11; ROUND(KEYED, 0)
-
-// The rest is for the entries of single calls, which docs/direct-calls.md describes. They have a handle
-// in DI, and take its hasher and its hashing.SecretUpTo8 as offsets. They also overwrite SI, CX, R8 to R10 and Y0 to Y5.
-
-#define ROUNDS(KEYED) \
-	FIRST_ROUND(KEYED); CMPL CX, $32; JBE summed; \
-	ROUND(KEYED, 1); CMPL CX, $64; JBE summed; \
-	ROUND(KEYED, 2); CMPL CX, $96; JBE summed; \
-	ROUND(KEYED, 3)
-
-// SUM_UP_TO_240 walks through the key and the secret together. R10 is where the last 16 bytes start.
-#define NEXT_16 \
-	WITH_SEED((SI), 0, ADDQ, AX); WITH_SEED(8(SI), 8, SUBQ, DX); MULTIPLY_AND_ADD; ADDQ $16, SI; ADDQ $16, R8
-#define SUM_UP_TO_240 \
-	MOVQ CX, R11; IMULQ PRIME_1, R11; LEAQ -16(SI)(CX*1), R10; LEAQ 128(SI), CX; \
-first128: \
-	NEXT_16; CMPQ SI, CX; JB first128; \
-	AVALANCHE; SUBQ $(128-3), R8; CMPQ SI, R10; JA last16; \
-next16: \
-	NEXT_16; CMPQ SI, R10; JBE next16; \
-last16: \
-	MOVQ R10, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+119(SB), R8; NEXT_16
-
-// SUM_LONG takes a longer key, with no seed, in stripes of 64 bytes. Y0 and Y1 hold the eight sums,
-// R10 is where the last stripe starts, and AX walks through the secret for each block of 16 stripes.
-#define HALF_STRIPE(key, secret, SUMS) \
-	VMOVDQU key, Y2; VPXOR secret, Y2, Y3; VPSRLQ $32, Y3, Y4; VPMULUDQ Y3, Y4, Y3; \
-	VPSHUFD $0x4e, Y2, Y2; VPADDQ Y2, Y3, Y3; VPADDQ Y3, SUMS, SUMS
-#define SCRAMBLE(secret, SUMS) \
-	VPSRLQ $47, SUMS, Y2; VPXOR secret, SUMS, SUMS; VPXOR Y2, SUMS, SUMS; VPSRLQ $32, SUMS, Y2; \
-	VPMULUDQ Y5, Y2, Y2; VPMULUDQ Y5, SUMS, SUMS; VPSLLQ $32, Y2, Y2; VPADDQ Y2, SUMS, SUMS
-#define FOLD_PAIR(X) VMOVQ X, AX; VPEXTRQ $1, X, DX; MULTIPLY_AND_ADD
-#define FOLD_SUMS(secret, X, Y) VPXOR secret, Y, Y; FOLD_PAIR(X); VEXTRACTI128 $1, Y, X; FOLD_PAIR(X)
-#define SUM_LONG \
-	VMOVDQU MULTIPLIER(0), Y0; VMOVDQU MULTIPLIER(4), Y1; LEAQ -64(SI)(CX*1), R10; \
-block: \
-	MOVQ R8, AX; LEAQ 128(R8), DX; \
-	PCALIGN $32; \
-stripe: \
-	CMPQ SI, R10; JAE lastStripe; \
-	HALF_STRIPE((SI), (AX), Y0); HALF_STRIPE(32(SI), 32(AX), Y1); \
-	ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB stripe; \
-	VPBROADCASTQ PRIME32_1, Y5; SCRAMBLE((AX), Y0); SCRAMBLE(32(AX), Y1); JMP block; \
-lastStripe: \
-	HALF_STRIPE((R10), 121(R8), Y0); HALF_STRIPE(32(R10), 153(R8), Y1); \
-	MOVQ CX, R11; IMULQ PRIME_1, R11; FOLD_SUMS(11(R8), X0, Y0); FOLD_SUMS(43(R8), X1, Y1); VZEROUPPER
-
-// HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
-// HASH_OTHER_LENGTHS must follow it in the same function, after a RET. They jump to `decline`, with the
-// arguments unchanged, for a null key, for more than 240 bytes with a seed, and for more than 3,072,
-// where the unrolled loop of package xxh3 makes up for the cost of reaching it.
-//
-// Skylake decodes a jump slowly if it touches a 32-byte boundary, and Go pads only compiled code. The
-// PCALIGNs and the order of instructions keep the common paths clear of that.
-#define HASH_KEY(secretUpTo8) \
-	TESTQ SI, SI; JZ decline; \
-	MOVQ DX, CX; LEAQ -4(DX), AX; CMPQ AX, $4; JA other; \
-	HASH_UP_TO_8((secretUpTo8)(DI)); \
-hashed:
-
-#define LOAD_SECRET(hasher) LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9
-#define HASH_OTHER_LENGTHS(hasher) \
-	PCALIGN $32; \
-other: \
-	CMPQ CX, $16; JBE upTo16; \
-	CMPQ CX, $128; JA above128; \
-	LOAD_SECRET(hasher); TESTQ R9, R9; JNZ seeded; \
-	ROUNDS(AS_IS); \
-summed: \
-	AVALANCHE; JMP hashed; \
-	PCALIGN $32; \
-upTo16: \
-	LOAD_SECRET(hasher); CMPL CX, $4; JB below4; \
-	SUM_UP_TO_16(WITH_SEED); AVALANCHE; JMP hashed; \
-	PCALIGN $32; \
-seeded: \
-	ROUNDS(WITH_SEED); JMP summed; \
-	PCALIGN $32; \
-above128: \
-	LOAD_SECRET(hasher); CMPQ CX, $240; JA above240; \
-	SUM_UP_TO_240; JMP summed; \
-above240: \
-	TESTQ R9, R9; JNZ decline; CMPQ CX, $3072; JA decline; \
-	SUM_LONG; JMP summed; \
-below4: \
-	TESTL CX, CX; JZ empty; \
-	HASH_UP_TO_3(WITH_SEED); JMP hashed; \
-empty: \
-	HASH_EMPTY(WITH_SEED); JMP hashed
-
-// HASH_ID is Hasher.ID for the integer in SI.
-#define SPLITMIX XOR_SHIFT(30); IMULQ SPLITMIX_1, R11; XOR_SHIFT(27); IMULQ SPLITMIX_2, R11; XOR_SHIFT(31)
-#define HASH_ID(hasher) \
-	MOVQ (hasher+HASHER_SEED)(DI), R11; ADDQ GOLDEN, R11; SPLITMIX; \
-	IMULQ GOLDEN, SI; ADDQ SI, R11; SPLITMIX

@@ -1,6 +1,7 @@
 //go:build direct
 
 #include "../hashing/xxh3_amd64.h"
+#include "../hashing/entries_amd64.h"
 #include "go_asm.h"
 #include "textflag.h"
 
@@ -16,8 +17,6 @@ DATA rises<>+256(SB)/16, $"\x00\x04\x05\x05\x06\x06\x07\x08\x09\x09\x0a\x0b\x0c\
 RAMP_40(16); RAMP_40(56); RAMP_40(96); RAMP_40(136); RAMP_40(176); RAMP_40(216)
 GLOBL rises<>(SB), RODATA|NOPTR, $512
 
-#define CHECK_HANDLE PCALIGN $64; TESTQ DI, DI; JZ decline; CMPB Sketch_byEntry(DI), $0; JEQ decline
-
 // The hash alone makes a register of 12, plus 4 for each leading zero after the index.
 #define RECORD \
 	MOVQ (Sketch_registers+8)(DI), DX; MULXQ R11, AX, SI; SHRL $1, DX; ORQ DX, AX; LZCNTQ AX, AX; \
@@ -30,7 +29,7 @@ GLOBL xtc_gate_xtc_hll_add(SB), RODATA, $1
 GLOBL xtc_gate_xtc_hll_add_hash(SB), RODATA, $1
 
 TEXT xtc_hll_add(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE
+	START_ENTRY(Sketch_byEntry)
 	HASH_KEY(Sketch_secretUpTo8)
 	RECORD
 	RET
@@ -40,7 +39,7 @@ decline:
 	HASH_OTHER_LENGTHS(Sketch_hasher)
 
 TEXT xtc_hll_add_hash(SB), NOSPLIT|NOFRAME, $0
-	CHECK_HANDLE
+	START_ENTRY(Sketch_byEntry)
 	HASH_ID(Sketch_hasher)
 	RECORD
 	RET

@@ -20,10 +20,9 @@ __thread const void *xtc_gate_slot __asm__("runtime.tlsg") = xtc_gate_g;
 /*
  * Go's popcount, clear, copy and atomics choose their instructions by flags that the runtime sets
  * as it starts. This sets them in its place. A flag that is still false selects code for any CPU,
- * so a call from an earlier constructor is only slower.
+ * so a call from an earlier constructor is only slower. Each is weak, since Go's linker drops a
+ * flag that no code reads.
  */
-
-/* Weak, since Go's linker drops a flag that no code reads. */
 #define GO_FLAG(name) extern uint8_t name __asm__("runtime." #name) __attribute__((weak))
 
 static void set(uint8_t *flag, bool supported)
@@ -42,8 +41,7 @@ GO_FLAG(x86HasPOPCNT);
 GO_FLAG(x86HasSSE41);
 GO_FLAG(memmoveBits); /* its lowest bit stands for AVX */
 
-/* GO_FLAG for a name with a slash. The compilers disagree on how to quote one, so assembly spells
- * it. */
+/* GO_FLAG for a name with a slash. Compilers disagree on how to quote it, so assembly does. */
 #define PACKAGE_FLAGS(function, name)                                                              \
 	static uint8_t *function(void)                                                             \
 	{                                                                                          \
