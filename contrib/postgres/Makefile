@@ -5,13 +5,12 @@ XTC_PROB_LIBS ?= $(shell pkg-config --libs xtc_prob)
 PG_CONFIG ?= pg_config
 
 EXTENSION = xtc_prob
-DATA = xtc_prob--1.1.sql
+DATA = xtc_prob--1.1.sql xtc_prob--1.1--1.2.sql
 MODULE_big = xtc_prob
-OBJS = aggregates.o functions.o module.o sketch.o type.o
+OBJS = aggregates.o functions.o key.o module.o sketch.o type.o
 
-PG_CPPFLAGS = $(XTC_PROB_CFLAGS)
-PG_CFLAGS = -Wno-declaration-after-statement
-SHLIB_LINK = $(XTC_PROB_LIBS)
+PG_CPPFLAGS = $(XTC_PROB_CFLAGS) $(ICU_CFLAGS) -idirafter $(srcdir)/missing
+SHLIB_LINK = $(XTC_PROB_LIBS) $(ICU_LIBS)
 # The JIT could inline nothing but calls into the library, and bitcode needs the server's own clang.
 override with_llvm = no
 
@@ -21,5 +20,8 @@ $(error PGXS was not found: install PostgreSQL's server headers, or set PG_CONFI
 endif
 include $(PGXS)
 
-$(OBJS): sketch.h $(XTC_PROB_HEADERS)
+# The server's compiler may be newer than this one, and know other warnings. -Wp passes on macros.
+override CFLAGS := $(filter-out -W%,$(CFLAGS)) $(filter -Wp%,$(CFLAGS)) -Wall $(COPT)
+
+$(OBJS): key.h sketch.h $(XTC_PROB_HEADERS)
 $(shlib): $(filter %.a,$(XTC_PROB_LIBS))

@@ -4,21 +4,19 @@
  */
 #include "postgres.h"
 
-#include <endian.h>
-
+#include "catalog/pg_aggregate.h"
 #include "fmgr.h"
-#include "utils/uuid.h"
+#include "nodes/execnodes.h"
+#include "optimizer/optimizer.h"
+#include "utils/syscache.h"
 
+#include "key.h"
 #include "sketch.h"
 
 enum {
 	STATE_ARG,
 	VALUE_ARG,
 	PRECISION_ARG
-};
-
-enum {
-	DEFAULT_PRECISION = 14
 };
 
 static MemoryContext aggregate_context(FunctionCallInfo fcinfo)
@@ -50,8 +48,37 @@ static int requested_precision(FunctionCallInfo fcinfo)
 	return PG_GETARG_INT32(PRECISION_ARG);
 }
 
-static Datum add_key(FunctionCallInfo fcinfo, const void *key, size_t len)
+static bool has_step(Oid aggregate, Oid step)
 {
+	return step ==
+	       GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtransfn, ObjectIdGetDatum(aggregate));
+}
+
+static bool precision_reads_a_column(FunctionCallInfo fcinfo)
+{
+	const Aggref *aggregate = AggGetAggref(fcinfo);
+	if (aggregate != NULL)
+		return contain_var_clause(lsecond(aggregate->args));
+	if (AggCheckCallContext(fcinfo, NULL) != AGG_CONTEXT_WINDOW)
+		return false;
+
+	/* A window does not say which of its functions is running, so this checks them all. */
+	ListCell *cell;
+	foreach (cell, ((WindowAggState *)fcinfo->context)->funcs) {
+		const WindowFunc *call = ((WindowFuncExprState *)lfirst(cell))->wfunc;
+		if (has_step(call->winfnoid, fcinfo->flinfo->fn_oid) &&
+		    contain_var_clause(lsecond(call->args)))
+			return true;
+	}
+	return false;
+}
+
+static Datum add_value(FunctionCallInfo fcinfo)
+{
+	KeyWriter *writer = key_writer_for(fcinfo, VALUE_ARG);
+	if (PG_ARGISNULL(VALUE_ARG))
+		return unchanged_state(fcinfo);
+
 	Sketch *state = current_state(fcinfo);
 	int precision = requested_precision(fcinfo);
 	if (state == NULL) {
@@ -62,35 +89,33 @@ static Datum add_key(FunctionCallInfo fcinfo, const void *key, size_t len)
 		        errmsg("precision changed from %d to %d within a group",
 		               state->options.precision, precision));
 	}
-	sketch_add(state, key, len);
+	sketch_add(state, key_of(writer, PG_GETARG_DATUM(VALUE_ARG)));
 	PG_RETURN_POINTER(state);
 }
 
-PG_FUNCTION_INFO_V1(pg_xtc_hll_add_bytes);
-Datum pg_xtc_hll_add_bytes(PG_FUNCTION_ARGS)
+PG_FUNCTION_INFO_V1(pg_xtc_hll_add_value);
+Datum pg_xtc_hll_add_value(PG_FUNCTION_ARGS)
 {
-	if (PG_ARGISNULL(VALUE_ARG))
-		return unchanged_state(fcinfo);
-	const bytea *value = PG_GETARG_BYTEA_PP(VALUE_ARG);
-	return add_key(fcinfo, VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value));
+	bool is_first_call = fcinfo->flinfo->fn_extra == NULL;
+	if (is_first_call && PG_NARGS() > PRECISION_ARG && precision_reads_a_column(fcinfo))
+		ereport(
+		    ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		    errmsg("the second argument is the precision, and cannot come from a column"),
+		    errhint("To count pairs, put both columns in brackets, as in "
+		            "xtc_count_distinct((visitor, site))."));
+	return add_value(fcinfo);
 }
 
-PG_FUNCTION_INFO_V1(pg_xtc_hll_add_uuid);
-Datum pg_xtc_hll_add_uuid(PG_FUNCTION_ARGS)
-{
-	if (PG_ARGISNULL(VALUE_ARG))
-		return unchanged_state(fcinfo);
-	return add_key(fcinfo, PG_GETARG_UUID_P(VALUE_ARG)->data, UUID_LEN);
-}
-
-PG_FUNCTION_INFO_V1(pg_xtc_hll_add_integer);
-Datum pg_xtc_hll_add_integer(PG_FUNCTION_ARGS)
-{
-	if (PG_ARGISNULL(VALUE_ARG))
-		return unchanged_state(fcinfo);
-	uint64 little_endian = htole64(PG_GETARG_INT64(VALUE_ARG));
-	return add_key(fcinfo, &little_endian, sizeof little_endian);
-}
+/* The steps that xtc_prob--1.1.sql names. Views from that version may take a column's precision. */
+#define STEP_OF_1_1(name)                                                                          \
+	PG_FUNCTION_INFO_V1(name);                                                                 \
+	Datum name(PG_FUNCTION_ARGS)                                                               \
+	{                                                                                          \
+		return add_value(fcinfo);                                                          \
+	}
+STEP_OF_1_1(pg_xtc_hll_add_bytes)
+STEP_OF_1_1(pg_xtc_hll_add_uuid)
+STEP_OF_1_1(pg_xtc_hll_add_integer)
 
 PG_FUNCTION_INFO_V1(pg_xtc_hll_add_sketch);
 Datum pg_xtc_hll_add_sketch(PG_FUNCTION_ARGS)

@@ -4,6 +4,11 @@
 
 #include "sketch.h"
 
+/* Before version 16, bad input always ends the statement. */
+#if PG_VERSION_NUM < 160000
+#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
+#endif
+
 enum {
 	MIN_PRECISION = 4,
 	MAX_PRECISION = 18
@@ -32,17 +37,18 @@ static void require_ok(int code)
 		elog(ERROR, "xtc_prob failed: %s", xtc_prob_strerror(code));
 }
 
-/* For the result of a call that read stored bytes. */
-static void require_readable(int code, const bytea *stored)
+/* For the result of a call that read stored bytes. Without an error_context, a fault is raised. */
+static bool check_readable(int code, const bytea *stored, struct Node *error_context)
 {
 	if (code != XTC_E_INVAL && code != XTC_E_VERSION) {
 		require_ok(code);
-		return;
+		return true;
 	}
 	const char *fault = xtc_prob_explain(VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored));
-	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+	errsave(error_context, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 	        errmsg("invalid xtc_hll value: %s",
 	               fault ? fault : "the data is a filter, or memory from xtc_hll_create_in"));
+	return false;
 }
 
 static bool compatible(const xtc_hll_opts_t *a, const xtc_hll_opts_t *b)
@@ -85,12 +91,11 @@ xtc_hll_opts_t sketch_options(int precision)
 	return options;
 }
 
-static xtc_hll_opts_t stored_options(const bytea *stored)
+static bool peek(const bytea *stored, xtc_hll_opts_t *options, struct Node *error_context)
 {
-	xtc_hll_opts_t options = XTC_HLL_OPTS_INIT;
-	require_readable(xtc_hll_peek(VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored), &options),
-	                 stored);
-	return options;
+	*options = (xtc_hll_opts_t)XTC_HLL_OPTS_INIT;
+	int code = xtc_hll_peek(VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored), options);
+	return check_readable(code, stored, error_context);
 }
 
 Sketch *sketch_create(MemoryContext context, const xtc_hll_opts_t *options)
@@ -111,9 +116,10 @@ void sketch_free(Sketch *sketch)
 	pfree(sketch);
 }
 
-void sketch_add(Sketch *sketch, const void *key, size_t len)
+/* xtc_hll_add_column would return the failure, but takes ten times as long for a single key. */
+void sketch_add(Sketch *sketch, xtc_prob_key_t key)
 {
-	xtc_hll_add(sketch->handle, key, len);
+	xtc_hll_add(sketch->handle, key.data, key.len);
 	if (unlikely(sketch->out_of_memory))
 		require_ok(XTC_E_NOMEM);
 }
@@ -124,53 +130,80 @@ void sketch_merge(Sketch *sketch, const Sketch *other)
 	require_ok(xtc_hll_merge(sketch->handle, other->handle));
 }
 
-static void merge_bytes(Sketch *sketch, const bytea *stored)
+static bool merge_bytes(Sketch *sketch, const bytea *stored, struct Node *error_context)
 {
-	require_readable(
-	    xtc_hll_merge_bytes(sketch->handle, VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored)),
-	    stored);
+	int code =
+	    xtc_hll_merge_bytes(sketch->handle, VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored));
+	return check_readable(code, stored, error_context);
+}
+
+static Sketch *read_stored(MemoryContext context, const bytea *stored, struct Node *error_context)
+{
+	xtc_hll_opts_t options;
+	if (!peek(stored, &options, error_context))
+		return NULL;
+	Sketch *sketch = sketch_create(context, &options);
+	if (merge_bytes(sketch, stored, error_context))
+		return sketch;
+	sketch_free(sketch);
+	return NULL;
 }
 
 Sketch *sketch_read(MemoryContext context, const bytea *stored)
 {
-	xtc_hll_opts_t options = stored_options(stored);
-	Sketch *sketch = sketch_create(context, &options);
-	merge_bytes(sketch, stored);
-	return sketch;
+	return read_stored(context, stored, NULL);
+}
+
+Sketch *sketch_read_input(const bytea *stored, struct Node *error_context)
+{
+	return read_stored(CurrentMemoryContext, stored, error_context);
 }
 
 void sketch_merge_stored(Sketch *sketch, const bytea *stored)
 {
-	xtc_hll_opts_t options = stored_options(stored);
+	xtc_hll_opts_t options;
+	peek(stored, &options, NULL);
 	if (compatible(&sketch->options, &options))
-		merge_bytes(sketch, stored);
+		merge_bytes(sketch, stored, NULL);
 	else /* This fails. Reading all of the value first tells damage from a true mismatch. */
 		sketch_merge(sketch, sketch_read(CurrentMemoryContext, stored));
 }
 
 Sketch *sketch_fold(const bytea *stored, int precision)
 {
-	xtc_hll_opts_t options = stored_options(stored);
+	xtc_hll_opts_t options;
+	peek(stored, &options, NULL);
 	require_precision(precision, options.precision);
 	options.precision = precision;
 	Sketch *sketch = sketch_create(CurrentMemoryContext, &options);
-	merge_bytes(sketch, stored);
+	merge_bytes(sketch, stored, NULL);
 	return sketch;
 }
 
+/* The capacity may be far more than is written, and repalloc does not always give memory back. */
 static bytea *write_stored(const Sketch *sketch, size_t capacity,
                            int (*writer)(const xtc_hll_t *, void *, size_t, size_t *))
 {
-	bytea *stored = palloc(VARHDRSZ + capacity);
+	char *buffer = palloc(capacity);
 	size_t written;
-	require_ok(writer(sketch->handle, VARDATA(stored), capacity, &written));
+	require_ok(writer(sketch->handle, buffer, capacity, &written));
+	bytea *stored = palloc(VARHDRSZ + written);
 	SET_VARSIZE(stored, VARHDRSZ + written);
+	memcpy(VARDATA(stored), buffer, written);
+	pfree(buffer);
 	return stored;
 }
 
 bytea *sketch_pack(const Sketch *sketch)
 {
 	return write_stored(sketch, xtc_hll_pack_size(sketch->handle), xtc_hll_pack);
+}
+
+bytea *sketch_finish(Sketch *sketch)
+{
+	bytea *packed = sketch_pack(sketch);
+	sketch_free(sketch);
+	return packed;
 }
 
 bytea *sketch_export(const Sketch *sketch)

@@ -16,6 +16,10 @@
 /* The server loads every module into one namespace. */
 #pragma GCC visibility push(hidden)
 
+enum {
+	DEFAULT_PRECISION = 14
+};
+
 typedef struct Sketch {
 	xtc_hll_t *handle;
 	xtc_hll_opts_t options;
@@ -28,16 +32,20 @@ typedef struct Sketch {
 xtc_hll_opts_t sketch_options(int precision);
 Sketch *sketch_create(MemoryContext context, const xtc_hll_opts_t *options);
 void sketch_free(Sketch *sketch);
-void sketch_add(Sketch *sketch, const void *key, size_t len);
+void sketch_add(Sketch *sketch, xtc_prob_key_t key);
 void sketch_merge(Sketch *sketch, const Sketch *other);
 
-/* These three take exported or packed bytes. */
+/* These four take exported or packed bytes. */
 Sketch *sketch_read(MemoryContext context, const bytea *stored);
 void sketch_merge_stored(Sketch *sketch, const bytea *stored);
 Sketch *sketch_fold(const bytea *stored, int precision);
+/* Returns NULL for bad bytes if error_context, that of an input function, takes the error. */
+Sketch *sketch_read_input(const bytea *stored, struct Node *error_context);
 
 /* The form of an xtc_hll value: small, and the same for the same keys. */
 bytea *sketch_pack(const Sketch *sketch);
+/* Packs the sketch, and frees it. */
+bytea *sketch_finish(Sketch *sketch);
 /* A form that is quicker to write and to read. */
 bytea *sketch_export(const Sketch *sketch);
 

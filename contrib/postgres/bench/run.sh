@@ -35,6 +35,12 @@ compare_counts() {
 		"SELECT count(DISTINCT $2) FROM events $4" "${@:5}"
 }
 
+# compare_with_exact TITLE VALUE: for the types whose equality postgresql-hll does not follow.
+compare_with_exact() {
+	seconds 5 "SELECT xtc_count_distinct($2) FROM orders;SELECT count(DISTINCT $2) FROM orders" |
+		awk -v title="$1" '{ printf "%-30s %8.3f %25.3f (%5.2f)\n", title, $1, $2, $2 / $1 }'
+}
+
 start_server bench --locale=C.UTF-8 --encoding=UTF8
 echo "Loading $rows rows" >&2
 sql bench -v rows="$rows" -f "$here/load.sql"
@@ -43,6 +49,9 @@ echo "Seconds, and in brackets each time divided by that of xtc_prob"
 printf '%-30s %8s %16s %16s %16s\n' '' xtc_prob postgresql-hll 'count(DISTINCT)' 'with COLLATE "C"'
 compare_counts Text name hll_hash_text '' 'SELECT count(DISTINCT name COLLATE "C") FROM events'
 compare_counts Integers id hll_hash_bigint ''
+compare_with_exact numeric price
+compare_with_exact timestamptz at
+compare_with_exact 'A pair of integers' '(customer, product)'
 compare_counts "Text, $((rows / 50)) groups" name hll_hash_text 'GROUP BY grp'
 compare_counts "Integers, $((rows / 50)) groups" id hll_hash_bigint 'GROUP BY grp'
 compare 'Union of 200 stored sketches' 'SELECT xtc_hll_union(sketch) FROM xtc_sketches' \

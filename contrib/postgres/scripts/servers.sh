@@ -8,7 +8,8 @@
 set -euo pipefail
 
 bindir=$("$PG_CONFIG" --bindir)
-installed_folders=("$("$PG_CONFIG" --sharedir)" "$("$PG_CONFIG" --pkglibdir)")
+sharedir=$("$PG_CONFIG" --sharedir)
+pkglibdir=$("$PG_CONFIG" --pkglibdir)
 # Settings that the caller has for another server must not apply here.
 for setting in "${!PG@}"; do
 	[ "$setting" = PG_CONFIG ] || unset "$setting"
@@ -35,19 +36,46 @@ stop_servers() {
 # real files, therefore sees the extension although it is not installed.
 copy_installation() {
 	local root=$work/installation folder
-	for folder in "${installed_folders[@]}"; do
+	for folder in "$sharedir" "$pkglibdir"; do
 		mkdir -p "$root$folder"
 		cp -rs "$folder/." "$root$folder"
 	done
 	mkdir -p "$root$bindir"
 	cp --remove-destination "$bindir/postgres" "$root$bindir"
-	cp -r --remove-destination "$STAGE/." "$root"
+	install_extension "$STAGE"
+}
+
+# install_extension DESTDIR
+install_extension() {
+	cp -r --remove-destination "$1/." "$work/installation"
 	((EUID != 0)) || chown -hR nobody "$work"
+}
+
+# conda-forge's programs look only where they were installed. From version 18, settings can point
+# them to the copy. With an earlier one, this very build of the extension must be installed.
+extension_settings() {
+	if grep -q extension_control_path "$sharedir/postgresql.conf.sample"; then
+		echo "extension_control_path = '$work/installation$sharedir'"
+		echo "dynamic_library_path = '$work/installation$pkglibdir'"
+	fi
+}
+
+# require_extension NAME
+require_extension() {
+	local folder file
+	[ -z "$(extension_settings)" ] || return 0
+	folder=$(sql "$1" -Atc "SELECT setting FROM pg_config WHERE name = 'SHAREDIR'")
+	[ "$folder" = "$sharedir" ] || return 0
+	for file in "$STAGE$pkglibdir"/*.so "$STAGE$sharedir"/extension/*; do
+		cmp -s "$file" "${file#"$STAGE"}" && continue
+		echo "This server finds only installed extensions: run make install-postgres first." >&2
+		return 1
+	done
 }
 
 # start_server NAME INITDB_OPTION...: its host name is $work/NAME.
 start_server() {
-	local data=$work/$1
+	local name=$1 data=$work/$1
 	shift
 	as_owner initdb -D "$data" -U postgres --auth=trust --no-sync --no-instructions "$@" >/dev/null
 	cat >>"$data/postgresql.conf" <<-END
@@ -56,9 +84,11 @@ start_server() {
 		fsync = off
 		autovacuum = off
 		lc_messages = 'C'
+		$(extension_settings)
 	END
 	as_owner pg_ctl start -s -D "$data" -l "$data/log" -p "$work/installation$bindir/postgres" ||
 		{ cat "$data/log" >&2 && false; }
+	require_extension "$name"
 }
 
 # sql NAME PSQL_OPTION...

@@ -34,3 +34,23 @@ COPY (SELECT WHERE false) TO PROGRAM :'limit_memory';
 SELECT xtc_count_distinct(i, 18) FROM (SELECT generate_series(1, 4000000) AS i) numbers
 GROUP BY i % 400;
 SELECT xtc_count_distinct(i) FROM generate_series(1, 10) i;
+
+-- Under the same limit: a small sketch takes only its own size, however high its precision, and
+-- however many of them one row makes.
+SELECT xtc_hll_agg(n, 18) AS small FROM generate_series(1, 3) n \gset
+\set dense `client integer 1 200 precision=18 dense`
+SELECT cardinality(array_fill(:'small'::bytea, '{5000}')::xtc_hll[]) AS cast,
+       cardinality(array_fill(:'small'::bytea, '{5000}')::text::xtc_hll[]) AS input,
+       cardinality(array_fill(:'dense'::bytea, '{300}')::xtc_hll[]) AS dense;
+SELECT format('SELECT cardinality(ARRAY[%s]) AS calls FROM (SELECT %L::xtc_hll OFFSET 0) t(s)',
+              string_agg(call, ', '), :'dense') AS query
+FROM generate_series(1, 40), unnest(ARRAY['xtc_hll_count(s || s)', 'xtc_hll_count(s || 1)',
+    'xtc_hll_count(xtc_hll_fold(s, 18))', '(xtc_hll_estimate(s)).low', '(xtc_hll_overlap(s, s)).low']) call
+\gset
+:query;
+
+-- The parts of a value leave no memory behind, and nor do rows whose type keeps changing.
+SELECT xtc_count_distinct(array_fill(1.5, '{30000}')) AS array,
+       xtc_count_distinct(('[' || repeat('1.5, ', 5000) || '1]')::jsonb) AS jsonb;
+SELECT xtc_count_distinct(CASE i % 2 WHEN 0 THEN ROW(1) ELSE ROW('a'::text, 2.5) END)
+FROM (SELECT generate_series(1, 200000) AS i) numbers;

@@ -1,7 +1,7 @@
 -- The SQL examples of docs/postgres.md run, and write the file that they promise.
 CREATE DATABASE manual;
 \! seq 500 | xtc-prob count -o lines.xtc
-\! sed -n '/^```sql/,/^```$/{/^```/!p}' "$PG_ABS_SRCDIR/../../../docs/postgres.md" >manual.sql
+\! sed -n '/^```sql/,/^```$/{/^```/!p}' "$TESTS_FOLDER/../../../docs/postgres.md" >manual.sql
 \! psql -Xq -v ON_ERROR_STOP=1 -o /dev/null -f manual.sql manual
 \c manual
 \lo_import merged.xtc

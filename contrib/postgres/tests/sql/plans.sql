@@ -13,7 +13,8 @@ FROM events GROUP BY grp;
 SET max_parallel_workers_per_gather = 0;
 EXPLAIN (COSTS OFF) TABLE grouped;
 CREATE TABLE serial AS TABLE grouped;
-CREATE TABLE whole AS SELECT xtc_hll_agg(visitor) AS sketch FROM events;
+CREATE TABLE whole AS
+SELECT xtc_hll_agg(visitor) AS sketch, xtc_hll_agg((grp, visitor)) AS pairs FROM events;
 
 CREATE FUNCTION pg_temp.compare(result regclass, OUT groups bigint, OUT differences bigint)
 LANGUAGE plpgsql AS $$
@@ -39,10 +40,12 @@ EXPLAIN (COSTS OFF) CREATE TABLE parallel AS TABLE grouped;
 CREATE TABLE parallel AS TABLE grouped;
 SELECT * FROM pg_temp.compare('parallel');
 
-EXPLAIN (ANALYZE, COSTS OFF, TIMING OFF, SUMMARY OFF) SELECT xtc_hll_agg(visitor) FROM events;
+EXPLAIN (COSTS OFF) SELECT xtc_hll_agg(visitor) FROM events;
 SELECT xtc_hll_agg(visitor) AS sketch FROM events \gset
 SELECT sketch = :'sketch' AS same FROM whole;
 SELECT xtc_count_distinct(visitor) FROM events WHERE i < 0;
+SELECT xtc_hll_agg((grp, visitor)) AS sketch FROM events \gset
+SELECT pairs = :'sketch' AS same FROM whole;
 
 CREATE TABLE pieces AS SELECT xtc_hll_agg(visitor) AS sketch FROM events GROUP BY i % 997;
 EXPLAIN (COSTS OFF) SELECT xtc_hll_union(sketch) FROM pieces;

@@ -1,10 +1,8 @@
 -- Sketches of every form, with other options too, and NULL.
 CREATE TABLE stored (id serial, sketch xtc_hll);
 INSERT INTO stored (sketch)
-SELECT xtc_hll_agg(n, p)
-FROM unnest('{4, 14, 18}'::int[]) p, unnest('{1, 100, 3000, 70000}'::int[]) keys,
-     generate_series(1, keys) n
-GROUP BY p, keys;
+SELECT (SELECT xtc_hll_agg(n, p) FROM generate_series(1, keys) n)
+FROM unnest('{4, 14, 18}'::int[]) p, unnest('{1, 100, 3000, 70000}'::int[]) keys;
 \set empty `client integer 1 0`
 \set seeded `client text 1 9000 seed=7 hash=3`
 INSERT INTO stored (sketch) VALUES (:'empty'), (:'seeded'), (NULL);

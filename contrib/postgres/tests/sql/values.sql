@@ -1,18 +1,3 @@
--- Every type of value, with repeats and NULLs. Small counts are exact.
-SELECT xtc_count_distinct(n::smallint) AS int2, xtc_count_distinct(n) AS int4,
-       xtc_count_distinct(n::bigint) AS int8, xtc_count_distinct(n::text) AS text,
-       xtc_count_distinct(n::varchar) AS varchar, xtc_count_distinct(int4send(n)) AS bytea,
-       xtc_count_distinct(md5(n::text)::uuid) AS uuid, count(DISTINCT n) AS exact
-FROM (SELECT nullif(i % 51, 0) AS n FROM generate_series(1, 500) i) numbers;
-
--- The integers are one kind of key: their 8 little-endian bytes.
-SELECT xtc_hll_agg(n::smallint) = xtc_hll_agg(n::bigint) AS int2,
-       xtc_hll_agg(n) = xtc_hll_agg(n::bigint) AS int4,
-       xtc_hll_agg(n) = xtc_hll_agg(n::text) AS text
-FROM generate_series(-300, 300) n;
-SELECT xtc_hll_agg(-2) = xtc_hll_agg('\xfeffffffffffffff'::bytea) AS integer,
-       xtc_hll_agg('é'::text) = xtc_hll_agg('\xc3a9'::bytea) AS text;
-
 -- The empty string is a value.
 SELECT xtc_count_distinct(v) FROM (VALUES (''), (''), (NULL), (' ')) t(v);
 
@@ -31,13 +16,40 @@ SELECT xtc_count_distinct(NULL::uuid), xtc_hll_count(xtc_hll_agg(NULL::text)),
        xtc_hll_count(xtc_hll_union(NULL))
 FROM generate_series(1, 3);
 
+-- An untyped literal or parameter is text.
+PREPARE untyped AS SELECT xtc_hll_agg($1) = xtc_hll_agg('a'::text) AS parameter,
+                          xtc_hll_agg('a', 12) = xtc_hll_agg('a'::text, 12) AS literal;
+EXECUTE untyped('a');
+
 -- Each precision is within four standard errors, and the default is 14.
-SELECT p, abs(xtc_count_distinct(n, p) / 1e5 - 1) < 4 * 0.76 / sqrt(2 ^ p) AS close,
-       xtc_hll_agg(n, p) = xtc_hll_agg(n) AS is_default
-FROM unnest('{4, 10, 14, 18}'::int[]) p, generate_series(1, 100000) n
-GROUP BY p ORDER BY p;
+SELECT p, abs(count / 1e5 - 1) < 4 * 0.76 / sqrt(2 ^ p) AS close, is_default
+FROM unnest('{4, 10, 14, 18}'::int[]) p, LATERAL (
+    SELECT xtc_count_distinct(n, p) AS count, xtc_hll_agg(n, p) = xtc_hll_agg(n) AS is_default
+    FROM generate_series(1, 100000) n) counts;
 
 SELECT xtc_count_distinct(1, 3);
 SELECT xtc_hll_agg(1, 19);
 SELECT xtc_hll_agg(1, NULL);
-SELECT xtc_hll_agg(n, n) FROM generate_series(10, 11) n;
+CREATE TEMP SEQUENCE precisions START 10;
+SELECT xtc_hll_agg(n, nextval('precisions')::int) FROM generate_series(1, 2) n;
+
+-- A second column is not taken for the precision, even if all its values would be valid ones.
+CREATE TEMP TABLE visits AS SELECT i AS visitor, 4 + i % 2 AS site FROM generate_series(1, 2000) i;
+SELECT xtc_count_distinct(visitor, site) FROM visits GROUP BY site;
+\set VERBOSITY terse
+SELECT xtc_hll_agg(visitor, site::smallint) FROM visits WHERE site = 4;
+SELECT xtc_count_distinct(DISTINCT visitor, site + 1) FROM visits GROUP BY site;
+SELECT xtc_count_distinct(visitor, site) OVER (PARTITION BY site) FROM visits;
+\set VERBOSITY default
+SELECT xtc_count_distinct((visitor, site)) FROM visits GROUP BY site;
+
+-- A precision may be a parameter or a subquery, also beside another function of two columns.
+SET plan_cache_mode = force_generic_plan;
+PREPARE counts(int) AS
+SELECT xtc_count_distinct(visitor, $1) AS parameter,
+       xtc_count_distinct(visitor, (SELECT max(site) + 10 FROM visits)) AS subquery
+FROM visits;
+EXECUTE counts(15);
+SELECT xtc_count_distinct(visitor, 15) OVER (), corr(visitor, site) OVER () IS NOT NULL AS corr,
+       lag(visitor, site) OVER ()
+FROM visits LIMIT 1;
