@@ -22,6 +22,12 @@ test_a_later_run_prints_only_new_lines() {
 	no_temporary_file
 }
 
+test_the_state_holds_keys_and_no_header() {
+	printf 'id,url\n1,/\n2,/\n' | prints 'id,url\n1,/\n' uniq --csv -f url --state seen
+	printf 'url,id\n/,3\n/shop,4\n' | prints 'url,id\n/shop,4\n' uniq --csv -f url --state seen
+	[ "$(field count seen)" = 2 ]
+}
+
 test_the_state_is_made_if_it_is_missing_or_empty() {
 	prints '' uniq --state missing
 	[ "$(field count missing)" = 0 ]

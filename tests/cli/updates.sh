@@ -14,6 +14,13 @@ test_adding_equals_making_the_whole() {
 	no_temporary_file
 }
 
+test_add_takes_keys_from_fields() {
+	echo fig | xtc-prob build --fingerprints -o saved
+	printf 'id,Name\n1,"pear, ripe"\n' | prints '' add --csv -f name saved
+	printf 'x:plum\n' | prints '' add -d : -f 2 saved
+	printf 'fig\nName\npear, ripe\nplum\n' | prints 'fig\npear, ripe\nplum\n' check saved
+}
+
 test_add_takes_the_files_of_every_release() {
 	for file in "$ROOT"/tests/golden/v*/*.xtc "$ROOT"/tests/golden/v*/*.packed; do
 		cat "$file" >saved
