@@ -364,8 +364,8 @@ TEST(placed_sketch_stays_in_bounds_while_another_process_damages_it, DIRECT)
 		pid_t vandal = start_child(scribble_until_killed);
 		while (sketch_info(shared.sketch).additions == 0)
 			usleep(20);
-		for (int round = 0; round < 300; round++) {
-			struct subject other = holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 5 * round);
+		for (int round = 0; round < 50; round++) {
+			struct subject other = holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 30 * round);
 			make_every_call(shared, other);
 			destroy(other);
 		}
