@@ -48,7 +48,7 @@ type Sum struct {
 	certain      float64 // the value of the parts that cannot be empty
 	below, above float64 // squared margins
 	load         float64 // of the last part
-	parts, done  int // those that were added, and their registers
+	parts, done  int     // those that were added, and their registers
 }
 
 // WantsMore reports false at the end, or after so many parts that forged registers could waste time.

@@ -365,7 +365,8 @@ TEST(placed_sketch_stays_in_bounds_while_another_process_damages_it, DIRECT)
 		while (sketch_info(shared.sketch).additions == 0)
 			usleep(20);
 		for (int round = 0; round < 50; round++) {
-			struct subject other = holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 30 * round);
+			struct subject other =
+			    holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 30 * round);
 			make_every_call(shared, other);
 			destroy(other);
 		}
