@@ -46,8 +46,7 @@ static bool check_readable(int code, const bytea *stored, struct Node *error_con
 	}
 	const char *fault = xtc_prob_explain(VARDATA_ANY(stored), VARSIZE_ANY_EXHDR(stored));
 	errsave(error_context, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-	        errmsg("invalid xtc_hll value: %s",
-	               fault ? fault : "the data is a filter, or memory from xtc_hll_create_in"));
+	        errmsg("invalid xtc_hll value: %s", fault ? fault : "the data is a filter"));
 	return false;
 }
 

@@ -35,7 +35,7 @@ void sketch_free(Sketch *sketch);
 void sketch_add(Sketch *sketch, xtc_prob_key_t key);
 void sketch_merge(Sketch *sketch, const Sketch *other);
 
-/* These four take exported or packed bytes. */
+/* These four take a sketch in any stored form. */
 Sketch *sketch_read(MemoryContext context, const bytea *stored);
 void sketch_merge_stored(Sketch *sketch, const bytea *stored);
 Sketch *sketch_fold(const bytea *stored, int precision);

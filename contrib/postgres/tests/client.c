@@ -2,7 +2,7 @@
  * client KIND FIRST LAST [OPTION...]
  * Sketches the numbers from FIRST to LAST in C, and prints the stored bytes as bytea text.
  * KIND is how a number becomes a key: integer, text or uuid. The options are precision=N, seed=N,
- * hash=N, dense, and export or count, which are printed in place of the packed bytes.
+ * hash=N, dense, and export, placed or count, which are printed in place of the packed bytes.
  */
 #include <endian.h>
 #include <err.h>
@@ -33,14 +33,27 @@ static void add(xtc_hll_t *sketch, const char *kind, int64_t number)
 	}
 }
 
+/* Copies a sketch that has the default options into placed memory, and returns its size. */
+static size_t place(const xtc_hll_t *sketch, void *memory, size_t capacity)
+{
+	xtc_hll_opts_t options = XTC_HLL_OPTS_INIT;
+	xtc_hll_t *placed;
+	require(xtc_hll_create_in(&options, memory, capacity, &placed));
+	require(xtc_hll_merge(placed, sketch));
+	xtc_hll_destroy(placed);
+	return xtc_hll_footprint(&options);
+}
+
 static void print_stored(const xtc_hll_t *sketch, const char *form)
 {
-	static unsigned char bytes[1 << 20];
+	static _Alignas(64) unsigned char bytes[1 << 20];
 	size_t len;
 	if (strcmp(form, "pack") == 0)
 		require(xtc_hll_pack(sketch, bytes, sizeof bytes, &len));
 	else if (strcmp(form, "export") == 0)
 		require(xtc_hll_export(sketch, bytes, sizeof bytes, &len));
+	else if (strcmp(form, "placed") == 0)
+		len = place(sketch, bytes, sizeof bytes);
 	else
 		errx(2, "unknown option %s", form);
 	printf("\\x");

@@ -15,6 +15,12 @@ SELECT :'dense'::xtc_hll = xtc_hll_agg(n) FILTER (WHERE n <= 6000) AS packed,
        :'dense' || xtc_hll_agg(n) FILTER (WHERE n > 5000) = xtc_hll_agg(n) AS merged
 FROM generate_series(1, 9000) n;
 
+-- So is a copy of placed memory, which is not aligned here.
+\set few `client integer 1 50 placed`
+\set many `client integer 1 9000 placed`
+SELECT :'few'::xtc_hll = xtc_hll_agg(n) FILTER (WHERE n <= 50) AS few, :'many'::xtc_hll = xtc_hll_agg(n) AS many
+FROM generate_series(1, 9000) n;
+
 -- xtc-prob gives the same count and the same sketch, for few lines and for many.
 \set few `seq 3000 | xtc-prob count -o few.xtc`
 \lo_import few.xtc
