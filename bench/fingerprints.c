@@ -156,10 +156,13 @@ void bench_fingerprints_whole(void)
 	for (int round = 0; round < 5; round++) {
 		xtc_bloom_t *source = fingerprints.create(0), *target = fingerprints.create(0),
 		            *copy;
+		xtc_bloom_t *twin = fingerprints.create(0);
 
-		test_and_add(target, more);
-		at[ADD] = now_ns();
 		test_and_add(source, keys);
+		test_and_add(target, more);
+		test_and_add(twin, more);
+		at[ADD] = now_ns();
+		test_and_add(twin, keys);
 		at[MERGE] = now_ns();
 		require(xtc_bloom_merge(target, source) == XTC_OK, "merge");
 		at[EXPORT] = now_ns();
@@ -171,11 +174,12 @@ void bench_fingerprints_whole(void)
 			best[job] = fmin(best[job], (at[job + 1] - at[job]) / keys.n);
 		destroy(source);
 		destroy(target);
+		destroy(twin);
 		destroy(copy);
 	}
 	print_heading("Whole filters with fingerprints, 3e6 keys", "ns");
 	for (int job = MERGE; job < JOBS; job++)
-		print_ratio("8 bytes", names[job], best[job], "adding the keys", best[ADD]);
+		print_ratio("8 bytes", names[job], best[job], "adding them to 3e6 more", best[ADD]);
 	free(stored);
 	free_keys(keys);
 	free_keys(more);

@@ -19,12 +19,14 @@ func (w *walk) start(s *Set, index int) {
 }
 
 func (w *walk) next() bool {
-	n, used := 0, 0
-	for ; used < len(w.slots) && n < w.chunk.Capacity(); used++ {
-		w.chunk.Set(n, join(w.index, w.slots[used]))
-		n += int(asByte(w.slots[used] != 0))
+	const capacity = hashing.ChunkSize / 2
+	n, index, slots := 0, w.index, w.slots
+	for ; len(slots) > 0 && uint(n) < capacity; slots = slots[1:] {
+		sum := join(index, slots[0])
+		w.chunk.Words[n], w.chunk.Words[capacity+n] = sum.First, sum.Second
+		n += int(asByte(slots[0] != 0))
 	}
-	w.chunk.Len, w.slots = n, w.slots[used:]
+	w.chunk.Len, w.slots = n, slots
 	return n > 0
 }
 
@@ -41,21 +43,35 @@ func (w *walk) keepFound(s *Set) {
 
 // countIn counts the fingerprints in one part of s that other has, or may have.
 func (s *Set) countIn(other *Set, index int, w *walk) (count uint64) {
-	if p := &other.parts[index]; p.count == 0 && !p.full() {
-		return 0
-	}
 	for w.start(s, index); w.next(); {
 		count += uint64(other.HasChunk(&w.chunk, &w.none, w.found[:]))
 	}
 	return count
 }
 
+// reserveUnion makes room in one part for the fingerprints of src. It counts the new ones only until
+// there is room even if all the rest are new.
+func (s *Set) reserveUnion(src *Set, index int, w *walk) bool {
+	p := &s.parts[index]
+	least, most := uint64(p.count), uint64(p.count)+uint64(src.parts[index].count)
+	if p.count == 0 {
+		return s.reserve(index, most)
+	}
+	for w.start(src, index); most > uint64(usualLimit(len(p.slots))) && w.next(); {
+		hits := s.HasChunk(&w.chunk, &w.none, w.found[:])
+		least, most = least+uint64(w.chunk.Len-hits), most-uint64(hits)
+		if hits < w.chunk.Len && !s.reserve(index, least) {
+			return false
+		}
+	}
+	return true
+}
+
 // Merge adds the fingerprints of src. It reports false for want of memory.
 func (s *Set) Merge(src *Set) bool {
 	var w walk
 	for index := range s.parts {
-		fresh := uint64(src.parts[index].count) - src.countIn(s, index, &w)
-		if fresh > 0 && !s.reserve(index, uint64(s.parts[index].count)+fresh) {
+		if !s.reserveUnion(src, index, &w) {
 			return false
 		}
 	}
