@@ -13,6 +13,7 @@
 
 #ifndef XTC_H
 #define XTC_H
+#define XTC_PROB_WITHOUT_XTC
 
 typedef enum xtc_err {
 	XTC_OK = 0,

@@ -90,8 +90,10 @@ XTC_PROB_BIND(hll_destroy);
 XTC_PROB_BIND(hll_fini);
 #undef XTC_PROB_BIND
 #pragma GCC diagnostic pop
+#ifndef XTC_PROB_WITHOUT_XTC
 /* An error here means that xtc's own module is being compiled with this header. Leave it out. */
 #define xtc_hll_count(h) xtc_hll_count((h))
+#endif
 #endif
 
 /* ---- Types of the extensions ---- */

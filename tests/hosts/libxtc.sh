@@ -56,6 +56,11 @@ test_xtcs_own_module_does_not_compile_with_our_header() {
 	fails_with "define xtc_hll_count" gcc -c -I"$ROOT/include" -I"$XTC" prob.c
 }
 
+test_a_program_without_xtc_may_repeat_a_prototype() {
+	printf '#include <xtc_prob.h>\nuint64_t xtc_hll_count(const xtc_hll_t *h);\n' >again.c
+	gcc -c -I"$ROOT/include" again.c
+}
+
 test_a_program_built_with_xtcs_header_switches() {
 	build_libxtc
 	link_user gcc libxtc.so.2 -include "$XTC/xtc_prob.h" -DXTC_PROB_EXTENDED_H
