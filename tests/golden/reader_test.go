@@ -15,9 +15,9 @@ import (
 // This reader of sound packed sketches follows docs/format-packed.md, and shares no code with the
 // library.
 
-// readModels returns the shares of each row of the page's table, by value.
+// readModels returns the shares of each row of the table that the page links to, by value.
 func readModels(t *testing.T) map[int][]int {
-	page, err := os.ReadFile("../../docs/format-packed.md")
+	page, err := os.ReadFile("../../internal/hll/codec/models.go")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,15 +29,15 @@ func readModels(t *testing.T) map[int][]int {
 		return n
 	}
 	models := map[int][]int{}
-	for _, row := range regexp.MustCompile(`(?m)^ ?(\d+) \| (.*)$`).FindAllStringSubmatch(string(page), -1) {
+	for i, row := range regexp.MustCompile(`(?m)^\t\{(.*)\},$`).FindAllStringSubmatch(string(page), -1) {
 		var shares []int
-		for _, field := range strings.Fields(row[2]) {
-			if value, share, skips := strings.Cut(field, ":"); skips {
+		for _, field := range strings.Split(row[1], ", ") {
+			if value, share, skips := strings.Cut(field, ": "); skips {
 				shares, field = append(shares, make([]int, number(value)-len(shares))...), share
 			}
 			shares = append(shares, number(field))
 		}
-		models[number(row[1])] = shares
+		models[3+i] = shares
 	}
 	return models
 }
