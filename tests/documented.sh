@@ -47,7 +47,7 @@ test_readme_program_runs() {
 
 test_guide_prints_what_it_says() {
 	split_markdown "$ROOT/docs/guide.md" 'c|sh|text'
-	run_blocks 4 8
+	run_blocks 3 8
 }
 
 test_guide_keeps_shared_keys_over_a_restart() {
