@@ -19,3 +19,8 @@ void *large_frame(void *ptr, size_t a, size_t b)
 	frame[a] = ptr;
 	return frame[b];
 }
+
+/* The link of RUNTIME=go needs the function that capi/runtime.c defines. Nothing runs this one. */
+void __wrap_x_cgo_getstackbound(void)
+{
+}
