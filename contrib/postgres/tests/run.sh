@@ -12,7 +12,7 @@ tests=("${@:2}")
 [ $# -gt 1 ] || mapfile -t tests < <(basename -s .sql "$here"/sql/*.sql)
 
 start_server tests --locale=C.UTF-8 --encoding=UTF8
-if [ "$(sql tests -Atc "SELECT count(*) FROM pg_collation WHERE collprovider = 'i'")" = 0 ]; then
+if [ "$(sql tests -Atc "SELECT count(*) FROM pg_collation WHERE collname = 'und-x-icu'")" = 0 ]; then
 	echo "Skipping the test of collations, since this server was built without ICU"
 	mapfile -t tests < <(printf '%s\n' "${tests[@]}" | grep -vx collations)
 fi
