@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,8 +18,8 @@ const (
 	// A stream is saved this often, unless saving would then take over a twentieth of the time.
 	timeBetweenSaves = 5 * time.Second
 	restPerSave      = 20
-	// timeToFinishBatch is how long a signal waits for the reader to take what is being printed.
-	timeToFinishBatch = time.Second
+	// timeForReader is how long a signal waits for the reader to take what has been printed.
+	timeForReader = 2 * time.Second
 )
 
 // A state is the history that a file keeps between runs. Its filter gets a key only after the line
@@ -26,6 +27,7 @@ const (
 type state struct {
 	file      *saved.Destination // nil for a live file, which needs no saving
 	printing  chan struct{}      // full while a batch is on its way from the test to the filter
+	overdue   chan struct{}      // closed when a signal has waited long enough
 	newcomers newcomers
 	lines     uint64
 
@@ -35,7 +37,7 @@ type state struct {
 }
 
 func (u *uniq) runWithState(o *options, wanted core.FilterOptions) (err error) {
-	s := &state{printing: make(chan struct{}, 1)}
+	s := &state{printing: make(chan struct{}, 1), overdue: make(chan struct{})}
 	if !saved.IsLive(o.state) {
 		if s.file, err = saved.NewDestination(o.state, false); err != nil {
 			return err
@@ -124,6 +126,11 @@ func (s *state) printNew(keys []string, repeated []byte, print func(uint64) erro
 	if err := print(s.lines); err != nil || len(s.newcomers.keys) == 0 {
 		return err
 	}
+	if s.file == nil { // In a live file, to add is to save.
+		if err := stdout.awaitReader(nil); err != nil {
+			return err
+		}
+	}
 	s.lines += uint64(len(s.newcomers.keys))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -138,7 +145,7 @@ func (s *state) save() error {
 	if !s.unsaved || s.file == nil {
 		return nil
 	}
-	if err := stdout.settle(); err != nil {
+	if err := cmp.Or(stdout.awaitReader(s.overdue), stdout.awaitDisk()); err != nil {
 		return err
 	}
 	err := s.file.Save(s.filter)
@@ -163,9 +170,10 @@ func (s *state) saveNowAndThen() {
 
 // saveAtSignal stops the printing for good.
 func (s *state) saveAtSignal() {
+	time.AfterFunc(timeForReader, func() { close(s.overdue) })
 	select {
 	case s.printing <- struct{}{}:
-	case <-time.After(timeToFinishBatch):
+	case <-s.overdue:
 	}
 	s.saveOrWarn()
 }

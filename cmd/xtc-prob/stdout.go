@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,37 +33,39 @@ func printf(format string, arguments ...any) error {
 	return err
 }
 
-// settle makes as sure as it can that what was written has arrived: on the disk, or at the other end
-// of a pipe.
-func (standardOutput) settle() error {
-	status, err := os.Stdout.Stat()
-	switch {
-	case err != nil:
-	case status.Mode().IsRegular():
-		err = unix.Fsync(unix.Stdout)
-	case status.Mode()&os.ModeNamedPipe != 0:
-		err = awaitReader()
+// awaitDisk makes what was written to a regular file outlast a power cut.
+func (standardOutput) awaitDisk() error {
+	if status, err := os.Stdout.Stat(); err != nil || !status.Mode().IsRegular() {
+		return err
 	}
-	if err != nil && !errors.Is(err, unix.EINVAL) {
+	if err := unix.Fsync(unix.Stdout); err != nil && err != unix.EINVAL {
 		return fmt.Errorf("standard output: %w", err)
 	}
 	return nil
 }
 
-// awaitReader fails if the pipe's reader leaves with bytes unread. It waits only a second, since the
-// reader may be waiting for this command to end.
-func awaitReader() error {
-	for start := time.Now(); time.Since(start) < time.Second; {
-		events := []unix.PollFd{{Fd: int32(unix.Stdout)}}
-		unix.Poll(events, 1)
+// awaitReader waits until what was written to a pipe has been read. It fails if the reader leaves
+// first, or once giveUp is closed.
+func (standardOutput) awaitReader(giveUp <-chan struct{}) error {
+	if status, err := os.Stdout.Stat(); err != nil || status.Mode()&os.ModeNamedPipe == 0 {
+		return err
+	}
+	const longestPause = 100 // milliseconds
+	events := []unix.PollFd{{Fd: int32(unix.Stdout)}}
+	for pause := 1; ; pause = min(2*pause, longestPause) {
 		if unread, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCINQ); err != nil || unread == 0 {
 			return err
 		}
 		if events[0].Revents&unix.POLLERR != 0 {
-			return unix.EPIPE
+			return fmt.Errorf("standard output: %w", unix.EPIPE)
+		}
+		select {
+		case <-giveUp:
+			return errors.New("standard output: its reader has yet to take the last lines")
+		default:
+			unix.Poll(events, pause)
 		}
 	}
-	return nil
 }
 
 // A printer writes the chosen records of each batch at once, so that a stream is never held back.

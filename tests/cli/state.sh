@@ -100,6 +100,29 @@ test_a_line_that_was_not_written_is_not_recorded() {
 	xtc-prob uniq --state seen text | cmp - text
 }
 
+test_a_slow_reader_decides_whether_lines_are_recorded() {
+	cat "$ROOT/tests/golden/placed/bloom-shared-1000.mem" >live
+	for state in seen live; do
+		echo 'a new line' | xtc-prob uniq --state $state | { sleep 1.5; }
+		echo 'a new line' | xtc-prob uniq --state $state | { sleep 1.5 && cat; } | grep new
+		echo 'a new line' | xtc-prob check $state
+	done
+}
+
+test_a_signal_records_nothing_that_is_still_in_the_pipe() {
+	mkfifo pipe
+	seq 5 >text
+	xtc-prob uniq --state seen text >pipe 2>err &
+	exec 3<pipe
+	read -r first <&3
+	kill $!
+	wait $! || true
+	grep 'not saved' err
+	[ "$first" = 1 ]
+	[ ! -e seen ]
+	no_temporary_file
+}
+
 test_a_signal_ends_a_run_whose_reader_has_stalled() {
 	seq 300000 >text
 	mkfifo pipe
