@@ -61,3 +61,9 @@ func intact(data []byte) bool {
 	}
 	return exportIntact(data)
 }
+
+// HasLongMagic reports whether data starts with a whole magic that no text has, whatever follows it.
+// That of a packed sketch is too short to tell.
+func HasLongMagic(data []byte) bool {
+	return len(data) >= len(exportMagic) && (startsLike(data, exportMagic) || startsLike(data, placedMagic))
+}

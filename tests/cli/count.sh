@@ -45,6 +45,17 @@ test_saved_sketches_count_as_their_lines() {
 	refuses 'bloom: this is a saved filter' count bloom
 }
 
+test_a_bad_sketch_is_not_counted_as_text() {
+	sketch packed 1 5 --pack
+	head -c -1 packed >short
+	refuses 'short: .*cut short' count short
+	sketch whole 1 5
+	head -c 8 whole >short
+	refuses 'short: .*cut short' count short
+	{ cat short && printf '\011' && tail -c +10 whole; } >newer
+	refuses 'newer: .*newer release' count newer
+}
+
 # A pipe has one reader. The sketch records its additions, so a line read twice or never shows.
 same_from_a_pipe() {
 	xtc-prob count -o - "$@" <text >parts

@@ -97,7 +97,7 @@ test_a_saved_file_is_not_text() {
 		refuses "$file: this is a saved filter or sketch" uniq $file
 	done
 	refuses 'bloom: this is a saved' check bloom bloom
-	{ head -c 5 packed && seq 100; } >lookalike
+	{ printf '\212H!: in Shift JIS' && seq 100; } >lookalike
 	prints '100\n' count lookalike
 }
 

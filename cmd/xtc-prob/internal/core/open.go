@@ -1,10 +1,10 @@
 package core
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
@@ -27,12 +27,15 @@ func peek(head []byte) (format.Envelope, format.Fault) {
 }
 
 // IsStored reports whether a file that starts with these bytes is a filter or sketch, and not text.
-// Text can start as a packed sketch does, so a NUL or the checksum must confirm one. For that, give
-// it all the bytes at hand.
+// Text can start as a packed sketch does, so a control byte or the checksum must confirm one. For
+// that, give it all the bytes at hand.
 func IsStored(start []byte) bool {
 	_, fault := peek(start)
-	return fault == format.NoFault && (bytes.IndexByte(start, 0) >= 0 || hll.Check(start) == format.NoFault)
+	return format.HasLongMagic(start) ||
+		fault == format.NoFault && (slices.ContainsFunc(start, isControl) || hll.Check(start) == format.NoFault)
 }
+
+func isControl(b byte) bool { return b < ' ' && b != '\t' && b != '\n' && b != '\r' }
 
 // IsLive reports whether a file that starts with these bytes is memory that programs share.
 func IsLive(start []byte) bool {
