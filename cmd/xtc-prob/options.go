@@ -52,8 +52,8 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.BoolVar(&o.trusted, "trusted", false, "map it and skip its checksum, to start at once")
 	f.BoolVar(&o.stats, "stats", false, "report the lines read and kept on standard error")
 	f.BoolVar(&o.json, "json", false, "print one JSON object per file, each on one line")
-	f.StringVarP(&o.text.Fields, "fields", "f", "", "make the key from these `FIELDS`, such as 1 or 2,5")
-	f.StringVar(&o.text.By, "by", "", "count for each group of these `FIELDS`; -o saves a table")
+	f.FuncP("fields", "f", "make the key from these `FIELDS`, such as 1 or 2,5", extending(&o.text.Fields))
+	f.Func("by", "count for each group of these `FIELDS`; -o saves a table", extending(&o.text.By))
 	f.StringVarP(&o.text.Separator, "separator", "d", "", "split fields at this `TEXT` (default: as awk does)")
 	f.BoolVar(&o.text.CSV, "csv", false, "read CSV with a header row, whose names -f may use")
 	f.BoolVarP(&o.text.ZeroTerminated, "zero-terminated", "z", false, "records end in NUL, not in a newline")
@@ -96,8 +96,6 @@ func (o *options) fitFor(c *subcommand) error {
 	switch {
 	case o.given("output") && o.output == "":
 		return errors.New("the name after -o is empty")
-	case o.given("fields") && o.text.Fields == "", o.given("by") && o.text.By == "":
-		return errors.New("the list of fields is empty")
 	case o.given("separator") && o.text.Separator == "":
 		return errors.New("the separator after -d is empty")
 	case o.given("state") && (o.state == "" || o.state == "-"):
@@ -124,6 +122,19 @@ func (o *options) descriptions() (text string) {
 		text += fmt.Sprintf("  %3s %-18s %s\n", letter, "--"+flag.Name+" "+value, usage)
 	})
 	return text
+}
+
+// extending makes -f 1 -f 2 mean -f 1,2.
+func extending(list *string) func(string) error {
+	return func(fields string) error {
+		if fields == "" {
+			return errors.New("the list of fields is empty")
+		} else if *list != "" {
+			*list += ","
+		}
+		*list += fields
+		return nil
+	}
 }
 
 // numberIn returns NaN, which is in no range, for anything but a number.

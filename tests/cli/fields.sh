@@ -16,6 +16,10 @@ test_a_key_is_its_fields_joined_by_nul() {
 	printf 'p,q\n"a",b\n' | prints 'p,q\n"a",b\n' check --csv -f q,p filter
 }
 
+test_a_repeated_option_adds_its_fields() {
+	printf 'a x p 1\nb x p 1\n' | prints '2\tp\t1\n' count -f 1 -f 2 --by 3 --by 4
+}
+
 test_skipped_records_are_counted() {
 	printf 'a,1\n\n,\nb,\nc\nd,2\n' | exits 0 xtc-prob count -d , -f 2
 	grep -x 2 out
