@@ -82,6 +82,9 @@ func countSaved(o *options, total *saved.Union, in *records.Input) error {
 		return fmt.Errorf("%s: this is a saved filter, not text or a sketch: see xtc-prob info", in.Name)
 	case file.Table != nil:
 		model = file.Table.Model
+		if o.given("by") && file.Table.MatchColumns(o.parser.GroupNames()) != nil {
+			return fmt.Errorf("%s: it is grouped by %q, and --by cannot change that", in.Name, file.Table.Columns)
+		}
 	case o.given("by"):
 		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}

@@ -62,7 +62,9 @@ test_a_bad_table_changes_nothing() {
 	sed '2s/x8a/x8b/' tue.tsv >damaged
 	refuses 'short: line 3: the table is cut short' merge -o mon.tsv mon.tsv short
 	refuses 'damaged: line 2: ' count -o mon.tsv mon.tsv damaged
-	refuses 'tue: it is grouped by' count --by 1,2 -o mon.tsv mon.tsv tue
+	refuses 'mon.tsv: it is grouped by' count --by 1,2 -o mon.tsv mon.tsv
+	printf 'who,page\nann,/a\n' | xtc-prob count --csv --by page -o pages.tsv
+	printf 'who,day\nann,1\n' | refuses 'standard input: it is grouped by' count --csv --by 2 pages.tsv -
 	cmp mon.tsv before
 }
 
