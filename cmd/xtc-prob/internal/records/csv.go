@@ -66,6 +66,9 @@ func (c *csvReader) readRecord(b *Batch) error {
 	case len(fields) > c.width && !allBlank(fields[c.width:]):
 		return c.feed.fault(fmt.Errorf("the record has %d fields, but the header has only %s: "+
 			"is a separator not quoted, or is that row a title?", len(fields), describe(c.header[:c.width])))
+	case c.width == 1 && c.isLaterHeader():
+		return c.feed.fault(fmt.Errorf("this row looks like the header, but so does %q above it: "+
+			"remove that title", c.headerText))
 	default:
 		// Without -f, the key is every column, and a short row ends in empty ones.
 		for c.picker.parser.key == nil && len(fields) < c.width {
@@ -75,6 +78,17 @@ func (c *csvReader) readRecord(b *Batch) error {
 	}
 	c.feed.advance()
 	return nil
+}
+
+// isLaterHeader finds out that a title which is just a field's name was taken for a header of one
+// column, where the real one has a separator that was not tried.
+func (c *csvReader) isLaterHeader() bool {
+	p := c.picker.parser
+	if c.feed.line > mostTitleLines+1 || p.options.Separator != "" || !p.hasNames() {
+		return false
+	}
+	cells := strings.FieldsFunc(string(c.feed.record()), func(r rune) bool { return strings.ContainsRune(usualSeparators, r) })
+	return len(cells) > 1 && p.namesNotIn(cells) == nil
 }
 
 // parse reads the row at the start of the feed. An empty line has no fields.

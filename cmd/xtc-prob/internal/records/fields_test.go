@@ -63,6 +63,7 @@ func TestBadCSV(t *testing.T) {
 		{"a", "a,b\n1,2\"\n", "line 2: a quote stands inside"},
 		{"a", "a,b\n1,2,3\n", "line 2: the record has 3 fields"},
 		{"a", "A,,\nb,a,c\n", "line 2: the record has 3 fields"},
+		{"a", "A\n\nb;a\n1;2\n", "line 3: this row looks like the header"},
 		{"1", "title\na,b\n", "line 2: the record has 2 fields"},
 		{"1", "a;b\n1;2\n", "line 1: the header is not separated by commas"},
 		{"a", "title\na,b,A\n", `line 2: the header has two fields named "a"`},
