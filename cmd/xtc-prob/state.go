@@ -103,8 +103,11 @@ func refuseUnfit(o *options, info core.FilterInfo) error {
 	return nil
 }
 
-// close keeps a later signal or timer from saving what a failed run has left.
+// close keeps a later signal or timer from saving what a failed run has left. It leaves the ending to
+// a signal that came earlier.
 func (s *state) close() {
+	s.printing <- struct{}{}
+	defer func() { <-s.printing }()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.unsaved = false
