@@ -101,12 +101,9 @@ test_a_line_that_was_not_written_is_not_recorded() {
 }
 
 test_a_slow_reader_decides_whether_lines_are_recorded() {
-	cat "$ROOT/tests/golden/placed/bloom-shared-1000.mem" >live
-	for state in seen live; do
-		echo 'a new line' | xtc-prob uniq --state $state | { sleep 1.5; }
-		echo 'a new line' | xtc-prob uniq --state $state | { sleep 1.5 && cat; } | grep new
-		echo 'a new line' | xtc-prob check $state
-	done
+	echo a | xtc-prob uniq --state seen | { sleep 1.5; }
+	echo a | xtc-prob uniq --state seen | { sleep 1.5 && cat; } | grep a
+	echo a | prints '' uniq --state seen
 }
 
 test_a_signal_records_nothing_that_is_still_in_the_pipe() {

@@ -127,6 +127,7 @@ test_a_live_file_is_read_and_added_to_but_never_replaced() {
 	eventually grep -q ready report
 	echo pear | prints '' add filter
 	echo pear | prints '' add sketch
+	echo plum | xtc-prob uniq --state filter | { sleep 0.5; }
 	[ "$(printf 'fig\npear\nplum\n' | xtc-prob uniq --state filter)" = plum ]
 	printf 'fig\nkale\n' | prints 'fig\n' check filter
 	prints '2\n' count sketch
