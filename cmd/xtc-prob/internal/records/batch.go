@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Padding bytes can be read from the start of any record, however short it is.
-const Padding = 64
+// padding bytes can be read from the start of any record, however short it is.
+const padding = 64
 
 // A Batch is the records that arrived together, which may be none. The zero value is ready for use.
 // Its strings are views of its buffers, and last only until it is filled again.
@@ -38,7 +38,7 @@ func (b *Batch) reset() {
 // grows without a copy, and fails with an error where Go's heap would end the program.
 func (b *Batch) reserve(size int) error {
 	if b.text == nil {
-		b.text = make([]byte, 2*readSize+Padding)
+		b.text = make([]byte, 2*readSize+padding)
 	}
 	if size <= len(b.text) {
 		return nil
@@ -71,7 +71,7 @@ func (b *Batch) join(fields []string, columns []int) string {
 
 // keep copies a record into the batch.
 func (b *Batch) keep(record []byte) string {
-	b.joined = append(slices.Grow(b.joined, len(record)+Padding), record...)
+	b.joined = append(slices.Grow(b.joined, len(record)+padding), record...)
 	return view(b.joined[len(b.joined)-len(record):])
 }
 

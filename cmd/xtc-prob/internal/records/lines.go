@@ -43,7 +43,7 @@ func (l *lineReader) next(b *Batch) error {
 	b.reset()
 	held := len(l.unfinished)
 	for start := 0; l.err == nil; {
-		if b.reserve(held+readSize+Padding) != nil {
+		if b.reserve(held+readSize+padding) != nil {
 			l.err = fmt.Errorf("out of memory after %d bytes of the line", held)
 			break
 		}

@@ -30,7 +30,7 @@ func findAll(text []byte, wanted byte, offsets *[scanSize + scanSlack]uint32) in
 }
 
 // blanksOf has a bit for each of 64 bytes that is a space, tab or LF, or is past the end of the
-// text. The text must be the rest of a record, which has Padding bytes after it.
+// text. The text must be the rest of a record, which has padding bytes after it.
 func blanksOf(text string) uint64 {
 	blanks := ^uint64(0) << len(text)
 	if hasScanKernels && cpu.HasKernels() {

@@ -3,7 +3,6 @@ package saved
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
-	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 // A Destination is a file that a command will replace. Its directory has been found fit for that.
@@ -83,36 +81,6 @@ func isOpenAs(file fs.FileInfo, stream *os.File) bool {
 	status, err := stream.Stat()
 	return err == nil && os.SameFile(file, status)
 }
-
-// startOf returns enough of a regular file to tell what it holds.
-func startOf(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, core.StartSize))
-}
-
-func isSaved(start []byte) bool { return core.IsStored(start) || table.Is(start) }
-
-// startOfRegular is empty for any other kind of file, since reading would use up a pipe.
-func startOfRegular(path string) []byte {
-	if status, err := os.Stat(path); err != nil || !status.Mode().IsRegular() {
-		return nil
-	}
-	start, _ := startOf(path)
-	return start
-}
-
-// IsSaved reports whether path is a regular file that holds a filter, sketch or table.
-func IsSaved(path string) bool { return isSaved(startOfRegular(path)) }
-
-// IsLive reports whether path is a file that programs share, and change in place.
-func IsLive(path string) bool { return core.IsLive(startOfRegular(path)) }
-
-// IsPacked reports whether the saved sketch at path has the packed form.
-func IsPacked(path string) bool { return core.IsPacked(startOfRegular(path)) }
 
 // directoryOf does not clean the path as filepath.Dir does, since ".." may follow a link.
 func directoryOf(path string) string {
