@@ -305,9 +305,9 @@ int xtc_hll_info(const xtc_hll_t *h, xtc_hll_info_t *info);
 
 /* ---- Combining: xtc_prob_combine(3) ---- */
 
-/* Adds the keys of src to dst. They must have the same size, probes, layout, hash and seed. */
+/* Adds the keys of src to dst. Layout, hash, seed and, for bits, size and probes must match. */
 int xtc_bloom_merge(xtc_bloom_t *dst, const xtc_bloom_t *src);
-/* Keeps in dst only the bits that are also set in src. */
+/* Keeps in dst only the bits or fingerprints that src has too. */
 int xtc_bloom_intersect(xtc_bloom_t *dst, const xtc_bloom_t *src);
 /* Merges all of srcs or none, on at most `threads` threads. No other function starts a thread. */
 int xtc_hll_merge_many(xtc_hll_t *dst, const xtc_hll_t *const *srcs, size_t n, unsigned threads);
@@ -320,21 +320,21 @@ int xtc_hll_fold(const xtc_hll_t *h, int lower_precision, xtc_hll_t **out);
 size_t xtc_bloom_export_size(const xtc_bloom_t *b);
 /* Writes the filter to buf. Fails with XTC_E_RANGE if cap is too small. */
 int xtc_bloom_export(const xtc_bloom_t *b, void *buf, size_t cap, size_t *written);
-/* Makes a filter from exactly the bytes of an export. */
+/* Makes a filter from exactly the bytes of an export, or copies one from shared memory. */
 int xtc_bloom_import(const void *buf, size_t len, xtc_bloom_t **out);
 /* Replaces the file with the filter's export, atomically and durably. */
 int xtc_bloom_save(const xtc_bloom_t *b, const char *path);
-/* Makes a filter from a saved file. */
+/* Makes a private filter from a saved or shared file. */
 int xtc_bloom_load(const char *path, xtc_bloom_t **out);
 /* Returns the number of bytes that xtc_hll_export would write now. */
 size_t xtc_hll_export_size(const xtc_hll_t *h);
 /* Writes the sketch to buf. Fails with XTC_E_RANGE if cap is too small. */
 int xtc_hll_export(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
-/* Makes a sketch from exactly the bytes of an exported or packed one. */
+/* Makes a sketch from exactly the bytes of an exported or packed one, or from shared memory. */
 int xtc_hll_import(const void *buf, size_t len, xtc_hll_t **out);
 /* Replaces the file with the sketch's export, atomically and durably. */
 int xtc_hll_save(const xtc_hll_t *h, const char *path);
-/* Makes a sketch from a file that holds an exported or packed one. */
+/* Makes a private sketch from a file that holds an exported, packed or shared one. */
 int xtc_hll_load(const char *path, xtc_hll_t **out);
 
 /* ---- The packed form, and stored bytes: xtc_prob_pack(3) ---- */
@@ -343,7 +343,7 @@ int xtc_hll_load(const char *path, xtc_hll_t **out);
 size_t xtc_hll_pack_size(const xtc_hll_t *h);
 /* Writes the sketch in a compact form, which drops the flags and the count of additions. */
 int xtc_hll_pack(const xtc_hll_t *h, void *buf, size_t cap, size_t *written);
-/* Merges an exported or packed sketch into dst, all or nothing. Its precision may be higher. */
+/* Merges what xtc_hll_import takes into dst, all or nothing. Its precision may be higher. */
 int xtc_hll_merge_bytes(xtc_hll_t *dst, const void *buf, size_t len);
 /* Reads a stored filter's options from its first 64 bytes. size and allocator do not change. */
 int xtc_bloom_peek(const void *buf, size_t len, xtc_bloom_opts_t *opts);
