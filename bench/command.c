@@ -127,7 +127,7 @@ void bench_command(void)
 	struct program gzip[] = {{.name = "count", {COMMAND, "count", GZIP_TEXT}},
 	                         {.name = "zcat", {"zcat", GZIP_TEXT}}};
 	bool has_runiq = is_installed("runiq");
-	struct text text;
+	struct text text = {0};
 
 	open_text(&text, GO_TEXT);
 	for (int round = 0; round < 5; round++) {
@@ -147,7 +147,7 @@ void bench_command(void)
 
 void bench_command_tenfold(void)
 {
-	struct text once, tenfold;
+	struct text once = {0}, tenfold = {0};
 
 	open_text(&once, GO_TEXT);
 	open_text(&tenfold, TENFOLD_TEXT);
