@@ -17,6 +17,8 @@ const (
 	// ChunkSize is the unit of streaming and of the checksum. Any exported sketch fits in one.
 	ChunkSize = 1 << 18
 
+	concurrentFlag = 1 // of every kind
+
 	latestVersion = 3
 )
 

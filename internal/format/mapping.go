@@ -37,6 +37,17 @@ func createPlaced(path file.Path, header *Header, allocator mem.Allocator) unix.
 	return errno
 }
 
+// holdsPlaced reports whether path is a readable file of placed memory.
+func holdsPlaced(path file.Path) bool {
+	var start [len(placedMagic)]byte
+	source, _, errno := file.Open(path)
+	if errno == 0 {
+		errno = source.Read(start[:])
+		source.Close()
+	}
+	return errno == 0 && string(start[:]) == placedMagic
+}
+
 func mapped(mapping file.Mapping, errno unix.Errno) (file.Mapping, errs.Code, unix.Errno) {
 	if errno == unix.ENOMEM {
 		return nil, errs.NoMemory, 0

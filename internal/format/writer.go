@@ -39,7 +39,9 @@ func ToFile(path file.Path, allocator mem.Allocator) Writer {
 func (w *Writer) Begin(header *Header) {
 	w.left, w.Size = header.PayloadSize, header.PayloadSize+Overhead
 	if w.path != nil {
-		w.createDraft()
+		if w.createDraft(); w.code == errs.OK && header.Flags&concurrentFlag != 0 && holdsPlaced(w.path) {
+			w.code = errs.Exists // It may be the handle's own file, to which others are adding.
+		}
 	} else if uint64(len(w.space)) < w.Size {
 		w.code = errs.Range
 	}

@@ -61,6 +61,23 @@ static void check_refused(const struct variant *options, enum kind kind, int cod
 	free(after.data);
 }
 
+TEST(open_file_is_not_replaced_by_saving_its_handle, ANYWHERE)
+{
+	enter_scratch();
+	EACH_VARIANT (v, BOTH | ONE_HASH) {
+		if (v.flags & XTC_HLL_SPARSE)
+			continue;
+		struct subject s = opened(&v, v.kind);
+
+		CHECK_EQ(save(s, path), XTC_E_EXIST);
+		CHECK_OK(save(s, "snapshot"));
+		add_range(s, 0, 500);
+		destroy(s);
+		check_file_holds(v, 500);
+		CHECK_OK(unlink(path));
+	}
+}
+
 TEST(open_keeps_keys_over_a_restart_and_shares_them_at_once, ANYWHERE)
 {
 	const int descriptors = open_descriptors();
