@@ -56,4 +56,8 @@ test_build_for_a_newer_cpu_than_this_one() {
 	"$GO" version -m build/libxtc_prob.so | grep GOAMD64=v4
 }
 
+test_the_postgres_extension_refuses_the_go_runtime() {
+	fails_with 'needs RUNTIME=direct' make -C "$ROOT" postgres RUNTIME=go
+}
+
 run_tests
