@@ -222,7 +222,7 @@ static double peak_per_key(const struct contender *c, uint64_t from, uint64_t to
 			if (keys >= from)
 				worst = fmax(worst, (peak_resident_bytes() - before) / keys);
 		}
-		_exit(write(report[1], &worst, sizeof(worst)) != sizeof(worst));
+		_exit(write(report[1], &worst, sizeof(worst)) == sizeof(worst) ? 0 : 1);
 	}
 	close(report[1]);
 	require(read(report[0], &worst, sizeof(worst)) == sizeof(worst), "the peak");

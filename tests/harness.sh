@@ -62,7 +62,7 @@ run_tests() {
 		else
 			failed=1
 			echo "--- FAIL: $group/$name"
-			tail -n 60 "$scratch/log" | sed 's/^/    /'
+			grep -v '^--- SKIP' "$scratch/log" | tail -n 60 | sed 's/^/    /'
 		fi
 	done
 	[ -n "$names" ] && [ $failed -eq 0 ]
