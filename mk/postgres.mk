@@ -1,10 +1,10 @@
 # The PostgreSQL extension: see docs/postgres.md. No other target needs it.
 # make postgres                      builds it for the server that PG_CONFIG names
-# make install-postgres              installs it there; uninstall-postgres removes it
+# make install-postgres              installs it there, or under DESTDIR; uninstall-postgres removes it
 # make check-postgres [TESTS='...']  runs contrib/postgres/tests/sql on a temporary server
 # make check-postgres-upgrade        updates a database that release 1.1.0 made
 # make run-cluster [FILE=text]       counts distinct lines across two temporary shards
-# make bench-postgres [ROWS=5000000] compares it with count(DISTINCT) and postgresql-hll
+# make bench-postgres [ROWS=5000000] compares it with count(DISTINCT) and postgresql-hll, which it needs
 
 PG_CONFIG ?= pg_config
 POSTGRES := $(abspath $(BUILD))/postgres
