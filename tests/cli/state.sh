@@ -100,6 +100,17 @@ test_a_line_that_was_not_written_is_not_recorded() {
 	xtc-prob uniq --state seen text | cmp - text
 }
 
+test_a_closed_stream_is_an_error() {
+	seq 5 >text
+	exits 2 sh -c 'xtc-prob uniq --state seen text >&-'
+	grep 'standard output: bad file descriptor' err
+	exits 2 sh -c 'xtc-prob uniq --state seen text <&- >&- 2>&-'
+	exits 2 sh -c 'xtc-prob build -o seen <&-'
+	grep 'standard input: bad file descriptor' err
+	[ ! -e seen ]
+	xtc-prob build -o filter text <&- >&-
+}
+
 test_a_slow_reader_decides_whether_lines_are_recorded() {
 	echo a | xtc-prob uniq --state seen | { sleep 1.5; }
 	echo a | xtc-prob uniq --state seen | { sleep 1.5 && cat; } | grep a
