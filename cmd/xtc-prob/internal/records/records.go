@@ -103,7 +103,7 @@ func (p *Parser) Reader(in *Input) *Reader {
 	}
 	var text io.Reader = in
 	if isUTF16(in.head) {
-		text = fromUTF16(text)
+		text = fromUTF16(text, in.head)
 	}
 	return p.newReader(in.Name, &crTranslator{Reader: p.withoutHoles(text, !in.source.regular)})
 }

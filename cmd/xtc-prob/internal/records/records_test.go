@@ -135,6 +135,19 @@ func TestAStrayNULNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestInvalidUTF16NamesItsLine(t *testing.T) {
+	start := inUTF16(binary.LittleEndian, "\ufefff\ufffdg\npear")
+	for _, rest := range []string{"x", "\xfd", "\x3c\xd8", "\x3c\xd8\n\x00", "\x50\xdf\n\x00", "\x50\xdf\x3c\xd8"} {
+		wantError(t, read(t, Options{}, start+rest), "in: line 2: the UTF-16 text is cut short or damaged")
+	}
+}
+
+func TestUTF16MayHoldTheReplacementCharacter(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		wantKeys(t, Options{}, inUTF16(order, "\ufeff\ufffd\n🍐\ufffdr"), "\ufffd", "🍐\ufffdr")
+	}
+}
+
 func TestLongLines(t *testing.T) {
 	var lines []string
 	for _, length := range []int{readSize - 1, readSize, 0, readSize + 1, 2 * readSize, 1, 9 * readSize, 3} {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The readers here turn text as people have it into UTF-8 with LF endings. Ordinary text passes
@@ -22,12 +24,43 @@ const (
 var errNUL = errors.New("a NUL byte, so this may be UTF-16 without a byte-order mark, UTF-32, " +
 	"or an archive such as zip: convert it, or use -z for records that end in NUL, or -a for NUL as data")
 
+var errUTF16 = errors.New("the UTF-16 text is cut short or damaged")
+
 func isUTF16(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
 }
 
-func fromUTF16(r io.Reader) io.Reader {
-	return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(r)
+// fromUTF16 leaves the byte-order mark in the text, for the lineReader to drop.
+func fromUTF16(r io.Reader, head []byte) io.Reader {
+	order := unicode.BigEndian
+	if head[0] == 0xff {
+		order = unicode.LittleEndian
+	}
+	utf16 := unicode.UTF16(order, unicode.IgnoreBOM)
+	return transform.NewReader(r, strictDecoder{utf16.NewDecoder(), utf16.NewEncoder()})
+}
+
+// A strictDecoder fails at a character that does not encode back to its input. The library writes U+FFFD
+// for whatever is not valid, which would give different lines the same key.
+type strictDecoder struct {
+	transform.Transformer
+	encoder *encoding.Encoder
+}
+
+func (d strictDecoder) Transform(out, in []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = d.Transformer.Transform(out, in, atEOF)
+	if !bytes.Contains(out[:written], []byte("\ufffd")) {
+		return written, read, err
+	}
+	valid := 0
+	for _, character := range bytes.Split(out[:written], nil) {
+		encoded, _ := d.encoder.Bytes(character)
+		if !bytes.HasPrefix(in, encoded) {
+			return valid, read, errUTF16
+		}
+		valid, in = valid+len(character), in[len(encoded):]
+	}
+	return written, read, err
 }
 
 // A holeSkipper drops the runs of NULs that copytruncate or a crash leaves in a log. It fails at
