@@ -25,7 +25,7 @@ type compression struct {
 }
 
 var compressions = []compression{
-	{"gzip", []string{"\x1f\x8b"}, func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"gzip", []string{"\x1f\x8b"}, func(r io.Reader) (io.Reader, error) { return &gzipMembers{in: bufio.NewReader(r)}, nil }},
 	// Text can start with BZh, so these include the mark of the first block, or of the end.
 	{"bzip2", []string{"BZh?1AY&SY", "BZh?\x17rE8P\x90"},
 		func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }},
@@ -34,6 +34,38 @@ var compressions = []compression{
 	{"zstd", []string{"\x28\xb5\x2f\xfd", "?\x2a\x4d\x18"}, func(r io.Reader) (io.Reader, error) {
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(largestWindow))
 	}},
+}
+
+// gzipMembers reads one member at a time. The library would hold back the end of each until the next
+// had arrived, and refuse the zeros with which tapes and dd fill a block.
+type gzipMembers struct {
+	in     *bufio.Reader
+	member gzip.Reader
+	isOpen bool
+}
+
+func (g *gzipMembers) Read(p []byte) (n int, err error) {
+	if !g.isOpen {
+		err = g.openNext()
+	} else if n, err = g.member.Read(p); err == io.EOF {
+		g.isOpen, err = false, nil
+	}
+	return n, err
+}
+
+func (g *gzipMembers) openNext() (err error) {
+	for first := byte(0); first == 0; {
+		if first, err = g.in.ReadByte(); err != nil {
+			return err
+		}
+	}
+	g.in.UnreadByte()
+	if err = g.member.Reset(g.in); err == io.EOF { // inside a name or comment of the header
+		return io.ErrUnexpectedEOF
+	}
+	g.member.Multistream(false)
+	g.isOpen = true
+	return err
 }
 
 // compressionOf returns nil if the head has no signature.
@@ -54,71 +86,27 @@ func compressionOf(head []byte) *compression {
 	return nil
 }
 
-// A decompressor works on a goroutine of its own, some chunks ahead of its reader.
-type decompressor struct {
-	full, empty chan []byte
-	closed      chan struct{}
-	err         error // may be read once full is closed
-	chunk       []byte
-	given       int // of the chunk's bytes
-}
-
-func (c *compression) decompress(compressed *bufio.Reader) *decompressor {
-	const chunks = 8
-	d := &decompressor{full: make(chan []byte, chunks), empty: make(chan []byte, chunks), closed: make(chan struct{})}
-	for range chunks {
-		d.empty <- nil
-	}
+// decompress works on a goroutine of its own, until the data ends or the pipe is closed.
+func (c *compression) decompress(compressed io.Reader) *io.PipeReader {
+	out, in := io.Pipe()
 	go func() {
-		defer close(d.full)
-		if plain, err := c.open(compressed); err != nil {
-			d.err = c.explain(err)
-		} else if d.err = d.fill(plain); d.err != io.EOF {
-			d.err = c.explain(d.err)
+		plain, err := c.open(compressed)
+		if err == nil {
+			_, err = io.Copy(in, plain)
 		}
+		in.CloseWithError(c.explain(err))
 	}()
-	return d
+	return out
 }
-
-func (d *decompressor) fill(plain io.Reader) error {
-	for {
-		select {
-		case <-d.closed:
-			return io.EOF
-		case chunk := <-d.empty:
-			chunk = slices.Grow(chunk[:0], readSize)[:readSize]
-			n, err := plain.Read(chunk)
-			if d.full <- chunk[:n]; err != nil {
-				return err
-			}
-		}
-	}
-}
-
-func (d *decompressor) Read(p []byte) (int, error) {
-	for d.given == len(d.chunk) {
-		next, ok := <-d.full
-		if !ok {
-			return 0, d.err
-		}
-		if d.chunk != nil {
-			d.empty <- d.chunk
-		}
-		d.chunk, d.given = next, 0
-	}
-	n := copy(p, d.chunk[d.given:])
-	d.given += n
-	return n, nil
-}
-
-func (d *decompressor) close() { close(d.closed) }
 
 func (c *compression) explain(err error) error {
 	switch {
-	case errors.Is(err, errShrank), errors.As(err, new(syscall.Errno)):
+	case err == nil, errors.Is(err, errShrank), errors.As(err, new(syscall.Errno)):
 		return err
 	case err == io.EOF, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, xz.ErrBuf):
 		return fmt.Errorf("the %s data is cut short", c.name)
+	case errors.Is(err, gzip.ErrHeader):
+		return errors.New("the gzip data is followed by other bytes, or has a damaged header")
 	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return fmt.Errorf("the %s data needs a window over the limit of %s: decompress it with %[1]s", c.name, sizeName(largestWindow))
 	}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"compress/gzip"
 	"encoding/binary"
 	"hash/crc32"
 	"os"
@@ -21,6 +22,14 @@ func compressedFiles(t testing.TB) map[string]string {
 		files[name] = string(file)
 	}
 	return files
+}
+
+func inGzip(text string) string {
+	var out strings.Builder
+	w := gzip.NewWriter(&out)
+	w.Write([]byte(text))
+	w.Close()
+	return out.String()
 }
 
 func numbers() (lines []string) {
@@ -52,6 +61,11 @@ func TestCompressedDataThatIsCutShort(t *testing.T) {
 	}
 }
 
+func TestGzipThatEndsInsideAFileName(t *testing.T) {
+	const header = "\x1f\x8b\x08\x08\x00\x00\x00\x00\x00\x03access.l"
+	wantError(t, read(t, Options{}, inGzip("a\n")+header), "line 2: the gzip data is cut short")
+}
+
 func TestDamagedCompressedData(t *testing.T) {
 	for name, file := range compressedFiles(t) {
 		damaged := []byte(file)
@@ -62,6 +76,11 @@ func TestDamagedCompressedData(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestZerosAfterGzipAreSkipped(t *testing.T) {
+	wantKeys(t, Options{}, inGzip("a\n")+nuls(1)+inGzip("")+inGzip("b\n")+nuls(512), "a", "b")
+	wantError(t, read(t, Options{}, inGzip("a\n")+nuls(512)+"some plain text\n"), "line 2: the gzip data is followed by other bytes")
 }
 
 func TestAHugeWindowIsRefused(t *testing.T) {

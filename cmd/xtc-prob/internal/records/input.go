@@ -20,7 +20,7 @@ type Input struct {
 	Name string
 
 	source       source
-	decompressor *decompressor // nil unless the input is compressed
+	decompressor *io.PipeReader // nil unless the input is compressed
 	bytes        *bufio.Reader
 	head         []byte
 }
@@ -93,7 +93,7 @@ func (in *Input) BytesRead() int64 { return in.source.done }
 // Close leaves standard input open, since it may be named again.
 func (in *Input) Close() {
 	if in.decompressor != nil {
-		in.decompressor.close()
+		in.decompressor.Close()
 	}
 	if in.source.file != os.Stdin {
 		in.source.file.Close()

@@ -162,6 +162,7 @@ func TestAPipeStreams(t *testing.T) {
 	for text, o := range map[string]Options{
 		"a\n": {}, "a\r\n": {}, "a\x00": {ZeroTerminated: true}, "b a\n": {Fields: "2"},
 		"title\nx;y\na;b\n\n": {CSV: true, Fields: "x"}, inUTF16(binary.LittleEndian, "\ufeffa\n"): {},
+		inGzip("a\n"): {},
 	} {
 		out, pipe := io.Pipe()
 		go pipe.Write([]byte(text))
