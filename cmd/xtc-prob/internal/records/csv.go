@@ -66,9 +66,13 @@ func (c *csvReader) readRecord(b *Batch) error {
 	case len(fields) > c.width && !allBlank(fields[c.width:]):
 		return c.feed.fault(fmt.Errorf("the record has %d fields, but the header has only %s: "+
 			"is a separator not quoted, or is that row a title?", len(fields), describe(c.header[:c.width])))
-	case c.width == 1 && c.isLaterHeader():
-		return c.feed.fault(fmt.Errorf("this row looks like the header, but so does %q above it: "+
-			"remove that title", c.headerText))
+	case c.looksLikeHeader(fields):
+		remedy := "give every column a name"
+		if c.picker.parser.hasNames() {
+			remedy = "choose the fields by number"
+		}
+		return c.feed.fault(fmt.Errorf("this row looks like the header, but so does %.200q above it: "+
+			"remove that if it is a title, or else %s", c.headerText, remedy))
 	default:
 		// Without -f, the key is every column, and a short row ends in empty ones.
 		for c.picker.parser.key == nil && len(fields) < c.width {
@@ -80,16 +84,35 @@ func (c *csvReader) readRecord(b *Batch) error {
 	return nil
 }
 
-// isLaterHeader finds out that a title which is just a field's name was taken for a header of one
-// column, where the real one has a separator that was not tried.
-func (c *csvReader) isLaterHeader() bool {
+// looksLikeHeader reports whether an early row may be the real header, so that the row which was taken
+// for it may be a title. Data can hold a field's name too, but then mostly beside a number or date.
+func (c *csvReader) looksLikeHeader(row []string) bool {
 	p := c.picker.parser
-	if c.feed.line > mostTitleLines+1 || p.options.Separator != "" || !p.hasNames() {
+	if c.feed.line > mostTitleLines+1 {
 		return false
 	}
-	cells := strings.FieldsFunc(string(c.feed.record()), func(r rune) bool { return strings.ContainsRune(usualSeparators, r) })
-	return len(cells) > 1 && p.namesNotIn(cells) == nil
+	if len(row) == 1 && p.hasNames() && p.options.Separator == "" { // a title does not show the separator
+		row = strings.FieldsFunc(row[0], func(r rune) bool { return r != c.rows.Comma && strings.ContainsRune(usualSeparators, r) })
+	}
+	isWider, hasNumber := filledWidth(row) > filledWidth(c.header), slices.ContainsFunc(row, startsWithDigit)
+	switch {
+	case !p.hasNames():
+		return isWider && !hasNumber
+	case c.width == 1 && !isWider && c.picker.tally.hadFields: // a list of words may well hold its own name
+		return false
+	}
+	return p.namesNotIn(row) == nil && (isWider || !hasNumber)
 }
+
+// filledWidth leaves out the blank fields at the end.
+func filledWidth(row []string) int {
+	for len(row) > 0 && isBlank(row[len(row)-1]) {
+		row = row[:len(row)-1]
+	}
+	return len(row)
+}
+
+func startsWithDigit(field string) bool { return strings.IndexFunc(field, unicode.IsDigit) == 0 }
 
 // parse reads the row at the start of the feed. An empty line has no fields.
 func (c *csvReader) parse() ([]string, error) {
@@ -102,7 +125,7 @@ func (c *csvReader) parse() ([]string, error) {
 	case errors.Is(err, csv.ErrBareQuote):
 		err = c.feed.fault(errors.New("a quote stands inside a field that is not quoted: is the separator right?"))
 	case errors.Is(err, csv.ErrQuote):
-		err = c.feed.fault(errors.New("a quoted field is not closed, or has text after its closing quote"))
+		err = c.feed.fault(errors.New("a quoted field is not closed, or has text after its closing quote: is the separator right?"))
 	}
 	return fields, err
 }

@@ -75,6 +75,29 @@ func TestBadCSV(t *testing.T) {
 	}
 }
 
+func TestATitleIsNotTakenForTheHeader(t *testing.T) {
+	for _, c := range []struct{ fields, text string }{
+		{"id", "Grouped by,id\n\nid,page\nann,/a\n"},
+		{"id", "Key,ID,,\nDate,Monday,,\nid,page,2025,2026\nann,/a,1,2\n"},
+		{"id", "id,report,all\nDate,Monday,noon\nid,page\nann,/a\n"},
+		{"id", "Visits, id\n\npage;id\n/a;ann\n"},
+		{"id", "ID\n\nid\nann\n"},
+		{"1", "Report,2026-12-01,\n,,\nid,page,time\nann,/a,1\n"},
+		{"", "Report,2026-12-01,\n,,\nid,page,time\nann,/a,1\n"},
+	} {
+		wantError(t, read(t, Options{CSV: true, Fields: c.fields}, c.text), "line 3: this row looks like the header")
+	}
+}
+
+func TestDataIsNotTakenForTheHeader(t *testing.T) {
+	wantKeys(t, Options{CSV: true, Fields: "word"}, "word,count\nword,5\n", "word")
+	wantKeys(t, Options{CSV: true, Fields: "page"}, "day,type,page\n2026-12-01,page,/a\n", "/a")
+	wantKeys(t, Options{CSV: true, Fields: "page"}, "tags,page\nnew;page,/a\n", "/a")
+	wantKeys(t, Options{CSV: true, Fields: "word"}, "word\nfig\n\"a, word\"\n", "fig", "a, word")
+	wantKeys(t, Options{CSV: true, Fields: "1"}, "word,German\nword,Wort\n", "word")
+	wantKeys(t, Options{CSV: true, Fields: "1"}, "id,visits,\nann,5,a remark\n", "ann")
+}
+
 type endless string
 
 func (e endless) Read(p []byte) (int, error) {
