@@ -45,6 +45,14 @@ test_groups_are_escaped_in_both_outputs() {
 	prints '1\ta\\tb\\nc\\\\\t\n' count table
 }
 
+test_tables_may_be_joined_by_cat() {
+	printf 'id,page\nann,/a\n' | xtc-prob count --csv -f id --by page -o monday
+	printf 'id,page\nbob,/a\n' | xtc-prob count --csv -f id --by page -o tuesday
+	printf 'id,town\nbob,Rome\n' | xtc-prob count --csv -f id --by town -o towns
+	cat monday tuesday | prints '2\t/a\n' count
+	cat monday towns | refuses 'line 3: it is grouped by ."town"' count
+}
+
 test_info_describes_a_table() {
 	two_days
 	[ "$(field kind tue.tsv) $(field columns tue.tsv) $(field groups tue.tsv) $(field count tue.tsv)" = 'table field2 2 3' ]

@@ -41,7 +41,10 @@ func Read(r io.Reader) (*Table, error) {
 	var err error
 	for ; rows.Scan(); line++ {
 		if line == 1 {
-			err = t.readHeader(rows.Bytes())
+			t.Columns, err = readHeader(rows.Bytes())
+		} else if bytes.HasSuffix(rows.Bytes(), []byte("\t"+signature)) { // as in tables that were joined by cat
+			columns, _ := readHeader(rows.Bytes())
+			err = t.MatchColumns(columns)
 		} else if len(rows.Bytes()) > 0 {
 			err = t.readRow(rows.Bytes())
 		}
@@ -75,15 +78,15 @@ func splitRows(data []byte, atEOF bool) (advance int, row []byte, err error) {
 	return bufio.ScanLines(data, false)
 }
 
-func (t *Table) readHeader(line []byte) error {
+func readHeader(line []byte) (columns []string, err error) {
 	if !Is(line) {
-		return errors.New("the last column of a table must be named " + signature)
+		return nil, errors.New("the last column of a table must be named " + signature)
 	}
 	header := headerOf(line)
 	for _, name := range header[:len(header)-1] {
-		t.Columns = append(t.Columns, string(unescape(name)))
+		columns = append(columns, string(unescape(name)))
 	}
-	return nil
+	return columns, nil
 }
 
 func (t *Table) readRow(line []byte) error {
