@@ -457,7 +457,6 @@ static const struct {
     {"network_eq", write_inet},
     {"numeric_eq", write_numeric},
     {"oideq", write_oid},
-    {"oidvectoreq", write_array},
     {"pg_lsn_eq", write_int64},
     {"range_eq", write_range},
     {"record_eq", write_row},

@@ -52,7 +52,7 @@ SELECT result.* FROM unnest(ARRAY[
               pick(a, 'null', 'true', 'false', '1', '1.0', '"1"', '""', '"n"', '[]', '{}', '["a", "b"]', '{"a": "b"}'))::jsonb $$,
     $$ pick(a, '{}', '{NULL}', '{0}', '{1,2}', '[0:1]={1,2}', '[1:2]={1.0,2}', '{{1,2}}', '{{1},{2}}', '{1,NULL}', '{NULL,1}')::numeric[] $$,
     $$ ARRAY[pick(a, '', 'a', 'ab', NULL), pick(b, '', 'b', 'ab', NULL)] $$,
-    $$ pick(a, '', '1', '1 2', '2 1')::oidvector $$,
+    $$ pick(a, '', '1', '1 2', '2 1')::int2vector $$,
     $$ (pick(a, '', 'a', 'ab', NULL), pick(b, '', 'b', 'ab', NULL))::pair $$,
     $$ int4range(nullif(c, 0), nullif(b, 5) + 2, pick(a, '[]', '[)', '(]', '()')) $$,
     $$ numrange(round(nullif(c, 0), a / 4), nullif(b, 5) + 2, pick(a, '[]', '[)', '(]', '()')) $$,
@@ -89,6 +89,8 @@ SELECT xtc_count_distinct('a'::tsvector);
 \set VERBOSITY terse
 SELECT xtc_count_distinct((1, point(0, 0)));
 SELECT xtc_hll_agg('{}'::tsquery[]);
+-- These two are equal, although as arrays they have different bounds.
+SELECT xtc_count_distinct(v) FROM (VALUES ('1 2'), (ARRAY[1, 2]::oidvector)) t(v);
 SELECT xtc_hll_add(NULL, (1, NULL::tsvector));
 CREATE TYPE pg_temp.amount AS (value numeric);
 CREATE TYPE pg_temp.by_image AS RANGE (subtype = pg_temp.amount, subtype_opclass = record_image_ops);
