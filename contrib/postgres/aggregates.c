@@ -8,6 +8,7 @@
 #include "fmgr.h"
 #include "nodes/execnodes.h"
 #include "optimizer/optimizer.h"
+#include "parser/parsetree.h"
 #include "utils/syscache.h"
 
 #include "key.h"
@@ -54,11 +55,44 @@ static bool has_step(Oid aggregate, Oid step)
 	       GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtransfn, ObjectIdGetDatum(aggregate));
 }
 
+static const Plan *first_input(const Plan *plan)
+{
+	if (IsA(plan, Append))
+		return linitial(((Append *)plan)->appendplans);
+	if (IsA(plan, MergeAppend))
+		return linitial(((MergeAppend *)plan)->mergeplans);
+	return outerPlan(plan);
+}
+
+/*
+ * If a query groups or sorts by an expression, such as a parameter, the planner passes its value up
+ * as a Var without a varnosyn. This follows such a Var down the plan to that expression.
+ */
+static bool is_column(const Plan *plan, Node *value)
+{
+	if (castNode(Var, value)->varnosyn != 0)
+		return true;
+	while (IsA(value, Var) && ((Var *)value)->varno == OUTER_VAR &&
+	       (plan = first_input(plan)) != NULL)
+		value = (Node *)get_tle_by_resno(plan->targetlist, ((Var *)value)->varattno)->expr;
+	return contain_var_clause(value);
+}
+
+static bool reads_a_column(FunctionCallInfo fcinfo, Node *argument)
+{
+	const List *variables = pull_var_clause(argument, 0);
+	ListCell *cell;
+	foreach (cell, variables)
+		if (is_column(((PlanState *)fcinfo->context)->plan, lfirst(cell)))
+			return true;
+	return false;
+}
+
 static bool precision_reads_a_column(FunctionCallInfo fcinfo)
 {
 	const Aggref *aggregate = AggGetAggref(fcinfo);
 	if (aggregate != NULL)
-		return contain_var_clause(lsecond(aggregate->args));
+		return reads_a_column(fcinfo, lsecond(aggregate->args));
 	if (AggCheckCallContext(fcinfo, NULL) != AGG_CONTEXT_WINDOW)
 		return false;
 
@@ -67,7 +101,7 @@ static bool precision_reads_a_column(FunctionCallInfo fcinfo)
 	foreach (cell, ((WindowAggState *)fcinfo->context)->funcs) {
 		const WindowFunc *call = ((WindowFuncExprState *)lfirst(cell))->wfunc;
 		if (has_step(call->winfnoid, fcinfo->flinfo->fn_oid) &&
-		    contain_var_clause(lsecond(call->args)))
+		    reads_a_column(fcinfo, lsecond(call->args)))
 			return true;
 	}
 	return false;

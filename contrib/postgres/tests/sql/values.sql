@@ -53,3 +53,25 @@ EXECUTE counts(15);
 SELECT xtc_count_distinct(visitor, 15) OVER (), corr(visitor, site) OVER () IS NOT NULL AS corr,
        lag(visitor, site) OVER ()
 FROM visits LIMIT 1;
+
+-- A parameter remains one if the query also groups by it, in each shape of plan.
+CREATE TEMP TABLE days (day int, visitor int) PARTITION BY HASH (visitor);
+CREATE TEMP TABLE days0 PARTITION OF days FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TEMP TABLE days1 PARTITION OF days FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+INSERT INTO days SELECT 1, generate_series(1, 10);
+PREPARE grouped(int) AS SELECT day, $1, xtc_count_distinct(visitor, $1) FROM days GROUP BY 1, 2;
+EXECUTE grouped(12);
+CREATE INDEX ON days (day);
+SET enable_hashagg = off;
+SET enable_sort = off;
+EXECUTE grouped(12);
+PREPARE windowed(bigint) AS
+SELECT xtc_count_distinct(visitor, $1::int) OVER (PARTITION BY $1) FROM days LIMIT 1;
+EXECUTE windowed(12);
+
+-- A column remains one if it starts with a parameter, or if the query groups by an expression of it.
+\set VERBOSITY terse
+PREPARE united(int) AS SELECT xtc_count_distinct(visitor, site)
+FROM (SELECT visitor, $1 AS site FROM days UNION ALL TABLE visits) t GROUP BY site;
+EXECUTE united(12);
+SELECT xtc_count_distinct(visitor, day + 4) FROM days GROUP BY day + 4;
