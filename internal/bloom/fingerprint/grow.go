@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"math"
+	"slices"
 
 	"xtcprob/internal/mem"
 )
@@ -97,13 +98,23 @@ func (s *Set) grow(index int) bool {
 func (p *part) moveTo(slots []uint64, used []byte) {
 	if p.count > 0 {
 		clear(used)
-		for _, value := range p.slots {
-			if value == 0 {
+		size, mask := uint64(len(p.slots)), uint64(len(used)-1)
+		var fullFrom, fullTo uint64 // the latest run of full lines, which no value need cross again
+		// Values that have wrapped around the end come last, as in writeSorted, so that all stay in order.
+		for at, end := uint64(0), size+uint64(slices.Index(p.slots, 0)); at < end; at++ {
+			value := *mem.At(p.slots, at&(size-1))
+			if value == 0 || at-home(value, len(p.slots)) >= size {
 				continue
 			}
 			line := home(value, len(slots)) / lineSlots
-			for *mem.At(used, line) == lineSlots {
-				line = (line + 1) & uint64(len(used)-1)
+			if *mem.At(used, line) == lineSlots {
+				if line < fullFrom || line > fullTo {
+					fullFrom, fullTo = line, line
+				}
+				for used[fullTo&mask] == lineSlots {
+					fullTo++
+				}
+				line = fullTo & mask
 			}
 			*mem.At(slots, line*lineSlots+uint64(*mem.At(used, line))) = value
 			*mem.At(used, line)++

@@ -113,3 +113,28 @@ func TestCombiningWithoutMemoryChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestCrowdedValuesCombineWithOrWithoutScratch(t *testing.T) {
+	sums := crowdedSums(0, 6000)
+	src, want := newSet(t, mem.Allocator{}, sums[2000:]...), export(t, newSet(t, mem.Allocator{}, sums...))
+	for _, scratch := range []bool{true, false} {
+		arena := memtest.New(t)
+		s := newSet(t, arena.Allocator(), sums[:4000]...)
+		if s.reserve(0, 8000); !scratch {
+			arena.RefuseAfter(0)
+		}
+		before := arena.Requests()
+		if !s.Merge(src) || arena.Requests() == before || !slices.Equal(export(t, s), want) {
+			t.Errorf("wrong union after %d requests, with scratch %t", arena.Requests()-before, scratch)
+		}
+		checkHolds(t, s, sums)
+	}
+
+	full := newSet(t, mem.Allocator{}, sums[:10]...)
+	full.parts[0].markFullIf(true)
+	both := full.Intersection(src)
+	defer both.Free()
+	if !slices.Equal(export(t, both), export(t, src)) {
+		t.Error("a full part did not keep every value of the other")
+	}
+}

@@ -177,6 +177,81 @@ func TestMergeAndIntersectionEqualAdds(t *testing.T) {
 	})
 }
 
+// loaded is the set that is read from a payload with those ascending values in part 0.
+func loaded(t *testing.T, values []uint64) *Set {
+	payload := make([]byte, directorySize, PayloadSize(uint64(len(values))))
+	binary.LittleEndian.PutUint32(payload, uint32(len(values)))
+	for _, value := range values {
+		payload = binary.LittleEndian.AppendUint64(payload, value)
+	}
+	r := format.FromBuffer(nil)
+	s, code := Read(&r, payload, uint64(len(values)))
+	testkit.OK(t, code)
+	t.Cleanup(s.Free)
+	return s
+}
+
+// checkValues also searches for a few, to see that they lie where searches lead.
+func checkValues(t *testing.T, name string, s *Set, want []uint64) {
+	t.Helper()
+	got := make([]byte, 8*s.Count())
+	s.parts[0].writeSorted(got, 0)
+	if len(got) != 8*len(want) {
+		t.Fatalf("%s has %d values, not %d", name, len(got)/8, len(want))
+	}
+	for i, value := range want {
+		if binary.LittleEndian.Uint64(got[8*i:]) != value || i%(len(want)/10+1) == 0 && !s.Has(join(0, value)) {
+			t.Fatalf("%s has lost value %d", name, i)
+		}
+	}
+}
+
+// crowdedValues gives the ith of n ascending values, in ways that make long runs of slots.
+var crowdedValues = map[string]func(i, n uint64) uint64{
+	"one home":          func(i, n uint64) uint64 { return 1 + i },
+	"wrapping":          func(i, n uint64) uint64 { return i - n },
+	"an eighth of them": func(i, n uint64) uint64 { return 1<<63 + 1<<61/n*i },
+	"wrapping among others": func(i, n uint64) uint64 {
+		if i < n/8 {
+			return 1 + 1<<63/n*8*i
+		}
+		return i - n
+	},
+}
+
+// Searching for each of these values would pass over 2^40 slots or more, and outlast any test.
+func TestCombiningTakesLinearTimeForCrowdedValues(t *testing.T) {
+	const n = 3 << 20
+	for name, valueAt := range crowdedValues {
+		t.Run(name, func(t *testing.T) {
+			var all, left, right, shared []uint64
+			for i := range uint64(n) {
+				value := valueAt(i, n)
+				all = append(all, value)
+				if i%4 != 0 {
+					left = append(left, value)
+				}
+				if i%4 <= 1 {
+					right = append(right, value)
+				}
+				if i%4 == 1 {
+					shared = append(shared, value)
+				}
+			}
+			a, b, twin := loaded(t, left), loaded(t, right), newSet(t, mem.Allocator{})
+			both := a.Intersection(b)
+			defer both.Free()
+			if !twin.Merge(b) || !b.Merge(a) || !a.Merge(a) || !a.grow(0) {
+				t.Fatal("no memory")
+			}
+			checkValues(t, "the intersection", both, shared)
+			checkValues(t, "the copy", twin, right)
+			checkValues(t, "the union", b, all)
+			checkValues(t, "the grown set", a, left)
+		})
+	}
+}
+
 // A large part makes its neighbours grow too. The worst payload has just one in each block.
 func TestReadTakesMemoryInProportionToThePayload(t *testing.T) {
 	for slots := doubleFrom; slots <= 8*doubleFrom; slots *= 2 {

@@ -52,7 +52,7 @@ func (s *Set) Write(w *format.Writer) {
 // returns the last. The slots are nearly in order, so it sorts by insertion.
 func (p *part) writeSorted(out []byte, floor uint64) (last uint64) {
 	size, filled := uint64(len(p.slots)), 0
-	for at := home(floor, len(p.slots)); ; at++ {
+	for at := home(floor, len(p.slots)); len(out) > 0; at++ {
 		value := p.slots[at&(size-1)]
 		if value == 0 && filled == len(out) {
 			// No value has passed over an empty slot, so all the rest are larger.
@@ -73,6 +73,7 @@ func (p *part) writeSorted(out []byte, floor uint64) (last uint64) {
 		}
 		binary.LittleEndian.PutUint64(out[to:], value)
 	}
+	return floor
 }
 
 // A directory is a private copy of the stored one, which another process may change.
@@ -144,8 +145,7 @@ func (s *Set) fill(r *format.Reader, d *directory, chunk []byte) errs.Code {
 	}
 	for index := range s.parts {
 		p := &s.parts[index]
-		// The slot only moves forward, so even values that share one home take linear time.
-		for at, last := uint64(0), uint64(0); p.count < d.counts[index]; p.count++ {
+		for at, last := uint64(0), uint64(0); p.count < d.counts[index]; {
 			if len(chunk) == 0 {
 				chunk = r.Next()
 			}
@@ -156,14 +156,21 @@ func (s *Set) fill(r *format.Reader, d *directory, chunk []byte) errs.Code {
 			if value <= last {
 				return r.Refuse(format.Damaged)
 			}
-			mask := uint64(len(p.slots) - 1)
-			for at = max(at, home(value, len(p.slots))); p.slots[at&mask] != 0; {
-				at++
-			}
-			p.slots[at&mask] = value
-			at, last, chunk = at+1, value, chunk[8:]
+			at, last, chunk = p.addLargest(value, at), value, chunk[8:]
 		}
 		p.markFullIf(d.full[index])
 	}
 	return r.Verify()
+}
+
+// addLargest fills a part from ascending values. `at` is 0 for the first, and then what the last call
+// returned. It only moves forward, so even values that share one home take linear time.
+func (p *part) addLargest(value, at uint64) uint64 {
+	mask := uint64(len(p.slots) - 1)
+	for at = max(at, home(value, len(p.slots))); p.slots[at&mask] != 0; {
+		at++
+	}
+	p.slots[at&mask] = value
+	p.count++
+	return at + 1
 }
