@@ -57,7 +57,7 @@ func (s *Sketch) record(hash uint64) {
 	}
 }
 
-// recordDense stores the token before the register, as readPlacedTokens expects.
+// recordDense stores the token before the register, as readCheckedTokens expects.
 func (s *Sketch) recordDense(hash uint64) {
 	switch {
 	case s.form == registersOnly:

@@ -12,7 +12,7 @@ import (
 func (s *Sketch) StoredSize() uint64 { return uint64(s.plainSize()) + format.Overhead }
 
 func (s *Sketch) plainSize() (size int) {
-	if n, ok := s.tokenCount(); ok {
+	if n, complete, _ := s.countTokens(); complete {
 		_, size = codec.PlainTokens(n)
 		return size
 	}
@@ -66,7 +66,7 @@ func (s *Sketch) PackSize() int {
 	_, size := codec.PlainTokens(exactLimit)
 	if s.mayChange() {
 		size = max(size, 1<<s.precision())
-	} else if n, ok := s.tokenCount(); ok {
+	} else if n, complete, _ := s.countTokens(); complete {
 		_, size = codec.PlainTokens(n)
 	} else {
 		size = 1 << s.precision()

@@ -59,10 +59,22 @@ func (s *Sketch) absorbSparse(src *Sketch) bool {
 //go:noinline // to keep the buffer out of its callers' frames
 func (s *Sketch) absorbDense(src *Sketch) bool {
 	var list tokenList
-	if src.readEarlyTokens(&list) {
+	hasTokens := src.readEarlyTokens(&list)
+	if hasTokens && list.missing == 0 {
 		return s.absorbTokens(list.tokens())
 	}
-	return s.absorbRegistersOf(src)
+	if !s.makeDense() {
+		return false
+	}
+	if hasTokens {
+		// The same tokens will be missing here, until their keys are added again.
+		s.mayLackTokens.Store(true)
+		s.absorbTokens(list.tokens())
+	}
+	if s.mergeRegistersOf(src); !hasTokens {
+		s.forgetTokens()
+	}
+	return true
 }
 
 // absorbTokens adds distinct tokens, which may be in any order. It fails as absorb does.
@@ -92,18 +104,14 @@ func (s *Sketch) recordTokensDense(tokens tokenset.Cursor) {
 	}
 }
 
-func (s *Sketch) absorbRegistersOf(src *Sketch) bool {
-	if !s.makeDense() {
-		return false
-	}
+//go:noinline // to keep the buffer out of its callers' frames
+func (s *Sketch) mergeRegistersOf(src *Sketch) {
 	var buffer mem.Snapshot
 	for at := 0; at < len(src.registers); {
 		registers := src.array().Read(at, &buffer)
 		s.mergeRegisters(at, registers, src.precision())
 		at += len(registers)
 	}
-	s.forgetTokens()
-	return true
 }
 
 // mergeRegisters merges a stretch of another sketch's registers, which starts at index `at`. Both

@@ -1,15 +1,11 @@
 package hll
 
 import (
-	"sync/atomic"
-
 	"golang.org/x/sys/unix"
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hll/register"
-	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -133,71 +129,4 @@ func (s *Sketch) absorbPlaced(st *stored) (code errs.Code) {
 	}
 	src.Free()
 	return code
-}
-
-// readPlacedTokens is readEarlyTokens for a state whose tokens may be older or newer than its
-// registers, as after a power cut. The registers decide. A token that they lack is left out, and a
-// rank that no token explains gets a stand-in, so that no key is lost. If that takes many stand-ins,
-// the sketch is read as one without tokens.
-//
-//go:noinline // to keep the list out of its callers' frames
-func (s *Sketch) readPlacedTokens(list *tokenList) (ok bool) {
-	var found tokenList
-	// An add stores its token before its register. So a rank that came during the scan has its token
-	// by now, and only one that a second look does not explain is missing.
-	for before := -1; s.early.collect(&found, true); before = found.n {
-		if found.n <= before {
-			return ok
-		}
-		tokenset.SortShortList(found.tokens())
-		if ok = s.matchRegisters(found.tokens(), list); list.standIns == 0 {
-			return ok
-		}
-	}
-	return false
-}
-
-// matchRegisters lists those of the ascending tokens that the registers hold, and the stand-ins.
-func (s *Sketch) matchRegisters(tokens []uint32, list *tokenList) bool {
-	list.n, list.standIns = 0, 0
-	words := mem.View[uint64](s.registers)
-	for i := range words {
-		word := [1]uint64{atomic.LoadUint64(&words[i])}
-		if word[0] == 0 {
-			continue
-		}
-		register.ClearImpossible(word[:], s.precision())
-		for j, value := range mem.View[byte](word[:]) {
-			if value != 0 && !s.matchRegister(uint64(8*i+j), value, &tokens, list) {
-				return false
-			}
-		}
-	}
-	// In registers that are more crowded, one rank stands for several keys.
-	return list.standIns <= len(s.registers)/4
-}
-
-// matchRegister does so for one register, and takes from tokens all up to its own.
-func (s *Sketch) matchRegister(index uint64, value byte, tokens *[]uint32, list *tokenList) bool {
-	m, rankBits := uint64(len(s.registers)), 64-s.precision()
-	explained, previous := byte(0), uint32(0)
-	for ; len(*tokens) > 0 && hashOf((*tokens)[0])>>rankBits <= index; *tokens = (*tokens)[1:] {
-		token := (*tokens)[0]
-		at, alone := register.Split(hashOf(token), m)
-		if at == index && possibleToken(token) && token != previous && register.Merged(value, byte(alone)) == value {
-			if explained, previous = register.Merged(explained, byte(alone)), token; !list.add(token) {
-				return false
-			}
-		}
-	}
-	for rank := int(value/4) - register.LevelOffset; explained != value; rank-- {
-		hash := index<<rankBits | 1<<rankBits>>rank
-		_, alone := register.Split(hash, m)
-		if more := register.Merged(explained, byte(alone)); more != explained && register.Merged(value, more) == value {
-			if explained, list.standIns = more, list.standIns+1; !list.add(tokenOf(hash)) {
-				return false
-			}
-		}
-	}
-	return true
 }

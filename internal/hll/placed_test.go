@@ -134,8 +134,12 @@ func TestRegistersOverruleTokens(t *testing.T) {
 				// With few registers, a key can leave no mark that would show its token to be wrong.
 				countable := c.keys > exactLimit || precision == 14
 				for way, got := range readings(t, memory) {
-					if countable && got.Count() != want.Count() {
-						t.Errorf("%s, %+v, %+v: counts %d, not %d", way, o, c, got.Count(), want.Count())
+					count := want.Count()
+					if c.keys > c.tokens && (way == "export" || way == "pack") {
+						count = max(count, exactLimit+1) // These hold the registers alone.
+					}
+					if exact := got.Info().Exact; countable && (got.Count() != count || exact != (c.keys <= c.tokens)) {
+						t.Errorf("%s, %+v, %+v: counts %d, not %d; exact is %t", way, o, c, got.Count(), count, exact)
 					}
 					for _, lower := range []int{precision, estimate.MinPrecision} {
 						if !bytes.Equal(registersOf(t, got, lower), registersOf(t, want, lower)) {
@@ -143,12 +147,33 @@ func TestRegistersOverruleTokens(t *testing.T) {
 						}
 					}
 				}
-				if countable && s.Info().Exact != (c.keys <= c.tokens) {
-					t.Errorf("%+v, %+v: %+v", o, c, s.Info())
-				}
 				if common, _ := s.Intersection(want); c.keys > exactLimit && (common.Low > float64(want.Count()) || common.High < float64(want.Count())) {
 					t.Errorf("%+v, %+v: has %v in common with its own keys", o, c, common)
 				}
+			}
+		}
+	}
+}
+
+func TestKeysWithLostTokensCountOnceWhenAddedAgain(t *testing.T) {
+	for _, flags := range placedKinds {
+		o := Options{Precision: 14, Flags: flags}
+		s, memory := filledIn(t, o, 0, 60)
+		*s.early = *filled(t, o, 0, 50).early
+		all := readings(t, memory)
+		all["copy of a copy"] = testkit.Keep(all["copy"].Copy())(t)
+		all["fold"] = testkit.Keep(s.Fold(13))(t)
+		all["sparse"] = filled(t, Options{Precision: 14, Flags: Sparse}, 0, 0)
+		testkit.OK(t, all["sparse"].Merge(s))
+		for way, got := range all {
+			before := got.Count()
+			testkit.AddRange(got, 0, 60)
+			keepsTokens := way != "export" && way != "pack" && way != "sparse"
+			if exact := got.Info().Exact; got.Count() != before || exact != keepsTokens || exact && before != 60 {
+				t.Errorf("%s, flags %d: counts %d and then %d; exact is %t", way, flags, before, got.Count(), exact)
+			}
+			if got.Clear(); got.Count() != 0 || !got.Info().Exact {
+				t.Errorf("%s, flags %d: not as new once cleared", way, flags)
 			}
 		}
 	}

@@ -72,12 +72,15 @@ type Sketch struct {
 	// lost means that a sparse sketch dropped a key for want of memory.
 	lost bool
 	// placed means that the state is in the caller's memory: see placed.go.
-	placed      bool
-	indexBits   uint8 // the precision; small, since a program may hold millions of sparse sketches
-	flags       Flags
-	counterSalt atomic.Uint32
-	hasher      hashing.Hasher
-	secretUpTo8 uint64
+	placed bool
+	// The precision and the Flags are small, since a program may hold millions of sparse sketches.
+	indexBits, flags uint8
+	// mayLackTokens means that the registers may hold keys that the early tokens do not: the state
+	// is placed, or took keys from one that was. See readCheckedTokens.
+	mayLackTokens atomic.Bool
+	counterSalt   atomic.Uint32
+	hasher        hashing.Hasher
+	secretUpTo8   uint64
 
 	early    *earlyTokens // nil if the sketch began sparse
 	counters []counter    // nil unless the sketch is concurrent or placed
@@ -90,7 +93,7 @@ type Sketch struct {
 func (s *Sketch) precision() int { return int(s.indexBits) }
 
 // concurrent reports whether writers may race, and so must use atomic operations.
-func (s *Sketch) concurrent() bool { return s.flags == Concurrent }
+func (s *Sketch) concurrent() bool { return Flags(s.flags) == Concurrent }
 
 // mayChange reports whether other threads or handles can change the state, even during a call.
 func (s *Sketch) mayChange() bool { return s.concurrent() || s.placed }
@@ -103,7 +106,8 @@ func (s *Sketch) setForm(f form) {
 // resetHandle makes the handle that of an empty sketch.
 func (s *Sketch) resetHandle() {
 	s.kept, s.additions, s.lost = staleBits, 0, false
-	if s.flags == Sparse {
+	s.mayLackTokens.Store(s.placed)
+	if Flags(s.flags) == Sparse {
 		s.setForm(tokensOnly)
 	} else {
 		s.setForm(tokensAndRegisters)
@@ -125,7 +129,7 @@ func New(o Options) (*Sketch, errs.Code) {
 }
 
 func (s *Sketch) options() Options {
-	return Options{s.precision(), s.hasher.Kind, s.hasher.Seed, s.flags, s.Allocator()}
+	return Options{s.precision(), s.hasher.Kind, s.hasher.Seed, Flags(s.flags), s.Allocator()}
 }
 
 // Allocator is where the sketch gets its memory.
@@ -142,7 +146,7 @@ func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.Allocator().All
 
 // Clear makes the sketch as new. No other thread may be using it.
 func (s *Sketch) Clear() {
-	if s.resetHandle(); s.flags == Sparse {
+	if s.resetHandle(); Flags(s.flags) == Sparse {
 		s.regrow(mem.Block{})
 		return
 	}
@@ -175,7 +179,7 @@ func (o *Options) stateSize(placed bool) int {
 
 // bind fills in a new handle, and points it at a state that starts on a cache line.
 func (s *Sketch) bind(o *Options, state []byte, placed bool) {
-	s.flags, s.indexBits, s.hasher, s.placed = o.Flags, uint8(o.Precision), o.hasher(), placed
+	s.flags, s.indexBits, s.hasher, s.placed = uint8(o.Flags), uint8(o.Precision), o.hasher(), placed
 	s.secretUpTo8 = hashing.SecretUpTo8(o.Seed)
 	if s.resetHandle(); o.Flags == Sparse {
 		return

@@ -101,19 +101,12 @@ func (t *earlyTokens) insertAtomic(token uint32) {
 
 // A tokenList is stack space for the tokens of a small sketch.
 type tokenList struct {
-	buffer   [earlySlots]uint32
-	n        int
-	standIns int // those of the n that were made from registers: see readPlacedTokens
+	buffer  [earlySlots]uint32
+	n       int
+	missing int // further tokens that only the registers show: see readCheckedTokens
 }
 
 func (l *tokenList) tokens() []uint32 { return l.buffer[:l.n] }
-
-// add reports false if the token is one more than a sketch keeps.
-func (l *tokenList) add(token uint32) bool {
-	l.buffer[l.n] = token
-	l.n++
-	return l.n <= exactLimit
-}
 
 // collect lists the tokens in no order, or reports false if there have been too many to keep.
 func (t *earlyTokens) collect(list *tokenList, mayChange bool) bool {
