@@ -356,21 +356,28 @@ static void make_every_call(struct subject s, struct subject other)
 	destroy(folded);
 }
 
-TEST(placed_sketch_stays_in_bounds_while_another_process_damages_it, DIRECT)
+static void use_under_damage(uint32_t flags)
 {
 	enter_scratch();
-	EACH (flags, placeable) {
-		share_new_sketch(*flags);
-		pid_t vandal = start_child(scribble_until_killed);
-		while (sketch_info(shared.sketch).additions == 0)
-			usleep(20);
-		for (int round = 0; round < 50; round++) {
-			struct subject other =
-			    holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 30 * round);
-			make_every_call(shared, other);
-			destroy(other);
-		}
-		kill_child(vandal);
-		destroy(shared);
+	share_new_sketch(flags);
+	pid_t vandal = start_child(scribble_until_killed);
+	while (sketch_info(shared.sketch).additions == 0)
+		usleep(20);
+	for (int round = 0; round < 300; round++) {
+		struct subject other = holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 5 * round);
+		make_every_call(shared, other);
+		destroy(other);
 	}
+	kill_child(vandal);
+	destroy(shared);
+}
+
+TEST(placed_sketch_stays_in_bounds_while_another_process_damages_it, DIRECT)
+{
+	use_under_damage(0);
+}
+
+TEST(placed_sketch_stays_in_bounds_under_damage_if_concurrent_too, DIRECT)
+{
+	use_under_damage(XTC_PROB_CONCURRENT);
 }

@@ -11,7 +11,7 @@ enum {
 	BATCH = 70,
 	WIDTH = 8,
 	LONG_KEY = 1100, /* past every change of path in the hashes */
-	SOURCES = 64     /* enough for a merge to be worth a thread */
+	SOURCES = 64     /* too little work for a thread: merge_many.c tests those */
 };
 
 static const char path[] = "scene", shared_path[] = "shared";
