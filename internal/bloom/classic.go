@@ -82,3 +82,117 @@ func (t *table) hasClassicAtomic(sum hashing.Sum) bool {
 	}
 	return true
 }
+
+// A classic table that fits in the cache makes all the probes of a key together. A larger one takes
+// a chunk in rounds, each of which makes one probe of every key and prefetches the next.
+
+func (t *table) runClassic(work *task) (hits int) {
+	hashes := work.chunk.Firsts()
+	cachedKernels := t.usesKernels() && !t.outgrowsCache()
+	switch {
+	case work.action == TestAndAdd && !t.usesKernels():
+		return t.runKeyByKey(work)
+	case work.action == TestAndAdd:
+		// Rounds would let a key see the bits of a later one.
+		t.prefetchEveryProbe(work.ahead)
+		return testAndAddProbes(t, hashes, &work.found[0])
+	case work.action == Add && cachedKernels && len(hashes)%4 == 0:
+		addProbes(t, hashes)
+	case work.action == Add:
+		t.addInRounds(work)
+	case cachedKernels && len(hashes)%4 == 0 && work.mostlyHits:
+		return testProbes(t, hashes, &work.found[0])
+	default:
+		return t.testInRounds(work)
+	}
+	return 0
+}
+
+func (t *table) prefetchEveryProbe(chunk *hashing.Chunk) {
+	if !t.outgrowsCache() {
+		return
+	}
+	later := *chunk
+	hashes := later.Firsts()
+	for range t.probes {
+		t.prefetch(hashes)
+		for i, h := range hashes {
+			hashes[i] = remix(h, chunk.Sum(i).Second)
+		}
+	}
+}
+
+func (t *table) addInRounds(work *task) {
+	scratch := work.chunk.Words
+	hashes := scratch[:work.chunk.Len]
+	for left := t.probes; left > 0; left-- {
+		t.addRound(hashes, left > 1 && t.outgrowsCache())
+	}
+	t.prefetch(work.ahead.Firsts())
+}
+
+// addRound makes the next probe of each hash, and leaves the hash ready for the one after that.
+func (t *table) addRound(hashes []uint64, prefetch bool) {
+	if t.usesKernels() {
+		addRound(t, hashes, prefetch)
+		return
+	}
+	words, size := t.words, t.bits
+	for i, h := range hashes {
+		setProbe(words, size, h)
+		hashes[i] = remix(h, hashing.Golden)
+	}
+	if prefetch {
+		t.prefetch(hashes)
+	}
+}
+
+type chunkWords = [hashing.ChunkSize]uint64
+
+// testInRounds drops the keys that miss from each round, without a branch to mispredict. In a
+// cached table the rounds get longer, since few keys are left and each round has a fixed cost.
+func (t *table) testInRounds(work *task) (hits int) {
+	var scratch chunkWords
+	from, keys := &work.chunk.Words, ^uint64(0)>>(64-uint(work.chunk.Len))
+	done := uint32(0)
+	if t.usesKernels() && !t.outgrowsCache() && t.probes >= 2 {
+		from, keys, done = &scratch, testFirstTwo(t, work.chunk.Firsts(), &scratch), 2
+	}
+	for ; done < t.probes && keys != 0; from = &scratch {
+		probes := uint32(1)
+		if !t.outgrowsCache() {
+			probes = min(max(2, done), t.probes-done)
+		}
+		done += probes
+		keys = t.testRound(from, &scratch, keys, probes, done < t.probes && t.outgrowsCache())
+	}
+	t.prefetch(work.ahead.Firsts())
+	clear(work.found)
+	for ; keys != 0; keys &= keys - 1 {
+		work.found[bits.TrailingZeros64(keys)] = 1
+		hits++
+	}
+	return hits
+}
+
+// testRound makes the next probes of the keys in a bit mask, and returns those that only hit. It
+// takes each key's hash from `from`, and leaves it in `to`, ready for the probe after those.
+func (t *table) testRound(from, to *chunkWords, keys uint64, probes uint32, prefetch bool) (hit uint64) {
+	if t.usesKernels() {
+		return testRound(t, from, to, keys, probes, prefetch)
+	}
+	words, size := t.words, t.bits
+	for ; keys != 0; keys &= keys - 1 {
+		i := bits.TrailingZeros64(keys)
+		h, all := from[i], uint64(1)
+		for range probes {
+			all &= readProbe(words, size, h)
+			h = remix(h, hashing.Golden)
+		}
+		to[i], hit = h, hit|all<<i
+	}
+	for keys = hit; prefetch && keys != 0; keys &= keys - 1 {
+		t.prefetch(to[bits.TrailingZeros64(keys):][:1])
+	}
+	return hit
+}

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
@@ -148,4 +150,16 @@ func (r *Reader) Close() {
 		r.source.Close()
 	}
 	r.block.Free()
+}
+
+// Map maps the file at path privately. The errno is that of an errs.IO or errs.NotFound.
+func Map(path file.Path) (file.Mapping, errs.Code, unix.Errno) { return mapped(file.Map(path)) }
+
+func mapped(mapping file.Mapping, errno unix.Errno) (file.Mapping, errs.Code, unix.Errno) {
+	if errno == unix.ENOMEM {
+		return nil, errs.NoMemory, 0
+	}
+	var result outcome
+	result.record(errno)
+	return mapping, result.code, result.Errno
 }
