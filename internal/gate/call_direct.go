@@ -2,13 +2,9 @@
 
 package gate
 
-import (
-	"unsafe"
+import "unsafe"
 
-	"xtcprob/internal/gate/trampoline"
-)
-
-// Call runs fn, a C function of type void *(void *, size_t, size_t).
-func Call(fn, ptr unsafe.Pointer, a, b uintptr) unsafe.Pointer {
-	return trampoline.Call(fn, ptr, a, b)
-}
+// Call is the trampoline: it runs fn, as in call_runtime.go, but on the current stack.
+//
+//go:noescape
+func Call(fn, ptr unsafe.Pointer, a, b uintptr) unsafe.Pointer

@@ -13,7 +13,7 @@ const gate = "xtc_gate_enter"
 const registerCallPrefix, registerArguments = "xtc_gate_", 5
 
 // trampoline calls the C function that it is given, and aligns the stack for it within its frame.
-const trampoline = "/internal/gate/trampoline.Call"
+const trampoline = "/internal/gate.Call"
 
 // A nameList holds names of symbols. One that ends in * is a prefix.
 type nameList []string
