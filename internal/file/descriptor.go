@@ -3,6 +3,7 @@
 package file
 
 import (
+	"cmp"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -19,13 +20,9 @@ type descriptor uintptr
 const workingDirectory = ^descriptor(-unix.AT_FDCWD - 1)
 
 func open(directory descriptor, path Path, flags, mode uintptr) (descriptor, unix.Errno) {
-	for {
-		fd, errno := linux.Call(unix.SYS_OPENAT, uintptr(directory), uintptr(unsafe.Pointer(&path[0])),
-			flags|unix.O_CLOEXEC|unix.O_NOCTTY|unix.O_LARGEFILE, mode, 0)
-		if errno != unix.EINTR {
-			return descriptor(fd), errno
-		}
-	}
+	fd, errno := linux.Call(unix.SYS_OPENAT, uintptr(directory), uintptr(unsafe.Pointer(&path[0])),
+		flags|unix.O_CLOEXEC|unix.O_NOCTTY|unix.O_LARGEFILE, mode, 0)
+	return descriptor(fd), errno
 }
 
 func (fd descriptor) close() unix.Errno {
@@ -40,25 +37,17 @@ func (fd descriptor) close() unix.Errno {
 func (fd descriptor) transfer(call uintptr, data []byte) unix.Errno {
 	for len(data) > 0 {
 		n, errno := linux.Call(call, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 0, 0)
-		switch {
-		case errno == unix.EINTR:
-		case errno != 0:
-			return errno
-		case n == 0:
-			return unix.EIO
-		default:
-			data = data[n:]
+		if errno != 0 || n == 0 {
+			return cmp.Or(errno, unix.EIO)
 		}
+		data = data[n:]
 	}
 	return 0
 }
 
 func (fd descriptor) sync() unix.Errno {
-	for {
-		if _, errno := linux.Call(unix.SYS_FSYNC, uintptr(fd), 0, 0, 0, 0); errno != unix.EINTR {
-			return errno
-		}
-	}
+	_, errno := linux.Call(unix.SYS_FSYNC, uintptr(fd), 0, 0, 0, 0)
+	return errno
 }
 
 func (fd descriptor) syncDirectory() unix.Errno {
@@ -77,11 +66,8 @@ func (fd descriptor) reserve(size uint64) unix.Errno {
 }
 
 func (fd descriptor) lock() unix.Errno {
-	for {
-		if _, errno := linux.Call(unix.SYS_FLOCK, uintptr(fd), unix.LOCK_EX, 0, 0, 0); errno != unix.EINTR {
-			return errno
-		}
-	}
+	_, errno := linux.Call(unix.SYS_FLOCK, uintptr(fd), unix.LOCK_EX, 0, 0, 0)
+	return errno
 }
 
 // unlockAndClose does not leave the lock to close, since another thread may have forked meanwhile.

@@ -12,8 +12,11 @@ import (
 // collector to keep their pointers from.
 
 func Call(number, a, b, c, d, e uintptr) (uintptr, unix.Errno) {
-	result, _, errno := unix.RawSyscall6(number, a, b, c, d, e, 0)
-	return result, errno
+	for {
+		if result, _, errno := unix.RawSyscall6(number, a, b, c, d, e, 0); errno != unix.EINTR || number == unix.SYS_CLOSE {
+			return result, errno
+		}
+	}
 }
 
 func MapPages(fd int, size uintptr, flags int) (unsafe.Pointer, unix.Errno) {

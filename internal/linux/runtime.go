@@ -10,13 +10,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Call tells the scheduler, so that other threads can enter Go while this one waits for a disk.
+// Call repeats a call that a signal interrupts, except close, which has closed the file all the same.
+// It tells the scheduler, so that other threads can enter Go while this one waits for a disk.
 // The directive keeps alive and in place whatever the arguments point to.
 //
 //go:uintptrescapes
 func Call(number, a, b, c, d, e uintptr) (uintptr, unix.Errno) {
-	result, _, errno := unix.Syscall6(number, a, b, c, d, e, 0)
-	return result, errno
+	for {
+		if result, _, errno := unix.Syscall6(number, a, b, c, d, e, 0); errno != unix.EINTR || number == unix.SYS_CLOSE {
+			return result, errno
+		}
+	}
 }
 
 // MapPages is mmap for reading and writing, from the start of the file.
