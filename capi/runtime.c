@@ -1,4 +1,4 @@
-/* Two mends to Go's ordinary crossing, for hosts that fork and use fibers. */
+/* Two workarounds in the RUNTIME=go build, for programs that fork or use fibers. */
 #ifndef XTC_GATE_DIRECT
 
 #include <pthread.h>

@@ -6,7 +6,6 @@ import (
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -25,7 +24,7 @@ func (p *plan) directorySize() int {
 func (p *plan) header() format.Header {
 	h := format.Header{
 		Kind:        format.Bloom,
-		Hasher:      hashing.New(p.Hash, p.Seed),
+		Hasher:      p.hasher(),
 		Flags:       uint32(p.Flags),
 		PayloadSize: uint64(p.directorySize()),
 		Parameters:  [4]uint64{p.stages[0].bits, uint64(p.stages[0].probes), p.Capacity, math.Float64bits(p.Rate)},

@@ -39,6 +39,8 @@ type Options struct {
 	Allocator mem.Allocator
 }
 
+func (o *Options) hasher() hashing.Hasher { return hashing.Hasher{Kind: o.Hash, Seed: o.Seed} }
+
 func (o *Options) valid() bool {
 	if o.hasFingerprints() {
 		return validGoal(o.Capacity, o.Rate) && o.Hash.Wide() && o.Flags == Fingerprints|Grow
@@ -102,8 +104,8 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.bind(words, p.stages[0], p.Flags, hashing.New(p.Hash, p.Seed))
-	f.capacity, f.rate, f.block = p.Capacity, p.Rate, block
+	f.block = block
+	f.bindPlan(p, words)
 	for _, g := range p.stages[1:p.count] {
 		if !f.pushStage(g, &state) {
 			f.Free()
@@ -114,11 +116,18 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	return f, errs.OK
 }
 
+// bindPlan gives a new handle the plan's options, and its first stage at the start of words.
+func (f *Filter) bindPlan(p *plan, words []byte) {
+	f.capacity, f.rate = p.Capacity, p.Rate
+	f.bind(words[:p.stages[0].bytes()], p.stages[0], p.Flags, p.hasher())
+}
+
 // bind gives a zero handle its first table, and chooses the code that will probe it.
 func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hasher) {
 	f.words, f.geometry, f.flags, f.hasher = mem.Words(words), g, flags, hasher
 	f.blocked, f.concurrent, f.kernels = flags&Blocked != 0, flags&Concurrent != 0, hasKernels && cpu.HasKernels()
-	f.entries = f.entriesFor(flags, hasher)
+	served := f.kernels && hasher.Kind == hashing.XXH3
+	f.entries = entries{hashing.SecretUpTo8(hasher.Seed), served && flags&^Blocked == 0, served && flags&^(Blocked|Concurrent) == 0}
 }
 
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.
@@ -164,34 +173,4 @@ func (f *Filter) Clear() {
 	f.dropLaterStages()
 	clear(f.words)
 	f.resumeGrowth(0)
-}
-
-// These are the table's operations, for the whole filter.
-
-func (f *Filter) has(sum hashing.Sum) bool {
-	switch {
-	case f.set != nil:
-		return f.set.Has(sum)
-	case f.grows():
-		return f.anyStageHas(sum)
-	}
-	return f.table.has(sum)
-}
-
-func (f *Filter) add(sum hashing.Sum) {
-	if f.grows() {
-		f.testAndAdd(sum)
-	} else {
-		f.table.add(sum)
-	}
-}
-
-func (f *Filter) testAndAdd(sum hashing.Sum) bool {
-	switch {
-	case f.set != nil:
-		return f.set.Add(sum)
-	case f.grows():
-		return f.testAndGrow(sum)
-	}
-	return f.table.testAndAdd(sum)
 }

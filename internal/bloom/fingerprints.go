@@ -4,7 +4,6 @@ import (
 	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -26,7 +25,7 @@ func withFingerprints(o Options, set *fingerprint.Set) (*Filter, errs.Code) {
 		set.Free()
 		return nil, errs.NoMemory
 	}
-	f.set, f.block, f.flags, f.hasher = set, block, o.Flags, hashing.New(o.Hash, o.Seed)
+	f.set, f.block, f.flags, f.hasher = set, block, o.Flags, o.hasher()
 	f.capacity, f.rate = o.Capacity, o.Rate
 	return f, errs.OK
 }

@@ -40,14 +40,6 @@ func defaultHash(capacity uint64, rate float64) hashing.Kind {
 	return hashing.XXH3
 }
 
-// geometryFor reports false if the filter would be too large to exist.
-func geometryFor(o *Options) (geometry, bool) {
-	if o.Flags&Blocked != 0 {
-		return blockedGeometry(float64(o.Capacity), o.Rate)
-	}
-	return classicGeometry(float64(o.Capacity), o.Rate)
-}
-
 func classicGeometry(n, rate float64) (geometry, bool) {
 	if rate > 0.5 {
 		// The usual formula assumes less than one probe here. With one, the rate is the share of set bits.

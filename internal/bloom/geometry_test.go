@@ -30,7 +30,7 @@ func TestExtremeGeometry(t *testing.T) {
 		}
 	}
 	for _, flags := range []Flags{0, Blocked} {
-		if g, ok := geometryFor(&Options{Capacity: math.MaxUint64, Rate: 0.01, Flags: flags}); ok {
+		if g, ok := (&Options{Capacity: math.MaxUint64, Rate: 0.01, Flags: flags}).stageGeometry(0); ok {
 			t.Errorf("flags %d: 2^64 keys fit in %v", flags, g)
 		}
 	}

@@ -108,7 +108,10 @@ func (o Options) stageOptions(index int) Options {
 // stageGeometry reports false if the stage would be too large to exist.
 func (o *Options) stageGeometry(index int) (geometry, bool) {
 	sized := o.stageOptions(index)
-	return geometryFor(&sized)
+	if o.Flags&Blocked != 0 {
+		return blockedGeometry(float64(sized.Capacity), sized.Rate)
+	}
+	return classicGeometry(float64(sized.Capacity), sized.Rate)
 }
 
 func (f *Filter) newestCapacity() uint64 {

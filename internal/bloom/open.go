@@ -8,7 +8,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -37,19 +36,17 @@ func (s *stored) decode(r *format.Reader) errs.Code {
 	} else {
 		payload = r.Next()
 	}
+	valid := false
 	if s.hasFingerprints() {
-		if s.words = payload; whole && !fingerprint.Valid(payload, s.fingerprints) {
-			return r.Refuse(format.Damaged)
-		}
-		return r.Refuse(format.NoFault)
+		s.words, valid = payload, !whole || fingerprint.Valid(payload, s.fingerprints)
+	} else if s.decodeDirectory(payload, header.PayloadSize) {
+		s.words = payload[s.directorySize():]
+		valid = !whole || r.Trusted || s.placed || !s.hasStrayBits()
 	}
-	if !s.decodeDirectory(payload, header.PayloadSize) {
+	if !valid {
 		return r.Refuse(format.Damaged)
 	}
-	if s.words = payload[s.directorySize():]; whole && !r.Trusted && !s.placed && s.hasStrayBits() {
-		return r.Refuse(format.Damaged)
-	}
-	return r.Refuse(format.NoFault)
+	return r.Code()
 }
 
 func (s *stored) decodeHeader(h *format.Header) format.Fault {
@@ -262,8 +259,8 @@ func decodedView(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs
 		return nil, errs.Invalid // Its stages or fingerprints would not fit in storage.
 	}
 	f := mem.Place[Filter](storage[:])
-	f.bind(s.words[:s.stages[0].bytes()], s.stages[0], s.Flags&^Concurrent, hashing.New(s.Hash, s.Seed))
-	f.capacity, f.rate = s.Capacity, s.Rate
+	s.Flags &^= Concurrent // Atomic loads would need alignment.
+	f.bindPlan(&s.plan, s.words)
 	return f, errs.OK
 }
 
@@ -274,7 +271,7 @@ func quickView(data []byte, storage *ViewStorage) *Filter {
 		return nil
 	}
 	raw, words := format.Split(data)
-	flags := Flags(raw.Flags()) &^ Concurrent // Atomic loads would need alignment.
+	flags := Flags(raw.Flags()) &^ Concurrent
 	g, ok := decodeGeometry(raw.Parameter(0), raw.Parameter(1), flags)
 	if !ok || flags&^Blocked != 0 || g.bytes() != uint64(len(words)) || !mem.ReadableAsWords(words) {
 		return nil
@@ -285,6 +282,6 @@ func quickView(data []byte, storage *ViewStorage) *Filter {
 	}
 	f := mem.Place[Filter](storage[:])
 	f.capacity, f.rate = capacity, rate
-	f.bind(words, g, flags, hashing.New(hasher.Kind, hasher.Seed))
+	f.bind(words, g, flags, hasher)
 	return f
 }

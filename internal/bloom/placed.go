@@ -6,7 +6,6 @@ import (
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
 
@@ -16,7 +15,7 @@ func (p *plan) forPlacement(o Options) errs.Code {
 	if !o.complete() || o.Flags&Grow != 0 {
 		return errs.Invalid
 	}
-	g, ok := geometryFor(&o)
+	g, ok := o.stageGeometry(0)
 	if !ok {
 		return errs.Range
 	}
@@ -97,7 +96,6 @@ func (f *Filter) bindToFile(wanted *Options, anyOptions bool) errs.Code {
 	if s.Allocator = wanted.Allocator; s.Flags&Concurrent == 0 || !anyOptions && s.Options != *wanted {
 		return errs.Exists
 	}
-	f.bind(s.words[:s.stages[0].bytes()], s.stages[0], s.Flags, hashing.New(s.Hash, s.Seed))
-	f.capacity, f.rate = s.Capacity, s.Rate
+	f.bindPlan(&s.plan, s.words)
 	return errs.OK
 }

@@ -11,13 +11,8 @@ type entries struct {
 	adds, lookups bool
 }
 
-func (t *table) entriesFor(flags Flags, hasher hashing.Hasher) entries {
-	served := t.kernels && hasher.Kind == hashing.XXH3
-	return entries{hashing.SecretUpTo8(hasher.Seed), served && flags&^Blocked == 0, served && flags&^(Blocked|Concurrent) == 0}
-}
-
-// The keys that come here feel each call that the compiler does not inline. So Add and MayContain
-// repeat the choices of add and has.
+// A call that the compiler does not inline costs a short key much of its time. So each of these
+// chooses the layout itself.
 
 // Add inserts key.
 func (f *Filter) Add(key string) {
@@ -46,8 +41,33 @@ func (f *Filter) MayContain(key string) bool {
 // TestAndAdd inserts key, and returns what MayContain would have before.
 func (f *Filter) TestAndAdd(key string) bool { return f.testAndAdd(f.hasher.Key(key)) }
 
+func (f *Filter) testAndAdd(sum hashing.Sum) bool {
+	switch {
+	case f.set != nil:
+		return f.set.Add(sum)
+	case f.grows():
+		return f.testAndGrow(sum)
+	}
+	return f.table.testAndAdd(sum)
+}
+
 // AddInteger is Add for an id or the caller's own hash.
-func (f *Filter) AddInteger(id uint64) { f.add(f.hasher.ID(id)) }
+func (f *Filter) AddInteger(id uint64) {
+	if sum := f.hasher.ID(id); f.grows() {
+		f.testAndAdd(sum)
+	} else {
+		f.table.add(sum)
+	}
+}
 
 // MayContainInteger is MayContain for an id or the caller's own hash.
-func (f *Filter) MayContainInteger(id uint64) bool { return f.has(f.hasher.ID(id)) }
+func (f *Filter) MayContainInteger(id uint64) bool {
+	sum := f.hasher.ID(id)
+	switch {
+	case f.set != nil:
+		return f.set.Has(sum)
+	case f.grows():
+		return f.anyStageHas(sum)
+	}
+	return f.table.has(sum)
+}

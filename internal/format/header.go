@@ -83,9 +83,8 @@ func (h *Header) encodeFields(out []byte, magic string, parametersAt int) {
 }
 
 func (h *Header) decodeFields(raw *RawHeader, parametersAt int) {
-	stored := raw.Hasher()
 	h.storedVersion, h.Kind = binary.LittleEndian.Uint16(raw[8:]), Kind(raw[10])
-	h.Hasher, h.Flags = hashing.New(stored.Kind, stored.Seed), raw.Flags()
+	h.Hasher, h.Flags = raw.Hasher(), raw.Flags()
 	for i := range h.Parameters {
 		h.Parameters[i] = binary.LittleEndian.Uint64(raw[parametersAt+8*i:])
 	}

@@ -28,15 +28,6 @@ func Open(data []byte, want Kind, header *Header) ([]byte, Fault) {
 	return payload, header.validate(want)
 }
 
-// openTrusted is Open without the checksum, so it reads only the header.
-func openTrusted(data []byte, want Kind, header *Header) ([]byte, Fault) {
-	payload, fault := header.findPayload(data)
-	if fault != NoFault {
-		return nil, fault
-	}
-	return payload, header.validate(want)
-}
-
 func (h *Header) findPayload(data []byte) ([]byte, Fault) {
 	if fault := h.decodeAndMeasure(data, uint64(len(data))); fault != NoFault {
 		return nil, fault

@@ -47,7 +47,9 @@ func (r *Reader) Begin(want Kind, header *Header) errs.Code {
 	case r.isFile:
 		return r.beginFile(want, header)
 	case r.Trusted:
-		r.data, r.Fault = openTrusted(r.data, want, header)
+		if r.data, r.Fault = header.findPayload(r.data); r.Fault == NoFault {
+			r.Fault = header.validate(want)
+		}
 	default:
 		r.data, r.Fault = Open(r.data, want, header)
 	}
@@ -83,10 +85,13 @@ func (r *Reader) Refuse(fault Fault) errs.Code {
 			return code
 		}
 	}
-	return r.blame(fault)
+	return r.recordFault(fault)
 }
 
-func (r *Reader) blame(fault Fault) errs.Code {
+// Code is the failure of any read so far.
+func (r *Reader) Code() errs.Code { return r.code }
+
+func (r *Reader) recordFault(fault Fault) errs.Code {
 	if r.code != errs.OK {
 		return r.code // The fault may only be the result of a failed read.
 	}
@@ -139,7 +144,7 @@ func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }
 func (r *Reader) Verify() errs.Code {
 	var stored [checksumSize]byte
 	if r.code == errs.OK && r.summing && !r.sum.matches(r.read(stored[:])) {
-		return r.blame(Damaged)
+		return r.recordFault(Damaged)
 	}
 	return r.code
 }

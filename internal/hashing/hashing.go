@@ -2,9 +2,7 @@
 // part of the stored format: see docs/format.md.
 package hashing
 
-import (
-	"github.com/zeebo/xxh3"
-)
+import "github.com/zeebo/xxh3"
 
 // Kind has the values of xtc_prob_hash_t.
 type Kind uint32

@@ -31,6 +31,16 @@ type Secret struct {
 	wide    wideSecret
 }
 
+// A wideSecret is the part of XXH3-128's constants that XXH3-64 does not share, with a seed applied.
+type wideSecret struct {
+	empty  Sum
+	upTo3  [2]uint64
+	upTo8  uint64
+	upTo16 [2]uint64
+	seed   uint64
+	prime4 uint64
+}
+
 // Unseeded is the Secret of seed 0.
 var Unseeded = Secret{
 	stripes: [16]uint64{
@@ -59,8 +69,9 @@ var multipliers = [...]uint64{
 	0x165667919e3779f9, primeMX2, splitMix1, splitMix2, Golden,
 }
 
-// Seed makes s the Secret of that seed.
-func (s *Secret) Seed(seed uint64) {
+// For makes s the Secret of a Hasher that HasRowKernels.
+func (s *Secret) For(h Hasher) {
+	key, seed := &Unseeded.stripes, h.Seed
 	*s = Unseeded
 	for i := 0; i < len(s.stripes); i += 2 {
 		s.stripes[i] += seed
@@ -71,6 +82,17 @@ func (s *Secret) Seed(seed uint64) {
 	s.upTo8 = SecretUpTo8(seed)
 	s.upTo3 += seed
 	s.empty ^= seed
+	if h.Kind != XXH128 {
+		return
+	}
+	s.isWide, s.wide = true, wideSecret{
+		empty:  h.Key(""),
+		upTo3:  [2]uint64{s.upTo3, uint64(uint32(key[1]>>32^key[1])) - seed},
+		upTo8:  (key[2] ^ key[3]) + (seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32),
+		upTo16: [2]uint64{(key[4] ^ key[5]) - seed, (key[6] ^ key[7]) + seed},
+		seed:   seed,
+		prime4: 0x85ebca77c2b2ae63,
+	}
 }
 
 // SecretUpTo8 is the word of a Secret for keys of 4 to 8 bytes. A handle has no room for a Secret, so
@@ -103,30 +125,4 @@ func load32(key string, at int) uint64 {
 
 func load64(key string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(key)), at))[:])
-}
-
-// A wideSecret is the part of XXH3-128's constants that XXH3-64 does not share, with a seed applied.
-type wideSecret struct {
-	empty  Sum
-	upTo3  [2]uint64
-	upTo8  uint64
-	upTo16 [2]uint64
-	seed   uint64
-	prime4 uint64
-}
-
-// For makes s the Secret of a Hasher that HasRowKernels.
-func (s *Secret) For(h Hasher) {
-	if s.Seed(h.Seed); h.Kind != XXH128 {
-		return
-	}
-	key, seed := &Unseeded.stripes, h.Seed
-	s.isWide, s.wide = true, wideSecret{
-		empty:  h.Key(""),
-		upTo3:  [2]uint64{s.upTo3, uint64(uint32(key[1]>>32^key[1])) - seed},
-		upTo8:  (key[2] ^ key[3]) + (seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32),
-		upTo16: [2]uint64{(key[4] ^ key[5]) - seed, (key[6] ^ key[7]) + seed},
-		seed:   seed,
-		prime4: 0x85ebca77c2b2ae63,
-	}
 }

@@ -8,8 +8,8 @@ import (
 	"xtcprob/internal/keys"
 )
 
-// Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first. The others
-// feel each call that the compiler does not inline, so this does the work of Hasher.Key and record.
+// Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first. A call
+// that the compiler does not inline would slow the others, so this does the work of Hasher.Key and record.
 func (s *Sketch) Add(key string) {
 	var hash uint64
 	if s.hasher.Plain() {
@@ -38,11 +38,7 @@ func (s *Sketch) AddBatch(column *keys.Column) (code errs.Code) {
 	added := 0
 	cursor.Start(column, s.hasher)
 	for cursor.Next(&chunk).N > 0 {
-		hashes := chunk.Firsts()
-		if s.form == tokensOnly {
-			hashes = s.recordSparseHashes(hashes, &code)
-		}
-		s.recordDenseHashes(hashes)
+		s.recordHashes(chunk.Firsts(), &code)
 		added += chunk.Len
 	}
 	s.countAdditions(uint64(added))
@@ -76,7 +72,11 @@ func (s *Sketch) recordDense(hash uint64) {
 	}
 }
 
-func (s *Sketch) recordDenseHashes(hashes []uint64) {
+// recordHashes does not count the additions. It sets code if a sparse sketch loses a key.
+func (s *Sketch) recordHashes(hashes []uint64, code *errs.Code) {
+	if s.form == tokensOnly {
+		hashes = s.recordSparseHashes(hashes, code)
+	}
 	if s.concurrent() {
 		for i := 0; i < len(hashes) && !s.early.overflowed(); i++ {
 			s.early.insertAtomic(tokenOf(hashes[i]))
@@ -134,10 +134,7 @@ func (s *Sketch) AddTokens(tokens []uint32) (code errs.Code) {
 			hashes[i] = hashOf(tokens[i])
 		}
 		tokens = tokens[len(hashes):]
-		if s.form == tokensOnly {
-			hashes = s.recordSparseHashes(hashes, &code)
-		}
-		s.recordDenseHashes(hashes)
+		s.recordHashes(hashes, &code)
 	}
 	return code
 }

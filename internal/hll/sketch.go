@@ -7,6 +7,7 @@
 package hll
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"xtcprob/internal/errs"
@@ -34,11 +35,7 @@ type Options struct {
 	Allocator mem.Allocator
 }
 
-func (o *Options) chooseHash() {
-	if o.Hash == hashing.Default {
-		o.Hash = hashing.XXH3
-	}
-}
+func (o *Options) chooseHash() { o.Hash = cmp.Or(o.Hash, hashing.XXH3) }
 
 func (o *Options) hasher() hashing.Hasher { return hashing.New(o.Hash, o.Seed) }
 
