@@ -1,9 +1,5 @@
-/*
- * dedup [DISTINCT_LINES] <text
- *
- * Prints each line the first time it appears, with only the functions of xtc's own module. Up to
- * DISTINCT_LINES, under 0.1% of new lines are taken for repeats. `xtc-prob uniq` loses none.
- */
+/* Prints each line the first time it appears, with only the functions of xtc's own module. Up to
+ * DISTINCT_LINES, under 0.1% of new lines are taken for repeats. `xtc-prob uniq` loses none. */
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,9 +28,8 @@ int main(int argc, char **argv)
 	}
 	if (!feof(stdin) || fflush(stdout) != 0 || ferror(stdout))
 		err(1, "cannot copy the lines");
-	double count = xtc_hll_count(distinct);
-	fprintf(stderr, "about %.0f distinct lines\n", count);
-	if (count > 1.03 * capacity) /* beyond the error of the count */
+	fprintf(stderr, "about %.0f distinct lines\n", (double)xtc_hll_count(distinct));
+	if (xtc_hll_count(distinct) > 1.03 * capacity) /* beyond the error of the count */
 		errx(1, "the filter was sized for %.0f lines, so it dropped new ones", capacity);
 
 	free(line);
