@@ -23,16 +23,25 @@ lint-go:
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
 	memleak:tests/c/support/guard.c
 
+# The C in a cgo preamble is linted as a file of its own, with the Go file's name and line numbers.
+PREAMBLES = $(patsubst %.go,$(BUILD)/preambles/%.c,$(shell grep -lx '/\*' $(call sources,internal/*.go)))
+
+$(BUILD)/preambles/%.c: %.go
+	@mkdir -p $(@D)
+	@awk '/^\*\/$$/ { exit } inside; /^\/\*$$/ { inside = 1; print "#line", NR + 1, "\"$<\"" }' $< >$@
+
 # The C files of the library get WARNINGS here, and the others where they are built.
-lint-c: $(LIB)
+lint-c: $(LIB) $(PREAMBLES)
 	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
 		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \
-		$(call sources,*.c *.cc *.cpp)
+		$(call sources,*.c *.cc *.cpp) $(PREAMBLES)
 	@cp $(UNSTRIPPED:.so=.h) $(BUILD)/_cgo_export.h
 	@echo $(CC) $(WARNINGS); for gate in -DXTC_GATE_DIRECT -UXTC_GATE_DIRECT; do \
 		$(CC) -fsyntax-only $(PROGRAM_CFLAGS) -DXTC_PROB_INTERNAL -Icapi -I$(BUILD) -I$(OBJECTS) $$gate \
 		$(call sources,capi/*.c internal/*.c) || exit; done
+	@for c in $(PREAMBLES:$(BUILD)/preambles/%=%); do $(CC) -fsyntax-only $(PROGRAM_CFLAGS) \
+		-DXTC_PROB_INTERNAL -I$$(dirname $$c) $(BUILD)/preambles/$$c || exit; done
 
 lint-scripts:
 	shellcheck --external-sources .ci/run $(call sources,*.sh *.bash)
