@@ -171,6 +171,27 @@ func TestCountOfUnevenKeys(t *testing.T) {
 	}
 }
 
+// Each shard has over ten times the load of the other registers, and starts anywhere.
+func TestIntervalsHoldForAFewFullRegisters(t *testing.T) {
+	const runs, precision, others = 200, 10, 20_000
+	random := rand.New(rand.NewPCG(1, 2))
+	both, shard := filled(t, Options{Precision: precision}, 0, 0), filled(t, Options{Precision: precision}, 0, 0)
+	for _, c := range []struct{ registers, keys int }{{16, 4000}, {10, 7000}, {6, 20_000}} {
+		var counts, overlaps simulate.Record
+		for range runs {
+			both.Clear()
+			shard.Clear()
+			hashRange{random.Float64(), math.Ldexp(float64(c.registers), -precision)}.add(random, c.keys, both, shard)
+			allHashes.add(random, others, both)
+			counts.Add(estimateBy(t, both, estimate.Best), float64(c.keys+others), 1)
+			overlaps.Add(intersectionOf(t, both, shard), float64(c.keys), 1)
+		}
+		if min(counts.Coverage(), overlaps.Coverage()) < leastCoverage(runs) {
+			t.Errorf("%+v: coverage %.3f of counts and %.3f of overlaps", c, counts.Coverage(), overlaps.Coverage())
+		}
+	}
+}
+
 func TestCountOfARangeTooNarrowToReadAdmitsIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, flags := range []Flags{0, Sparse} {
@@ -232,7 +253,7 @@ func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 				allHashes.add(random, more, s)
 				var counter register.Counter
 				whole := counter.Tally(s.array(), 0, 1<<p).Estimate(estimate.Best).WithoutTokens()
-				var parts register.Parts
+				parts := register.Parts{Surprise: register.Certain}
 				if _, to := parts.From(s.registers, 0); to != 1<<p || estimateBy(t, s, estimate.Best) != whole || whole.High == 0x1p64 {
 					t.Fatalf("precision %d, %d keys: a cut at %d, and %v", p, keys+more, to, whole)
 				}

@@ -81,6 +81,7 @@ type side struct {
 func (c *comparison) read(s *side) {
 	count, even := c.counter.Estimate(register.Array{Registers: s.registers}, estimate.Best)
 	s.whole.Count, s.whole.Tallied = count.WithoutTokens(), count.Value
+	s.parts = register.Parts{Surprise: register.Suspected}
 	if even || !count.Bounded() { // Without a bound, no parts can narrow the interval.
 		s.parts = register.OnePart(len(s.registers))
 	}

@@ -75,10 +75,10 @@ func (levels *Levels) add(register byte) {
 }
 
 //go:noescape
-func sumBlocksAVX2(sums []uint32, registers []byte) (most8, most32 uint32)
+func sumBlocksAVX2(sums []uint32, registers []byte) (most8, most16, most32 uint32)
 
-func sumBlocks(sums []uint32, registers []byte) (most8, most32 uint32) {
-	if cpu.HasKernels() {
+func sumBlocks(sums []uint32, registers []byte) (most8, most16, most32 uint32) {
+	if len(registers) >= blockSize && cpu.HasKernels() {
 		return sumBlocksAVX2(sums, registers)
 	}
 	return sumBlocksPortable(sums, registers)

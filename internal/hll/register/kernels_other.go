@@ -4,7 +4,7 @@ package register
 
 func (levels *Levels) count(registers []byte) { levels.countPortable(registers) }
 
-func sumBlocks(sums []uint32, registers []byte) (most8, most32 uint32) {
+func sumBlocks(sums []uint32, registers []byte) (most8, most16, most32 uint32) {
 	return sumBlocksPortable(sums, registers)
 }
 

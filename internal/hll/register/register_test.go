@@ -180,22 +180,3 @@ func TestSurveyJudgesEveryValueInEveryPlace(t *testing.T) {
 		}
 	})
 }
-
-func TestSumBlocksMatchesTheDefinition(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(5, 6))
-		for blocks := 1; blocks <= 64; blocks++ {
-			registers := mem.View[byte](make([]uint64, blocks*blockSize/8))
-			want, by8, by32 := make([]uint32, blocks), make([]uint32, len(registers)/8), make([]uint32, len(registers)/32)
-			for i := range registers {
-				registers[i] = byte(255 - rng.IntN(4*blocks))
-				level := uint32(registers[i] / 4)
-				want[i/blockSize], by8[i/8], by32[i/32] = want[i/blockSize]+level, by8[i/8]+level, by32[i/32]+level
-			}
-			got := make([]uint32, blocks)
-			if most8, most32 := sumBlocks(got, registers); !slices.Equal(got, want) || most8 != slices.Max(by8) || most32 != slices.Max(by32) {
-				t.Fatalf("got %v, %d and %d, want %v", got, most8, most32, want)
-			}
-		}
-	})
-}

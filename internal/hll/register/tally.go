@@ -37,7 +37,7 @@ func (c *Counter) Count(a Array) float64 {
 	if count, even := c.countWhole(a); even {
 		return count
 	}
-	i, _ := c.estimateInParts(a, estimate.Best)
+	i, _ := c.estimateInParts(a, estimate.Best, Certain)
 	return i.Value
 }
 
@@ -46,18 +46,24 @@ func (c *Counter) Estimate(a Array, method estimate.Method) (i estimate.Interval
 	if _, even := c.countWhole(a); even {
 		return c.tally.Estimate(method), true
 	}
-	return c.estimateInParts(a, method)
+	if i, even = c.estimateInParts(a, method, Suspected); even {
+		return i, true
+	}
+	high := i.High
+	i, _ = c.estimateInParts(a, method, Certain)
+	i.High = max(i.High, high)
+	return i, false
 }
 
-func (c *Counter) countWhole(a Array) (count float64, looksEven bool) {
+func (c *Counter) countWhole(a Array) (count float64, even bool) {
 	const suspicious = 8 // A few low registers are enough to spoil a count, and sums would hide them.
 	count = c.Tally(a, 0, len(a.Registers)).Count()
-	return count, c.tally.LowSurprise(count) < suspicious && c.levels.looksEven(a.Registers)
+	return count, c.tally.LowSurprise(count) < suspicious && looksEven(a.Registers, count)
 }
 
-func (c *Counter) estimateInParts(a Array, method estimate.Method) (i estimate.Interval, even bool) {
+func (c *Counter) estimateInParts(a Array, method estimate.Method, surprise float64) (i estimate.Interval, even bool) {
 	sum := estimate.Sum{Registers: len(a.Registers)}
-	var parts Parts
+	parts := Parts{Surprise: surprise}
 	for at := 0; sum.WantsMore(); {
 		from, to := parts.From(a.Registers, at)
 		if i = c.Tally(a, from, to).EstimatePart(method); to-from == len(a.Registers) {

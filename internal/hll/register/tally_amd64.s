@@ -114,54 +114,67 @@ vector:
 	VZEROUPPER
 	RET
 
-// SUM8 leaves in the four words of Y the sums of eight levels each, times four.
-#define SUM8(offset, Y) VPAND offset(SI), Y14, Y; VPSADBW Y15, Y, Y
+// SUM8 leaves in the four words of Y the sums of eight weights each, times two. That is the mean of a
+// register and the byte of Y13 that its spare bits choose, rounded up.
+#define SUM8(offset, Y) \
+	VMOVDQU offset(SI), Y4; VPAND Y14, Y4, Y; VPSHUFB Y, Y13, Y; VPAVGB Y4, Y, Y; VPSADBW Y15, Y, Y
 
-// MOST leaves in AX the largest 16-bit number of Y, divided by four.
+// MOST leaves in AX the largest 16-bit number of Y, divided by two.
 #define MOST(Y, X) \
 	VEXTRACTI128 $1, Y, X2; VPMAXUW X2, X, X; VPXOR X3, X, X; VPHMINPOSUW X, X; VMOVD X, AX; \
-	NOTL AX; MOVWLZX AX, AX; SHRL $2, AX
+	NOTL AX; MOVWLZX AX, AX; SHRL $1, AX
 
-TEXT ·sumBlocksAVX2(SB), NOSPLIT, $0-56
-	MOVQ  sums_base+0(FP), DI
-	MOVQ  sums_len+8(FP), CX
-	MOVQ  registers_base+24(FP), SI
-	MOVQ  $0x0001000100010001, DX
-	SPLAT8(0xfc, X14, Y14)
-	VPXOR Y15, Y15, Y15
-	VPXOR Y8, Y8, Y8
-	VPXOR Y9, Y9, Y9
+TEXT ·sumBlocksAVX2(SB), NOSPLIT, $0-60
+	MOVQ      sums_base+0(FP), DI
+	MOVQ      sums_len+8(FP), CX
+	MOVQ      registers_base+24(FP), SI
+	MOVQ      $0x0001000100010001, DX
+	SPLAT8(3, X14, Y14)
+	SPLAT64($0x09020700, X13, Y13)
+	MOVL      $0x10100000, AX
+	VMOVD     AX, X11
+	VPMOVZXBQ X11, Y12         // 0, 0, 16, 16
+	VPERMQ    $0xc0, Y12, Y11  // 0, 0, 0, 16
+	VPXOR     Y15, Y15, Y15
+	VPXOR     Y8, Y8, Y8
+	VPXOR     Y9, Y9, Y9
+	VPXOR     Y10, Y10, Y10
 
 block:
 	SUM8(0, Y0)
 	SUM8(32, Y1)
 	SUM8(64, Y2)
 	SUM8(96, Y3)
-	VPSLLQ       $16, Y1, Y1
-	VPSLLQ       $32, Y2, Y2
-	VPSLLQ       $48, Y3, Y3
-	VPOR         Y1, Y0, Y0
-	VPOR         Y3, Y2, Y2
-	VPOR         Y2, Y0, Y0    // each word has one sum of each vector
-	VPMAXUW      Y0, Y8, Y8
-	VEXTRACTI128 $1, Y0, X1
-	VPADDW       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VPADDW       X1, X0, X0
-	VPMAXUW      X0, X9, X9
-	VMOVQ        X0, AX
-	IMULQ        DX, AX
-	SHRQ         $50, AX
-	MOVL         AX, (DI)
-	ADDQ         $4, DI
-	ADDQ         $128, SI
-	DECQ         CX
-	JNZ          block
+	VPSLLQ  $16, Y1, Y1
+	VPSLLQ  $32, Y2, Y2
+	VPSLLQ  $48, Y3, Y3
+	VPOR    Y1, Y0, Y0
+	VPOR    Y3, Y2, Y2
+	VPOR    Y2, Y0, Y0    // each word has one sum of each vector
+	VPMAXUW Y0, Y8, Y8
+	VPERMQ  $0x39, Y0, Y1 // The next sum is in the next word, or one place up in the first.
+	VPSRLVQ Y11, Y1, Y1
+	VPADDW  Y1, Y0, Y0
+	VPMAXUW Y0, Y9, Y9
+	VPERMQ  $0x4e, Y0, Y1
+	VPSRLVQ Y12, Y1, Y1
+	VPADDW  Y1, Y0, Y0
+	VPMAXUW Y0, Y10, Y10
+	VMOVQ   X0, AX        // the sums of the four vectors
+	IMULQ   DX, AX
+	SHRQ    $49, AX
+	MOVL    AX, (DI)
+	ADDQ    $4, DI
+	ADDQ    $128, SI
+	DECQ    CX
+	JNZ     block
 
 	VPCMPEQB X3, X3, X3
 	MOST(Y8, X8)
 	MOVL     AX, most8+48(FP)
 	MOST(Y9, X9)
-	MOVL     AX, most32+52(FP)
+	MOVL     AX, most16+52(FP)
+	MOST(Y10, X10)
+	MOVL     AX, most32+56(FP)
 	VZEROUPPER
 	RET

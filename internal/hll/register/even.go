@@ -1,0 +1,110 @@
+package register
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+
+	"xtcprob/internal/mem"
+)
+
+// The search for cuts takes 100 times as long as a count, so a quick test spares ordinary registers
+// that. It sums the weights of runs of many lengths. A register's weight is its level, plus its spare
+// bits in reverse order, which follows the logarithm of its load much more closely than the level does.
+
+// blockSize is the number of registers behind each sum of sumBlocks.
+const blockSize = 128
+
+// looksEven is false for random keys in about one sketch in 2,000.
+//
+//go:noinline // to keep the sums out of its callers' frames
+func looksEven(registers []byte, count float64) bool {
+	var blocks, totals [64]uint32
+	stretch := min(len(registers), blockSize*len(blocks))
+	even := spreadOf(count, len(registers))
+	for i := range len(registers) / stretch {
+		sums := blocks[:max(stretch/blockSize, 1)]
+		most8, most16, most32 := sumBlocks(sums, registers[i*stretch:][:stretch])
+		totals[i] = even.around(sums, stretch)
+		if !even.allowsUpTo(most8, 8) || !even.allowsUpTo(most16, 16) || !even.allowsUpTo(most32, 32) ||
+			!even.allowsAll(sums, blockSize) {
+			return false
+		}
+	}
+	sums := totals[:len(registers)/stretch]
+	even.around(sums, len(registers))
+	return even.allowsAll(sums, stretch)
+}
+
+// A spread is how the weights vary in m registers that have random keys.
+type spread struct {
+	variance, tail float64
+	m              int
+
+	mean float64 // of a sample
+	size int     // of that sample
+}
+
+// spreadOf follows the weights' variance from a little above: see TestSpreadCoversTheWeights.
+func spreadOf(count float64, m int) spread {
+	load := count / float64(m)
+	return spread{variance: min(17*load, 7.5, max(1+20/(load+0.3), 1.8)), tail: 0.5 + 1/(1+load), m: m}
+}
+
+// around takes the mean from the sums of so many registers, and returns their total.
+func (s *spread) around(sums []uint32, registers int) (total uint32) {
+	for _, sum := range sums {
+		total += sum
+	}
+	s.mean, s.size = float64(total)/float64(registers), registers
+	return total
+}
+
+// allows reports whether a run of n registers may be so far from the mean, by Bernstein's bound. That is
+// about four standard deviations, and more if there are many runs.
+func (s *spread) allows(distance float64, n int) bool {
+	halvings := bits.Len(uint(s.m)) - bits.Len(uint(n))
+	variance := float64(float64(n-n>>bits.Len(uint(s.size/n/2))) * s.variance)
+	return distance <= 0 || distance*distance < float64(14+3*halvings/2)*(variance+float64(s.tail*distance))
+}
+
+func (s *spread) allowsUpTo(most uint32, n int) bool {
+	return s.allows(float64(most)-float64(float64(n)*s.mean), n)
+}
+
+// allowsAll checks the sums of runs of n, then those of neighbouring runs, and so on. It overwrites them.
+func (s *spread) allowsAll(sums []uint32, n int) bool {
+	least, most := slices.Min(sums), slices.Max(sums)
+	for ; len(sums) > 1; sums, n = sums[:len(sums)/2], 2*n {
+		mean := float64(float64(n) * s.mean)
+		if !s.allows(max(float64(most)-mean, mean-float64(least)), n) {
+			return false
+		}
+		last := sums[0]
+		least, most = ^uint32(0), 0
+		for i, sum := range sums[1:] {
+			least, most = min(least, last+sum), max(most, last+sum)
+			sums[(i+1)/2], last = last+sum, sum // The pair that starts at an even index is stored last.
+		}
+	}
+	return true
+}
+
+// sumBlocksPortable fills sums with the weights of each block of registers, of which the only one may be
+// short. It returns the highest sum of 1, 2 and 4 neighbouring words in any block.
+func sumBlocksPortable(sums []uint32, registers []byte) (most8, most16, most32 uint32) {
+	const ones, lowBytes = 0x0101010101010101, 0x00ff00ff00ff00ff
+	words := mem.View[uint64](registers)
+	for i := range sums {
+		var a, b, c, total uint32
+		for j := i * blockSize / 8; j < min((i+1)*blockSize/8, len(words)); j++ {
+			word := atomic.LoadUint64(&words[j])
+			weights := word>>2&(63*ones) + word&ones<<1 + word>>1&ones
+			d := uint32((weights + weights>>8) & lowBytes * 0x0001000100010001 >> 48)
+			most8, most16, most32 = max(most8, d), max(most16, c+d), max(most32, a+b+c+d)
+			a, b, c, total = b, c, d, total+d
+		}
+		sums[i] = total
+	}
+	return most8, most16, most32
+}
