@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,12 +44,17 @@ static struct subject attached_to_file(void)
 	return s;
 }
 
-static void share_new_sketch(uint32_t flags)
+static void share_new(struct variant v)
 {
-	variant = usual(SKETCH, flags);
+	variant = v;
 	shared = unmade(SKETCH);
 	shared_memory = map_sketch_file();
 	CHECK_OK(create_in(variant, shared_memory, footprint(variant), &shared));
+}
+
+static void share_new_sketch(uint32_t flags)
+{
+	share_new(usual(SKETCH, flags));
 }
 
 TEST(placed_sketch_equals_an_ordinary_one_within_its_footprint, ANYWHERE)
@@ -191,7 +197,7 @@ TEST(placed_sketch_is_exact_again_after_a_clear_by_another_process, DIRECT)
 
 static void add_until_killed(void)
 {
-	alarm(60); /* in case the test fails before it kills this */
+	prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the test fails before it kills this */
 	for (;;)
 		add_by_inherited_handle();
 }
@@ -319,7 +325,7 @@ static void scribble_until_killed(void)
 {
 	const size_t size = footprint(variant), number_at = size - 64, slots_at = number_at - 512;
 
-	alarm(60);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	for (uint64_t seed = 0;; seed++) {
 		fill_random(shared_memory, slots_at + seed % 513, seed);
 		if (seed % 4 == 0)
@@ -328,7 +334,7 @@ static void scribble_until_killed(void)
 	}
 }
 
-static void make_every_call(struct subject s, struct subject other)
+static void make_every_call(struct subject s, struct subject other, int method)
 {
 	static uint8_t buffer[20000];
 	const xtc_hll_t *sources[] = {s.sketch, other.sketch};
@@ -340,10 +346,8 @@ static void make_every_call(struct subject s, struct subject other)
 	add_integers(s, 0, 100);
 	xtc_hll_count(s.sketch);
 	CHECK_EQ(sketch_info(s.sketch).precision, variant.precision);
-	for (int method = XTC_HLL_BEST; method <= XTC_HLL_SUPERLOGLOG; method++) {
-		CHECK_OK(xtc_hll_estimate(s.sketch, method, &e));
-		CHECK_RANGE(e.value, e.low, e.high);
-	}
+	CHECK_OK(xtc_hll_estimate(s.sketch, method, &e));
+	CHECK_RANGE(e.value, e.low, e.high);
 	CHECK_OK(xtc_hll_intersection(s.sketch, other.sketch, &e));
 	CHECK_RANGE(e.value, e.low, e.high);
 	CHECK_OK(export_to(s, buffer, sizeof(buffer), &written));
@@ -356,16 +360,19 @@ static void make_every_call(struct subject s, struct subject other)
 	destroy(folded);
 }
 
+/* The sketch is small, since random registers are slow to count: each few of them are a part. */
 static void use_under_damage(uint32_t flags)
 {
+	const struct variant sparse = {SKETCH, XTC_HLL_SPARSE, .precision = 10};
+
 	enter_scratch();
-	share_new_sketch(flags);
+	share_new((struct variant){SKETCH, flags, .precision = sparse.precision});
 	pid_t vandal = start_child(scribble_until_killed);
 	while (sketch_info(shared.sketch).additions == 0)
 		usleep(20);
 	for (int round = 0; round < 300; round++) {
-		struct subject other = holding(usual(SKETCH, XTC_HLL_SPARSE), 0, 5 * round);
-		make_every_call(shared, other);
+		struct subject other = holding(sparse, 0, round);
+		make_every_call(shared, other, round % (XTC_HLL_SUPERLOGLOG + 1));
 		destroy(other);
 	}
 	kill_child(vandal);
