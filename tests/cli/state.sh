@@ -6,7 +6,7 @@
 # follow ARGUMENT...: starts uniq on a stream, which descriptor 3 feeds. Its lines go to ./kept.
 follow() {
 	rm -f log && mkfifo log
-	env --default-signal=INT xtc-prob uniq "$@" <log >kept 2>err &
+	env --default-signal xtc-prob uniq "$@" <log >kept 2>err &
 	exec 3>log
 }
 

@@ -155,7 +155,7 @@ test_a_signal_during_a_save_leaves_no_temporary_file() {
 	echo a >text
 	caught=0
 	for signal in TERM HUP INT; do
-		env --default-signal=INT xtc-prob build -n 1e8 -o saved text &
+		env --default-signal xtc-prob build -n 1e8 -o saved text &
 		set +x
 		until has_a_draft || [ -e saved ]; do :; done
 		set -x
