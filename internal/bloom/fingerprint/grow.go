@@ -93,34 +93,52 @@ func (s *Set) grow(index int) bool {
 	return ok
 }
 
-// moveTo puts the values in a larger, empty table. It counts the used slots of each line in a byte of
-// scratch, which is quicker than searching the line.
-func (p *part) moveTo(slots []uint64, used []byte) {
+// moveTo puts the values in a larger, empty table, and spoils the old one.
+func (p *part) moveTo(slots []uint64, scratch []byte) {
 	if p.count > 0 {
-		clear(used)
-		size, mask := uint64(len(p.slots)), uint64(len(used)-1)
-		var fullFrom, fullTo uint64 // the latest run of full lines, which no value need cross again
-		// Values that have wrapped around the end come last, as in writeSorted, so that all stay in order.
-		for at, end := uint64(0), size+uint64(slices.Index(p.slots, 0)); at < end; at++ {
-			value := *mem.At(p.slots, at&(size-1))
-			if value == 0 || at-home(value, len(p.slots)) >= size {
-				continue
+		clear(scratch)
+		m := mover{slots: slots, used: scratch}
+		// Values that have wrapped around the end move last, so that all stay in order.
+		firstRun := p.slots[:slices.Index(p.slots, 0)]
+		for at, value := range firstRun {
+			if home(value, len(p.slots)) <= uint64(at) {
+				m.put(firstRun[at:][:1])
+				firstRun[at] = 0
 			}
-			line := home(value, len(slots)) / lineSlots
-			if *mem.At(used, line) == lineSlots {
-				if line < fullFrom || line > fullTo {
-					fullFrom, fullTo = line, line
-				}
-				for used[fullTo&mask] == lineSlots {
-					fullTo++
-				}
-				line = fullTo & mask
-			}
-			*mem.At(slots, line*lineSlots+uint64(*mem.At(used, line))) = value
-			*mem.At(used, line)++
 		}
+		m.put(p.slots[len(firstRun):])
+		m.put(firstRun)
 	}
 	if p.slots = slots; !p.full() {
 		p.limit = usualLimit(len(slots))
+	}
+}
+
+// A mover fills a table. It counts the used slots of each line, which is quicker than searching it.
+type mover struct {
+	slots            []uint64
+	used             []byte
+	fullFrom, fullTo uint64 // the latest run of full lines, which no value need cross again
+}
+
+// put skips zeros.
+func (m *mover) put(values []uint64) {
+	slots, used := m.slots, m.used
+	for _, value := range values {
+		if value == 0 {
+			continue
+		}
+		line := home(value, len(slots)) / lineSlots
+		if *mem.At(used, line) == lineSlots {
+			if line < m.fullFrom || line > m.fullTo {
+				m.fullFrom, m.fullTo = line, line
+			}
+			for *mem.At(used, m.fullTo&uint64(len(used)-1)) == lineSlots {
+				m.fullTo++
+			}
+			line = m.fullTo & uint64(len(used)-1)
+		}
+		*mem.At(slots, line*lineSlots+uint64(*mem.At(used, line))) = value
+		*mem.At(used, line)++
 	}
 }
