@@ -138,3 +138,22 @@ func TestCrowdedValuesCombineWithOrWithoutScratch(t *testing.T) {
 		t.Error("a full part did not keep every value of the other")
 	}
 }
+
+func TestACrowdedPartIsSortedOnceForAllItsChunks(t *testing.T) {
+	values := make([]uint64, 100_000)
+	for i := range values {
+		values[i] = crowdedValues["wrapping among others"](uint64(i), uint64(len(values)))
+	}
+	arena := memtest.New(t)
+	s := newSet(t, arena.Allocator())
+	s.Merge(loaded(t, values))
+	before := arena.Requests()
+	stored := export(t, s)
+	if requests := arena.Requests() - before; requests != 1 {
+		t.Errorf("%d requests for scratch", requests)
+	}
+	checkValues(t, "the export", restore(t, stored, s.Count()), values)
+	if arena.RefuseAfter(0); !slices.Equal(export(t, s), stored) {
+		t.Error("other bytes without scratch")
+	}
+}

@@ -21,7 +21,7 @@ const (
 // PayloadSize is the length of the payload for that many fingerprints.
 func PayloadSize(count uint64) uint64 { return directorySize + 8*count }
 
-// Write fills the payload of a writer that has begun. It changes nothing in s, and needs no memory.
+// Write fills the payload of a writer that has begun. It changes nothing in s, and works without memory.
 func (s *Set) Write(w *format.Writer) {
 	space := w.Next()
 	if len(space) == 0 {
@@ -34,18 +34,34 @@ func (s *Set) Write(w *format.Writer) {
 	}
 	space = space[directorySize:]
 	for index := range s.parts {
-		p := &s.parts[index]
-		for left, last := int(p.count), uint64(0); left > 0; {
-			if len(space) == 0 {
-				if space = w.Next(); len(space) == 0 {
-					return
-				}
-			}
-			n := min(left, len(space)/8)
-			last = p.writeSorted(space[:8*n], last)
-			left, space = left-n, space[8*n:]
-		}
+		space = s.parts[index].write(w, space, s.self.Allocator())
 	}
+}
+
+// write fills space and then further chunks, and returns what it left of the last.
+func (p *part) write(w *format.Writer, space []byte, allocator mem.Allocator) []byte {
+	var rest mem.Block // the last values, sorted
+	for left, last := 8*int(p.count), uint64(0); left > 0; {
+		if len(space) == 0 {
+			if space = w.Next(); len(space) == 0 {
+				break
+			}
+		}
+		// Each chunk would cross a crowded run again, so that is sorted at once, if there is memory.
+		if rest.Size() == 0 && left > format.ChunkSize && p.crowdedAt(last) {
+			rest, _ = allocator.Alloc(uint64(left))
+			p.writeSorted(rest.Bytes(), last)
+		}
+		n := min(left, len(space))
+		if sorted := rest.Bytes(); len(sorted) > 0 {
+			copy(space, sorted[len(sorted)-left:])
+		} else {
+			last = p.writeSorted(space[:n], last)
+		}
+		left, space = left-n, space[n:]
+	}
+	rest.Free()
+	return space
 }
 
 // writeSorted fills out with the smallest values above floor, of which there must be enough, and
