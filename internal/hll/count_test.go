@@ -118,7 +118,7 @@ func idealError(precision int, loads []load) float64 {
 }
 
 func TestCountOfUnevenKeys(t *testing.T) {
-	const runs = 200
+	const runs = 400
 	others := func(keys int) load { return load{allHashes, keys} }
 	for _, c := range []struct {
 		o     Options
@@ -247,7 +247,7 @@ func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for p := estimate.MinPrecision; p <= 14; p++ {
 		s := filled(t, Options{Precision: p}, 0, 0)
-		for range 1 << 14 >> p {
+		for range 1 << 16 >> p {
 			s.Clear()
 			for keys, more := 0, 101; keys < 20<<p+101; keys, more = keys+more, (keys+more)/4 {
 				allHashes.add(random, more, s)
@@ -302,7 +302,7 @@ func TestAnyBytesGiveAnInterval(t *testing.T) {
 	for _, precision := range []int{4, 5, 8, 11} {
 		o := Options{Precision: precision}
 		a, b, few := filled(t, o, 0, 200), filled(t, o, 0, 200), filled(t, o, 0, 50)
-		for range 100 {
+		for range 500 {
 			a, b = b, a
 			scramble(random, a.registers)
 			a.forgetCount()

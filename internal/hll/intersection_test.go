@@ -81,7 +81,7 @@ func TestIntersectionWithItselfIsTheCount(t *testing.T) {
 }
 
 func TestIntersectionOfUnevenKeys(t *testing.T) {
-	const runs = 200
+	const runs = 400
 	inShard := func(keys int) load { return load{hashRange{0.3, 0.1}, keys} }
 	outside := func(keys int) load { return load{hashRange{0.4, 0.9}, keys} }
 	others := func(keys int) load { return load{allHashes, keys} }
@@ -116,7 +116,7 @@ func TestIntersectionOfUnevenKeys(t *testing.T) {
 		}
 		// An interval is four standard errors wide, and a few keys more. Where nothing is shared, the
 		// value can only be too high.
-		if r.Coverage() < leastCoverage(runs) || c.shared != nil && math.Abs(r.Bias()) > 0.5*r.RMS()+0.003 || r.Width() > 8*r.RMS()+0.02 {
+		if r.Coverage() < leastCoverage(runs) || c.shared != nil && math.Abs(r.Bias()) > 0.35*r.RMS()+0.003 || r.Width() > 8*r.RMS()+0.02 {
 			t.Errorf("%+v: coverage %.3f, bias %.4f, error %.4f, width %.3f", c, r.Coverage(), r.Bias(), r.RMS(), r.Width())
 		}
 	}
