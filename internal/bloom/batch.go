@@ -22,9 +22,12 @@ type task struct {
 	chunk  *hashing.Chunk // is left as it is
 	ahead  *hashing.Chunk // comes next, and is prefetched; may be empty
 	found  []byte         // gets a 1 or 0 for each key of the chunk, unless the action is Add
-	// mostlyHits is a guess, which chooses between two ways to the same answers.
-	mostlyHits bool
+	// The batch's hits and rows so far choose between ways to the same answers.
+	hits, rows int
 }
+
+func (work *task) mostlyHits() bool   { return 4*work.hits > 3*work.rows }
+func (work *task) mostlyMisses() bool { return 16*work.hits < work.rows }
 
 // Batch is Many with an error. If the filter could not grow, the code is errs.NoMemory, although
 // every row has been taken.
@@ -56,14 +59,14 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 	f.prefetch(work.chunk.Firsts())
 	for rows.N > 0 {
 		next := cursor.Next(work.ahead)
-		work.found, work.mostlyHits = answers[:work.chunk.Len], 4*hits > 3*rows.First
-		hits += f.run(&work)
+		work.found, work.rows = answers[:work.chunk.Len], rows.First
+		work.hits += f.run(&work)
 		if results != nil {
 			rows.Answer(results, work.found)
 		}
 		rows, work.chunk, work.ahead = next, work.ahead, work.chunk
 	}
-	return hits
+	return work.hits
 }
 
 func (f *Filter) run(work *task) (hits int) {
@@ -91,7 +94,7 @@ func (t *table) run(work *task) (hits int) {
 
 // runKeyByKey serves every table and hash, and defines what the faster ways must do.
 func (t *table) runKeyByKey(work *task) (hits int) {
-	if t.blocked || work.action == Test && !work.mostlyHits {
+	if t.blocked || work.action == Test && !work.mostlyHits() {
 		t.prefetch(work.ahead.Firsts())
 	} else {
 		t.prefetchEveryProbe(work.ahead)

@@ -45,6 +45,33 @@ func TestKernelsEqualTheGoCode(t *testing.T) {
 	}
 }
 
+// Gathers are called directly, so that a CPU on which they are slow tests them too.
+func TestGathersEqualTheGoCode(t *testing.T) {
+	const n = 2008
+	if !hasKernels || !cpu.HasKernels() {
+		t.Skip("no kernels for this CPU")
+	}
+	rng := rand.New(rand.NewPCG(7, 8))
+	for probes := 1; probes <= 24; probes++ {
+		// The large filter's bit numbers are the highest that are gathered.
+		for _, capacity := range []int{n / 3, cachedBits * 2 / 3 / probes} {
+			f := withoutKernels(t, Options{Capacity: uint64(capacity), Rate: math.Exp2(-float64(probes))})
+			hashes, got, want := make([]uint64, n), bytes.Repeat([]byte{7}, n), make([]byte, n)
+			for i := range hashes {
+				if hashes[i] = rng.Uint64(); rng.IntN(8) != 0 {
+					f.add(hashing.Sum{First: hashes[i], Second: hashing.Golden})
+				}
+			}
+			for i, h := range hashes {
+				want[i] = asByte(f.has(hashing.Sum{First: h, Second: hashing.Golden}))
+			}
+			if gatherProbes(&f.table, hashes, &got[0]) != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
+				t.Errorf("%d probes, %d bits: the answers differ", f.probes, f.bits)
+			}
+		}
+	}
+}
+
 func singly(f *Filter, action Action, list []string) (results []byte) {
 	for _, key := range list {
 		switch action {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
@@ -100,12 +101,20 @@ func (t *table) runClassic(work *task) (hits int) {
 		addProbes(t, hashes)
 	case work.action == Add:
 		t.addInRounds(work)
-	case cachedKernels && len(hashes)%4 == 0 && work.mostlyHits:
+	case cachedKernels && len(hashes)%8 == 0 && t.gathersPay(work):
+		return gatherProbes(t, hashes, &work.found[0])
+	case cachedKernels && len(hashes)%4 == 0 && work.mostlyHits():
 		return testProbes(t, hashes, &work.found[0])
 	default:
 		return t.testInRounds(work)
 	}
 	return 0
+}
+
+// gathersPay reports whether gathering every probe beats dropping the keys that miss.
+func (t *table) gathersPay(work *task) bool {
+	const fewProbes = 8
+	return cpu.HasFastGathers() && (work.mostlyHits() || t.probes <= fewProbes && !work.mostlyMisses())
 }
 
 func (t *table) prefetchEveryProbe(chunk *hashing.Chunk) {

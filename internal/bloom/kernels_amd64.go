@@ -29,13 +29,16 @@ func addHash(t *table, hash uint64)
 func hasHash(t *table, hash uint64) bool
 
 // For a classic table. Here and below, hashes is not empty, and found gets a 1 or 0 for each.
-// addProbes and testProbes take a multiple of four hashes.
+// addProbes and testProbes take a multiple of four hashes, and gatherProbes a multiple of eight.
 
 //go:noescape
 func addProbes(t *table, hashes []uint64)
 
 //go:noescape
 func testProbes(t *table, hashes []uint64, found *byte) (hits int)
+
+//go:noescape
+func gatherProbes(t *table, hashes []uint64, found *byte) (hits int)
 
 //go:noescape
 func testAndAddProbes(t *table, hashes []uint64, found *byte) (hits int)

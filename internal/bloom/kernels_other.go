@@ -10,6 +10,7 @@ func addHash(*table, uint64)                                                  { 
 func hasHash(*table, uint64) bool                                             { panic(noKernel) }
 func addProbes(*table, []uint64)                                              { panic(noKernel) }
 func testProbes(*table, []uint64, *byte) int                                  { panic(noKernel) }
+func gatherProbes(*table, []uint64, *byte) int                                { panic(noKernel) }
 func testAndAddProbes(*table, []uint64, *byte) int                            { panic(noKernel) }
 func addRound(*table, []uint64, bool)                                         { panic(noKernel) }
 func testRound(*table, *chunkWords, *chunkWords, uint64, uint32, bool) uint64 { panic(noKernel) }

@@ -8,6 +8,7 @@ const (
 	unknown = iota
 	off
 	on
+	onWithGathers
 )
 
 // kernels is set on first use, because no package initialiser runs in the default build. It is
@@ -16,20 +17,26 @@ var kernels atomic.Uint32
 
 // HasKernels reports whether the kernels run. They need AVX2, BMI2 and LZCNT on amd64, and NEON on
 // arm64.
-func HasKernels() bool { return kernels.Load() == on || firstUse() }
+func HasKernels() bool { return kernels.Load() >= on || firstUse() }
+
+// HasFastGathers reports, once HasKernels has, whether AVX2's gathers are worth using.
+func HasFastGathers() bool { return kernels.Load() == onWithGathers }
 
 func firstUse() bool {
 	if kernels.Load() == unknown {
 		UseKernels(true)
 	}
-	return kernels.Load() == on
+	return kernels.Load() >= on
 }
 
 // UseKernels turns the kernels on, if the CPU has them, or off, so that tests can compare the two.
 func UseKernels(wanted bool) {
-	if wanted && hasKernelInstructions() {
-		kernels.Store(on)
-	} else {
+	switch {
+	case !wanted || !hasKernelInstructions():
 		kernels.Store(off)
+	case gathersQuickly():
+		kernels.Store(onWithGathers)
+	default:
+		kernels.Store(on)
 	}
 }

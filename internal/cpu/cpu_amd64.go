@@ -20,3 +20,11 @@ func hasKernelInstructions() bool {
 	_, _, extended := cpuid(0x80000001, 0)
 	return structured&avx2AndBMI == avx2AndBMI && extended&lzcnt != 0
 }
+
+// gathersQuickly takes AVX-VNNI as the mark of a CPU with fast gathers, which no flag states. It leaves
+// out older AMD cores, and the Intel ones whose gathers the microcode against Downfall slows.
+func gathersQuickly() bool {
+	const avxVNNI = 1 << 4
+	features, _, _ := cpuid(7, 1)
+	return features&avxVNNI != 0
+}

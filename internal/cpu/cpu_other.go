@@ -6,3 +6,5 @@ import "runtime"
 
 // Every arm64 CPU that Go runs on has NEON.
 func hasKernelInstructions() bool { return runtime.GOARCH == "arm64" }
+
+func gathersQuickly() bool { return false }
