@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"math"
+	"math/bits"
 
 	"xtcprob/internal/fmath"
 )
@@ -10,9 +11,12 @@ import (
 // explain that by a count that is far too low. So such registers are estimated in parts, each with an
 // even load: see register.Parts.
 
+// Suspicious is the LowSurprise from which registers must be searched for parts.
+const Suspicious = 8
+
 // LowSurprise says how unlikely it is that count random keys leave as many registers at the lowest
 // rank in use. The chance is at most e to the minus that, by Chernoff's bound. It is 0 if they are
-// within two standard deviations.
+// within two standard deviations, and may be if it is below Suspicious.
 func (t *Tally) LowSurprise(count float64) float64 {
 	rank := 0
 	for rank < t.maxRank() && t.Top[rank] == 0 {
@@ -20,6 +24,11 @@ func (t *Tally) LowSurprise(count float64) float64 {
 	}
 	m, low := t.registers(), float64(t.Top[rank])
 	load := float64(count / m * fmath.Pow2(-rank)) // of the ranks above it
+	// This bound spares a small sketch the exponential, which is a tenth of its count's time.
+	logShare := float64(float64(bits.Len32(t.Top[rank])-t.tablePrecision()) * math.Ln2)
+	if low*(logShare+load) < Suspicious {
+		return 0
+	}
 	expected := float64(m * fmath.Exp(-load))
 	if low <= expected+float64(2*math.Sqrt(expected)) {
 		return 0

@@ -56,9 +56,9 @@ func (c *Counter) Estimate(a Array, method estimate.Method) (i estimate.Interval
 }
 
 func (c *Counter) countWhole(a Array) (count float64, even bool) {
-	const suspicious = 8 // A few low registers are enough to spoil a count, and sums would hide them.
 	count = c.Tally(a, 0, len(a.Registers)).Count()
-	return count, c.tally.LowSurprise(count) < suspicious && looksEven(a.Registers, count)
+	// A few low registers are enough to spoil a count, and sums would hide them.
+	return count, c.tally.LowSurprise(count) < estimate.Suspicious && looksEven(a.Registers, count)
 }
 
 func (c *Counter) estimateInParts(a Array, method estimate.Method, surprise float64) (i estimate.Interval, even bool) {
