@@ -17,7 +17,7 @@ const (
 	// shardCount lets the readers of a file share one table, so that memory does not grow with the CPUs.
 	shardCount = 16
 	// stride is how many rows are sorted into shards at a time.
-	stride = 512
+	stride = 1024
 	// groupSize is about the bytes that a group takes, with its name and slot.
 	groupSize = 200
 )
@@ -35,7 +35,7 @@ type shard struct {
 	sync.Mutex
 	slots   []slot // a power of two of them, and at most three quarters in use
 	size    int
-	touched byte     // keeps the compiler from dropping the loads of warm
+	touched byte     // keeps the compiler from dropping the loads of guess
 	_       [16]byte // fills a cache line
 }
 
@@ -90,15 +90,23 @@ func (s *shard) grow() {
 	}
 }
 
-// warm loads what find will need for those rows. No load waits for one of another row.
-func (s *shard) warm(rows []uint16, hashes *[stride]uint64) {
+// guess finds the group that has each row's hash, or nil, and brings it into the cache. Each loop takes
+// one step for all the rows, so that no load waits for one of another row.
+func (s *shard) guess(rows []uint16, hashes *[stride]uint64, groups []*group) {
 	touched := s.touched
 	for _, row := range rows {
 		touched += byte(s.home(hashes[row]).hash)
 	}
-	for _, row := range rows {
-		if g := s.home(hashes[row]).group; g != nil && g.name != "" {
-			touched += g.name[0]
+	for i, row := range rows {
+		at := hashes[row]
+		for s.home(at).hash != hashes[row] && s.home(at).group != nil {
+			at++
+		}
+		groups[i] = s.home(at).group
+	}
+	for _, g := range groups {
+		if g != nil && g.name != "" {
+			touched += g.name[0] + byte(g.tokens[len(g.tokens)-1])
 		}
 	}
 	s.touched = touched
@@ -132,6 +140,7 @@ func (t *Table) addStride(names, keys []string) (err error) {
 	var hashes [stride]uint64
 	var rows [shardCount][stride]uint16
 	var counts [shardCount]int
+	var guesses [stride]*group
 	tokens := t.Model.AppendTokens(make([]uint32, 0, stride), keys)
 	for row, name := range names {
 		hashes[row] = hashOf(name)
@@ -148,9 +157,13 @@ func (t *Table) addStride(names, keys []string) (err error) {
 			} else if waits {
 				s.Lock()
 			}
-			s.warm(rows[i][:n], &hashes)
-			for _, row := range rows[i][:n] {
-				if failure := s.find(hashes[row], names[row]).add(t.Model, tokens[row]); failure != nil {
+			s.guess(rows[i][:n], &hashes, guesses[:n])
+			for j, row := range rows[i][:n] {
+				g := guesses[j]
+				if g == nil || g.name != names[row] {
+					g = s.find(hashes[row], names[row])
+				}
+				if failure := g.add(t.Model, tokens[row]); failure != nil {
 					err = failure
 				}
 			}
