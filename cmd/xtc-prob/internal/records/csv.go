@@ -28,6 +28,7 @@ type csvReader struct {
 	header     []string // nil until it is read
 	headerText string
 	width      int   // a record with a value beyond this many fields does not fit the header
+	hadGap     bool  // an empty row has followed the header
 	err        error // comes after the records that were read before it
 }
 
@@ -62,6 +63,7 @@ func (c *csvReader) readRecord(b *Batch) error {
 	}
 	switch {
 	case allBlank(fields):
+		c.hadGap = true
 	case c.width > 1 && string(c.feed.record()) == c.headerText: // as in files that were joined by cat
 	case len(fields) > c.width && !allBlank(fields[c.width:]):
 		return c.feed.fault(fmt.Errorf("the record has %d fields, but the header has only %s: "+
@@ -85,7 +87,8 @@ func (c *csvReader) readRecord(b *Batch) error {
 }
 
 // looksLikeHeader reports whether an early row may be the real header, so that the row which was taken
-// for it may be a title. Data can hold a field's name too, but then mostly beside a number or date.
+// for it may be a title. Data can hold a field's name too, but then it mostly fits the header, with
+// no gap between them, or has a number or date.
 func (c *csvReader) looksLikeHeader(row []string) bool {
 	p := c.picker.parser
 	if c.feed.line > mostTitleLines+1 {
@@ -101,7 +104,8 @@ func (c *csvReader) looksLikeHeader(row []string) bool {
 	case c.width == 1 && !isWider && c.picker.tally.hadFields: // a list of words may well hold its own name
 		return false
 	}
-	return p.namesNotIn(row) == nil && (isWider || !hasNumber)
+	fits := len(row) == len(c.header) && !c.hadGap
+	return p.namesNotIn(row) == nil && (isWider || !fits && !hasNumber)
 }
 
 // filledWidth leaves out the blank fields at the end.

@@ -90,6 +90,7 @@ func TestATitleIsNotTakenForTheHeader(t *testing.T) {
 }
 
 func TestDataIsNotTakenForTheHeader(t *testing.T) {
+	wantKeys(t, Options{CSV: true, Fields: "user"}, "user,role\nann,user\nuser,admin\n", "ann", "user")
 	wantKeys(t, Options{CSV: true, Fields: "word"}, "word,count\nword,5\n", "word")
 	wantKeys(t, Options{CSV: true, Fields: "page"}, "day,type,page\n2026-12-01,page,/a\n", "/a")
 	wantKeys(t, Options{CSV: true, Fields: "page"}, "tags,page\nnew;page,/a\n", "/a")
