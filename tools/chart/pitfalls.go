@@ -45,7 +45,7 @@ func printShards() {
 	printHeader("Shard", "Its keys", "Other keys", "RMS error", "Coverage")
 	sketch := must(hll.New(hll.Options{Precision: precision}))
 	defer sketch.Free()
-	for _, c := range []struct{ bits, keys, others int }{{1, 100_000, 0}, {4, 100_000, 0}, {4, 100_000, 20_000}, {7, 10_000, 100_000}, {10, 10_000, 100_000}, {10, 700, 100_000}} {
+	for _, c := range []struct{ bits, keys, others int }{{1, 100_000, 0}, {4, 100_000, 0}, {4, 100_000, 20_000}, {7, 10_000, 100_000}, {10, 10_000, 100_000}, {12, 1000, 100_000}} {
 		source, all := shard{bits: c.bits}, shard{last: 1 << 62}
 		var r simulate.Record
 		for range shardRuns {

@@ -8,14 +8,14 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// The search for cuts takes 100 times as long as a count, so a quick test spares ordinary registers
+// The search for cuts takes over 100 times as long as a count, so a quick test spares ordinary registers
 // that. It sums the weights of runs of many lengths. A register's weight is its level, plus its spare
 // bits in reverse order, which follows the logarithm of its load much more closely than the level does.
 
 // blockSize is the number of registers behind each sum of sumBlocks.
 const blockSize = 128
 
-// looksEven is false for random keys in about one sketch in 2,000.
+// looksEven is false for random keys in at most about one sketch in 2,000.
 //
 //go:noinline // to keep the sums out of its callers' frames
 func looksEven(registers []byte, count float64) bool {
@@ -45,10 +45,15 @@ type spread struct {
 	size int     // of that sample
 }
 
-// spreadOf follows the weights' variance from a little above: see TestSpreadCoversTheWeights.
+// spreadOf is fitted to the weights: see TestSpreadCoversTheWeights. Their upper tail is long if
+// nearly all registers are empty, or if none is.
 func spreadOf(count float64, m int) spread {
 	load := count / float64(m)
-	return spread{variance: min(17*load, 7.5, max(1+20/(load+0.3), 1.8)), tail: 0.5 + 1/(1+load), m: m}
+	return spread{
+		variance: min(18*load/(load+1), 7.5, max(1+21/(load+1), 1.8)),
+		tail:     max(1.7-load, 0, min((load-4)/30, 0.5)),
+		m:        m,
+	}
 }
 
 // around takes the mean from the sums of so many registers, and returns their total.
@@ -61,11 +66,13 @@ func (s *spread) around(sums []uint32, registers int) (total uint32) {
 }
 
 // allows reports whether a run of n registers may be so far from the mean, by Bernstein's bound. That is
-// about four standard deviations, and more if there are many runs.
+// about four standard deviations, and more if there are many runs. It is more again in a large sketch,
+// whose search costs more and whose count a faint run changes less.
 func (s *spread) allows(distance float64, n int) bool {
-	halvings := bits.Len(uint(s.m)) - bits.Len(uint(n))
+	precision := bits.Len(uint(s.m)) - 1
+	squaredLimit := 5 + max(precision, 10) + 3*(precision+1-bits.Len(uint(n)))/2
 	variance := float64(float64(n-n>>bits.Len(uint(s.size/n/2))) * s.variance)
-	return distance <= 0 || distance*distance < float64(14+3*halvings/2)*(variance+float64(s.tail*distance))
+	return distance <= 0 || distance*distance < float64(squaredLimit)*(variance+float64(s.tail*distance))
 }
 
 func (s *spread) allowsUpTo(most uint32, n int) bool {

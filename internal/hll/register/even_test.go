@@ -65,7 +65,7 @@ func TestSpreadCoversTheWeights(t *testing.T) {
 			sum, squares = sum+weight/samples, squares+weight*weight/samples
 		}
 		// The standard error is at most 3%, at the lowest load, where the kurtosis is 18.
-		if ratio := spreadOf(load, 1).variance / (squares - sum*sum); ratio < 0.91 || ratio > 1.5 {
+		if ratio := spreadOf(load, 1).variance / (squares - sum*sum); ratio < 0.91 || ratio > 1.25 {
 			t.Errorf("load %.2f: the spread has %.2f times the variance", load, ratio)
 		}
 	}
