@@ -39,7 +39,7 @@ type Options struct {
 	Allocator mem.Allocator
 }
 
-func (o *Options) hasher() hashing.Hasher { return hashing.Hasher{Kind: o.Hash, Seed: o.Seed} }
+func (o *Options) hasher() hashing.Hasher { return hashing.New(o.Hash, o.Seed) }
 
 func (o *Options) valid() bool {
 	if o.hasFingerprints() {
