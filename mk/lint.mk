@@ -20,11 +20,12 @@ lint-go:
 	cd $(COMMAND_MODULE) && $(GO) mod tidy -diff && $(GO) vet ./... && $(STATICCHECK) ./...
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
+# Nor is a descriptor that becomes a standard stream.
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
-	memleak:tests/c/support/guard.c
+	memleak:tests/c/support/guard.c leakReturnValNotUsed:cmd/xtc-prob/closed.go
 
 # The C in a cgo preamble is linted as a file of its own, with the Go file's name and line numbers.
-PREAMBLES = $(patsubst %.go,$(BUILD)/preambles/%.c,$(shell grep -lx '/\*' $(call sources,internal/*.go)))
+PREAMBLES = $(patsubst %.go,$(BUILD)/preambles/%.c,$(shell grep -lx '/\*' $(call sources,*.go)))
 
 $(BUILD)/preambles/%.c: %.go
 	@mkdir -p $(@D)
