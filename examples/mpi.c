@@ -4,7 +4,6 @@
  * Each rank reads its own part of the text into a sketch and a filter. Two reductions merge them,
  * and rank 0 saves the files that a single process would have made.
  */
-#include <err.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -25,12 +24,27 @@ struct stored_sketch {
 	char bytes[(1 << PRECISION) + 72];
 };
 
-/* One rank that merely exits would leave the others waiting for it. */
+/* MPI forbids communication inside a merge function, so its error waits here. */
+static int merge_error = XTC_OK;
+
+/*
+ * The ranks meet here before each reduction and at the end, and a rank that fails comes early.
+ * After MPI_Abort, the launcher could end the run before it had shown the message.
+ */
+static void stop_if_any_rank_failed(int failed)
+{
+	MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+	if (failed) {
+		MPI_Finalize();
+		exit(1);
+	}
+}
+
 static _Noreturn void fail(const char *what, const char *why)
 {
-	warnx("%s: %s", what, why);
-	MPI_Abort(MPI_COMM_WORLD, 1);
-	exit(1);
+	fprintf(stderr, "mpi: %s: %s\n", what, why);
+	stop_if_any_rank_failed(true);
+	exit(1); /* not reached */
 }
 
 static void check(int rc, const char *what)
@@ -75,10 +89,12 @@ static void merge_sketches(void *in, void *inout, int *n, MPI_Datatype *type)
 	struct stored_sketch *from = in, *to = inout;
 	(void)type;
 	for (int i = 0; i < *n; i++, from++, to++) {
-		xtc_hll_t *both;
-		check(xtc_hll_import(to->bytes, to->len, &both), "import");
-		check(xtc_hll_merge_bytes(both, from->bytes, from->len), "merge");
-		check(xtc_hll_export(both, to->bytes, sizeof to->bytes, &to->len), "export");
+		xtc_hll_t *both = NULL;
+		int rc;
+		if ((rc = xtc_hll_import(to->bytes, to->len, &both)) != XTC_OK ||
+		    (rc = xtc_hll_merge_bytes(both, from->bytes, from->len)) != XTC_OK ||
+		    (rc = xtc_hll_export(both, to->bytes, sizeof to->bytes, &to->len)) != XTC_OK)
+			merge_error = rc;
 		xtc_hll_destroy(both);
 	}
 }
@@ -91,11 +107,13 @@ static void merge_filters(void *in, void *inout, int *n, MPI_Datatype *type)
 	for (int i = 0; i < *n; i++, from += size, to += size) {
 		xtc_bloom_view_t storage;
 		const xtc_bloom_t *other;
-		xtc_bloom_t *both;
-		check(xtc_bloom_view(from, size, 0, &storage, &other), "view");
-		check(xtc_bloom_import(to, size, &both), "import");
-		check(xtc_bloom_merge(both, other), "merge");
-		check(xtc_bloom_export(both, to, size, &(size_t){0}), "export");
+		xtc_bloom_t *both = NULL;
+		int rc;
+		if ((rc = xtc_bloom_view(from, size, 0, &storage, &other)) != XTC_OK ||
+		    (rc = xtc_bloom_import(to, size, &both)) != XTC_OK ||
+		    (rc = xtc_bloom_merge(both, other)) != XTC_OK ||
+		    (rc = xtc_bloom_export(both, to, size, &(size_t){0})) != XTC_OK)
+			merge_error = rc;
 		xtc_bloom_destroy(both);
 	}
 }
@@ -103,6 +121,7 @@ static void merge_filters(void *in, void *inout, int *n, MPI_Datatype *type)
 /* Leaves the union in rank 0's buffer. The buffer is one element, so that MPI never splits it. */
 static void reduce(void *buffer, int size, MPI_User_function *merge, int rank)
 {
+	stop_if_any_rank_failed(false);
 	MPI_Datatype type;
 	MPI_Op op;
 	MPI_Type_contiguous(size, MPI_BYTE, &type);
@@ -112,6 +131,7 @@ static void reduce(void *buffer, int size, MPI_User_function *merge, int rank)
 	           MPI_COMM_WORLD);
 	MPI_Op_free(&op);
 	MPI_Type_free(&type);
+	check(merge_error, "merge");
 }
 
 static void reduce_sketch(xtc_hll_t **sketch, int rank)
@@ -165,6 +185,7 @@ int main(int argc, char **argv)
 		check(xtc_bloom_save(filter, argv[6]), argv[6]);
 		printf("%" PRIu64 " distinct lines, from %d ranks\n", xtc_hll_count(sketch), ranks);
 	}
+	stop_if_any_rank_failed(false);
 	xtc_hll_destroy(sketch);
 	xtc_bloom_destroy(filter);
 	return MPI_Finalize();

@@ -51,12 +51,25 @@ test_bad_input_stops_every_rank() {
 	fails_with 'missing: No such file' reduce 2 missing
 }
 
-# Rank 1 alone gets a bad path, while rank 0 waits for it in a reduction.
-test_one_failing_rank_ends_the_run() {
+# Rank 1 alone gets a bad path. A launcher that has to kill rank 0 may lose the message, so each rank
+# runs under a shell that records its own exit.
+test_one_failing_rank_makes_every_rank_exit() {
 	seq 100 >text
-	set -- 100 --sketch sketch --filter filter
-	fails_with 'missing: No such file' launch -n 1 "$program" text "$@" : -n 1 "$program" missing "$@"
-	grep -i MPI_Abort failure.log
+	cat >rank <<-EOF
+		"$program" "\$1" 100 --sketch sketch --filter filter
+		echo "\$1 \$?" >>exits
+	EOF
+	launch -n 1 sh rank text : -n 1 sh rank missing 2>messages
+	grep 'missing: No such file' messages
+	printf 'missing 1\ntext 1\n' >expected
+	sort exits | cmp - expected
+	[ ! -e sketch ]
+}
+
+test_a_failed_save_is_reported() {
+	seq 100 >text
+	fails_with 'nowhere/filter: .*does not exist' \
+		launch -n 2 "$program" text 100 --sketch sketch --filter nowhere/filter
 }
 
 run_tests
