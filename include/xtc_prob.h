@@ -26,7 +26,7 @@
 extern "C" {
 #endif
 
-#define XTC_PROB_VERSION "1.2.0"
+#define XTC_PROB_VERSION "1.3.0"
 
 /* ---- The functions of xtc's own module: xtc_prob(3) ---- */
 
