@@ -1,5 +1,6 @@
-# make check      the C suite, the Go tests, the command and the examples
-# make check-c    the C suite alone, which also takes:
+# make check        the C suite, the Go tests, the command and the examples, side by side
+# make check-full   the same with LONG=1, which adds the long statistical studies and the largest inputs
+# make check-c      the C suite alone, which also takes:
 #   TESTS='fork hll_'   only the tests whose names hold one of these words
 #   QUICK=1             skip the heavy tests
 #   STATIC=1            link the suite statically, with libxtc_prob.a
@@ -16,18 +17,27 @@ SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
 SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE -DXTC_PROB_INTERNAL \
 	$(if $(SANITIZED),-DSANITIZED)
 
-UNMET = $(SKIP) $(if $(QUICK),heavy) $(if $(filter go,$(RUNTIME)),direct) \
+UNMET = $(SKIP) $(if $(QUICK),heavy) $(if $(LONG),,long) $(if $(filter go,$(RUNTIME)),direct) \
 	$(if $(RUNNER)$(SANITIZED),native) \
 	$(if $(findstring valgrind,$(RUNNER))$(SANITIZED),uninstrumented)
 TIMEOUT ?= $(if $(RUNNER)$(SANITIZED),600,60)
 RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) tests/c/run.sh $(SUITE) $(TESTS)
 
-.PHONY: check check-c suite-command
+GO_TEST = test -v $(if $(LONG),,-short) ./...
+# $(call stages,SCRIPT...) makes each script a stage of tests/tally.sh.
+stages = $(foreach script,$1,$(script) $(script))
 
-check: $(SUITE)
-	@tests/tally.sh 'C suite' '$(RUN_SUITE)' 'Go tests' '$(GO) test -v ./...' \
-		'Go tests of the command' '$(GO) -C $(COMMAND_MODULE) test -v ./...' \
-		'Command' '$(MAKE) -s check-cli' 'Examples' '$(MAKE) -s check-examples'
+.PHONY: check check-full check-c suite-command
+
+# The longest stages come first, so that the CPUs finish together.
+check: all
+	@$(MAKE) --no-print-directory -j$$(nproc) $(SUITE) examples
+	@$(SCRIPT_ENV) tests/tally.sh 'Go tests' '$(GO) $(GO_TEST)' 'C suite' '$(RUN_SUITE)' \
+		'Go tests of the command' '$(GO) -C $(COMMAND_MODULE) $(GO_TEST)' \
+		$(call stages,$(COMMAND_TESTS) $(EXAMPLE_TESTS))
+
+check-full:
+	@$(MAKE) --no-print-directory check LONG=1
 
 check-c: $(SUITE)
 	@tests/tally.sh 'C suite' '$(RUN_SUITE)'

@@ -4,7 +4,7 @@
 HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.sh))))
 
 # What tests/harness.sh expects.
-SCRIPT_ENV = LIB_RUNTIME=$(RUNTIME) \
+SCRIPT_ENV = LIB_RUNTIME=$(RUNTIME) LONG=$(LONG) \
 	ROOT='$(CURDIR)' LIB_DIR='$(abspath $(BUILD))' CC='$(CC)' GO='$(GO)' WARNINGS='$(WARNINGS)'
 
 .PHONY: check-hosts

@@ -41,6 +41,11 @@ between() {
 	[ "$3" -ge "$1" ] && [ "$3" -le "$2" ]
 }
 
+# The first command of a test that is left to `make check-full`.
+long() {
+	[ -n "${LONG:-}" ] || { touch "$scratch/$name.skipped" && exit; }
+}
+
 # Runs each test in an empty folder, stops it at its first failed command, and shows its trace then.
 run_tests() {
 	scratch=$(mktemp -d) || exit
@@ -57,7 +62,9 @@ run_tests() {
 			"test_$name"
 		) >"$scratch/log" 2>&1 </dev/null
 		status=$?
-		if [ $status -eq 0 ]; then
+		if [ -e "$scratch/$name.skipped" ]; then
+			echo "--- SKIP: $group/$name (left to make check-full)"
+		elif [ $status -eq 0 ]; then
 			echo "--- PASS: $group/$name"
 		else
 			failed=1

@@ -1,34 +1,40 @@
 #!/bin/sh
 # Usage: tally.sh TITLE COMMAND [TITLE COMMAND]...
-# Runs each command and sums its results, which are lines in the form of `go test -v`. A command
-# that prints none counts as one test.
+# Runs the commands side by side and sums their results, which are lines in the form of `go test -v`.
+# A command that runs no test has failed.
 set -u
 
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-all_passed=0 all_failed=0 all_skipped=0
-
-while [ $# -gt 0 ]; do
-	sh -c "$2" >"$log" 2>&1
+# run_stage FOLDER TITLE COMMAND
+run_stage() {
+	log=$(mktemp -p "$1")
+	sh -c "$3" >"$log" 2>&1
 	status=$?
 	passed=$(grep -c '^--- PASS' "$log")
 	failed=$(grep -c '^--- FAIL' "$log")
 	skipped=$(grep -c '^--- SKIP' "$log")
-	if [ "$status" -ne 0 ] || [ "$failed" -gt 0 ]; then
+	if [ "$status" -ne 0 ] || [ "$failed" -gt 0 ] || [ "$passed" -eq 0 ]; then
 		grep -Ev '^ *(--- PASS|=== )' "$log"
+		[ $((passed + failed)) -gt 0 ] || echo "No test ran."
 		[ "$failed" -gt 0 ] || failed=1
-	elif [ $((passed + skipped)) -eq 0 ]; then
-		passed=1
 	else
 		grep '^--- SKIP' "$log"
-	fi
-	echo "$1: passed $passed, failed $failed, skipped $skipped"
-	all_passed=$((all_passed + passed))
-	all_failed=$((all_failed + failed))
-	all_skipped=$((all_skipped + skipped))
-	shift 2
-done
+	fi >"$log.report"
+	echo "$2: passed $passed, failed $failed, skipped $skipped" >>"$log.report"
+	flock "$1" cat "$log.report"
+	echo "$passed $failed $skipped" >>"$1/totals"
+}
 
-[ "$all_skipped" -eq 0 ] || echo "$all_skipped skipped"
-echo "$all_passed passed, $all_failed failed"
-[ "$all_failed" -eq 0 ]
+if [ "$1" = --stage ]; then
+	run_stage "$2" "$3" "$4"
+	exit
+fi
+
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+# One more than the CPUs, since some tests spend their time waiting.
+printf '%s\0' "$@" | xargs -0 -n 2 -P $(($(nproc) + 1)) "$0" --stage "$folder" || exit
+awk '{ passed += $1; failed += $2; skipped += $3 }
+	END {
+		printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+		exit failed > 0
+	}' "$folder/totals"

@@ -21,6 +21,7 @@ static const struct {
     {DIRECT, "direct", "a promise of the direct build only"},
     {NATIVE, "native", "needs true limits and /proc"},
     {UNINSTRUMENTED, "uninstrumented", "cannot run under a sanitizer or valgrind"},
+    {LONG, "long", "left to make check-full"},
     {HEAVY, "heavy", "too heavy for a quick run"},
 };
 

@@ -13,10 +13,11 @@
 /* What a test needs. A run that names one as unmet, in lower case, skips the test. */
 enum need {
 	ANYWHERE = 0,
-	HEAVY = 1,         /* a second or so of a real CPU */
-	DIRECT = 2,        /* the build without the Go runtime */
-	NATIVE = 4,        /* true limits and /proc: no emulator, sanitizer or valgrind */
-	UNINSTRUMENTED = 8 /* libc's own heap and unreported faults: no sanitizer or valgrind */
+	HEAVY = 1,          /* a second or so of a real CPU */
+	DIRECT = 2,         /* the build without the Go runtime */
+	NATIVE = 4,         /* true limits and /proc: no emulator, sanitizer or valgrind */
+	UNINSTRUMENTED = 8, /* libc's own heap and unreported faults: no sanitizer or valgrind */
+	LONG = 16           /* many seconds, or gigabytes: left to make check-full */
 };
 
 struct test {
