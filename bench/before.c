@@ -6,6 +6,10 @@
 
 #define FUNCTIONS(DO)                                                                              \
 	DO(xtc_bloom_create_ex);                                                                   \
+	DO(xtc_bloom_create);                                                                      \
+	DO(xtc_hll_create);                                                                        \
+	DO(xtc_bloom_test_and_add_column);                                                         \
+	DO(xtc_hll_add_column);                                                                    \
 	DO(xtc_bloom_clear);                                                                       \
 	DO(xtc_bloom_destroy);                                                                     \
 	DO(xtc_bloom_add);                                                                         \
@@ -36,8 +40,7 @@
 static void *library;
 FUNCTIONS(DECLARE);
 
-/* Reports false if BEFORE is not set. */
-static int load(void)
+int load_before(void)
 {
 	const char *path = getenv("BEFORE");
 
@@ -50,6 +53,10 @@ static int load(void)
 }
 
 #define xtc_bloom_create_ex their_xtc_bloom_create_ex
+#define xtc_bloom_create their_xtc_bloom_create
+#define xtc_hll_create their_xtc_hll_create
+#define xtc_bloom_test_and_add_column their_xtc_bloom_test_and_add_column
+#define xtc_hll_add_column their_xtc_hll_add_column
 #define xtc_bloom_clear their_xtc_bloom_clear
 #define xtc_bloom_destroy their_xtc_bloom_destroy
 #define xtc_bloom_add their_xtc_bloom_add
@@ -80,73 +87,78 @@ static int load(void)
 #define LABEL(name) "BEFORE"
 #include "contenders.h"
 
-#define RACE_BUILDS(name, width, n) RACE_RANDOM(width, n, 1, &ours_##name, &before_##name)
+#define RACE_BUILDS(name, width, n) RACE_RANDOM(width, n, 1, ours_##name, before_##name)
+
+static void race_batches(const struct workload *keys)
+{
+	RACE(keys, 1, ours_hll_spans, before_hll_spans);
+	RACE(keys, 1, ours_spans, before_spans);
+	RACE(keys, 1, ours_blocked_spans, before_blocked_spans);
+}
 
 void bench_before(void)
 {
-	static const size_t single_widths[] = {8, 36, 1000}, fixed_widths[] = {4, 8, 16, 36};
-
-	if (!load())
+	if (!load_before())
 		return;
-	print_heading("Against the build named by BEFORE, 1e6 keys", "ns");
-	for (size_t i = 0; i < COUNT(single_widths); i++) {
-		RACE_BUILDS(single, single_widths[i], MILLION);
-		RACE_BUILDS(hll, single_widths[i], MILLION);
-	}
-	for (size_t i = 0; i < COUNT(fixed_widths); i++)
-		RACE_BUILDS(hll_batch, fixed_widths[i], MILLION);
-	RACE_BUILDS(hll_spans, 8, MILLION);
-	RACE_BUILDS(hll_concurrent, 8, MILLION);
-	RACE_BUILDS(spans, 8, MILLION);
-	RACE_BUILDS(batch, 8, MILLION);
-	RACE_BUILDS(blocked_single, 8, MILLION);
-	RACE_BUILDS(blocked_batch, 8, MILLION);
-	bench_whole_before();
+	on_each_kind("Batches, against the build named by BEFORE", race_batches);
+	RACE_BUILDS(hll_fixed, 4, TEXT_KEYS);
+	RACE_BUILDS(hll_fixed, 8, TEXT_KEYS);
+	RACE_BUILDS(hll_fixed, 36, TEXT_KEYS);
+	RACE_BUILDS(fixed, 8, MILLION);
+	RACE_BUILDS(blocked_fixed, 8, MILLION);
 }
 
-static void race_variant(const char *name, int is_filter, struct variant how, size_t width,
-                         size_t n)
-{
-	struct contender ours = is_filter ? ours_single : ours_hll;
-	struct contender before = is_filter ? before_single : before_hll;
-
-	variant = how;
-	ours.name = name;
-	ours.create = is_filter ? ours_variant_filter : ours_variant_sketch;
-	before.create = is_filter ? before_variant_filter : before_variant_sketch;
-	RACE_RANDOM(width, n, 1, &ours, &before);
-}
+#define RACE_VARIANTS(name, label, n, ...)                                                         \
+	RACE_RANDOM(8, n, 1, variant(ours_##name, label, (struct options){__VA_ARGS__}),           \
+	            variant(before_##name, "BEFORE", (struct options){__VA_ARGS__}))
 
 /* The keys are few, so that cache misses do not hide the cost of the call. */
 void bench_before_single(void)
 {
+	static const size_t widths[] = {8, 36, 300};
 	const size_t n = 50000, most_tokens = (1 << PRECISION) / 4;
 
-	if (!load())
+	if (!load_before())
 		return;
-	print_heading("Against the build named by BEFORE, other single calls", "ns");
+	print_heading("Single calls, against the build named by BEFORE", "ns");
+	for (size_t i = 0; i < COUNT(widths); i++) {
+		RACE_BUILDS(hll, widths[i], n);
+		RACE_BUILDS(single, widths[i], n);
+		RACE_BUILDS(blocked_single, widths[i], n);
+	}
+	RACE_BUILDS(hll, 4000, n / 10);
 	RACE_BUILDS(by_hash, 8, n);
 	RACE_BUILDS(hll_by_hash, 8, n);
 	RACE_BUILDS(test_and_add, 8, n);
 	RACE_BUILDS(view, 8, n);
-	RACE_BUILDS(single, 300, n);
-	RACE_BUILDS(hll, 300, n);
-	RACE_BUILDS(hll, 4000, n / 10);
-	race_variant("classic, concurrent", 1, (struct variant){.flags = XTC_PROB_CONCURRENT}, 8,
-	             n);
-	race_variant("classic, growing", 1, (struct variant){.flags = XTC_BLOOM_GROW}, 8, n);
-	race_variant("classic, XXH128", 1, (struct variant){.hash = XTC_PROB_HASH_XXH128}, 8, n);
-	race_variant("classic, FNV-1a", 1, (struct variant){.hash = XTC_PROB_HASH_FNV1A}, 8, n);
-	race_variant("HLL, concurrent", 0, (struct variant){.flags = XTC_PROB_CONCURRENT}, 8, n);
-	race_variant("HLL, sparse", 0, (struct variant){.flags = XTC_HLL_SPARSE}, 8, most_tokens);
-	race_variant("HLL, MurmurHash3", 0, (struct variant){.hash = XTC_PROB_HASH_MURMUR3}, 8, n);
+	RACE_VARIANTS(single, "classic, concurrent", n, .flags = XTC_PROB_CONCURRENT);
+	RACE_VARIANTS(single, "classic, growing", n, .flags = XTC_BLOOM_GROW);
+	RACE_VARIANTS(single, "classic, XXH128", n, .hash = XTC_PROB_HASH_XXH128);
+	RACE_VARIANTS(single, "classic, FNV-1a", n, .hash = XTC_PROB_HASH_FNV1A);
+	RACE_VARIANTS(hll, "HLL, concurrent", n, .flags = XTC_PROB_CONCURRENT);
+	RACE_VARIANTS(hll, "HLL, sparse", most_tokens, .flags = XTC_HLL_SPARSE);
+	RACE_VARIANTS(hll, "HLL, MurmurHash3", n, .hash = XTC_PROB_HASH_MURMUR3);
 }
 
-void bench_before_large(void)
+/* The adds pay for first touching the filter's memory. */
+static struct contender untouched(struct contender c)
 {
-	if (!load())
+	c.clear = NULL;
+	return c;
+}
+
+#define RACE_FILLING(name, keys) RACE(keys, 1, untouched(ours_##name), untouched(before_##name))
+
+void bench_before_fill(void)
+{
+	if (!load_before())
 		return;
-	print_heading("Against the build named by BEFORE, 1e8 keys", "ns");
-	RACE_BUILDS(batch, 8, 100 * MILLION);
-	RACE_BUILDS(blocked_batch, 8, 100 * MILLION);
+	const struct workload keys = random_workload(8, 10 * MILLION);
+
+	print_heading("Filling a new filter of 1e7 keys, against the build named by BEFORE", "ns");
+	RACE_FILLING(single, &keys);
+	RACE_FILLING(blocked_single, &keys);
+	RACE_FILLING(fixed, &keys);
+	RACE_FILLING(blocked_fixed, &keys);
+	free_workload(keys);
 }

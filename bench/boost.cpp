@@ -19,6 +19,7 @@ namespace
 {
 
 struct xxh3 {
+	using is_transparent = void;
 	using is_avalanching = std::true_type;
 	size_t operator()(uint64_t key) const
 	{
@@ -30,57 +31,55 @@ struct xxh3 {
 	}
 };
 
-// Seven and eight probes are what each layout needs for 1%.
-template <class Key>
-using classic = boost::bloom::filter<Key, 7, boost::bloom::block<unsigned char, 1>, 0, xxh3>;
-template <class Key>
-using blocked = boost::bloom::filter<Key, 1, boost::bloom::fast_multiblock32<8>, 0, xxh3>;
+// Seven and eight probes are what each layout needs for 1%. The hash takes either kind of key.
+using classic = boost::bloom::filter<uint64_t, 7, boost::bloom::block<unsigned char, 1>, 0, xxh3>;
+using blocked = boost::bloom::filter<uint64_t, 1, boost::bloom::fast_multiblock32<8>, 0, xxh3>;
 
-template <class Filter> auto first(keys all)
+// Passes the first key and the end: spans if there are any, and else integers.
+template <class Use> auto with_range(keys all, Use use)
 {
-	if constexpr (std::is_same_v<typename Filter::value_type, uint64_t>) {
-		require(all.width == 8 && all.stride == 8, "keys of 8 bytes");
-		return reinterpret_cast<const uint64_t *>(all.data);
-	} else {
-		require(all.spans != nullptr, "spans");
-		return all.spans;
-	}
+	if (all.spans)
+		return use(all.spans, all.spans + all.n);
+	require(all.width == 8 && all.stride == 8, "keys of 8 bytes");
+	auto integers = reinterpret_cast<const uint64_t *>(all.data);
+	return use(integers, integers + all.n);
 }
 
 template <class Filter, bool bulk> void add(void *handle, keys all)
 {
-	auto &filter = *static_cast<Filter *>(handle);
-	auto key = first<Filter>(all), end = key + all.n;
-
-	if (bulk)
-		filter.insert(key, end);
-	else
-		while (key < end)
-			filter.insert(*key++);
+	with_range(all, [&filter = *static_cast<Filter *>(handle)](auto key, auto end) {
+		if (bulk)
+			filter.insert(key, end);
+		else
+			while (key < end)
+				filter.insert(*key++);
+	});
 }
 
 template <class Filter, bool bulk> size_t lookup(void *handle, keys all)
 {
-	const auto &filter = *static_cast<Filter *>(handle);
-	auto key = first<Filter>(all), end = key + all.n;
-	size_t hits = 0;
+	return with_range(all, [&filter = *static_cast<Filter *>(handle)](auto key, auto end) {
+		size_t hits = 0;
 
-	if (bulk)
-		filter.may_contain(key, end, [&](const auto &, bool hit) { hits += hit; });
-	else
-		while (key < end)
-			hits += filter.may_contain(*key++);
-	return hits;
+		if (bulk)
+			filter.may_contain(key, end, [&](const auto &, bool hit) { hits += hit; });
+		else
+			while (key < end)
+				hits += filter.may_contain(*key++);
+		return hits;
+	});
 }
 
 template <class Filter, bool bulk> constexpr contender enter(const char *name)
 {
 	return {name,
-	        [](size_t n) -> void * { return new Filter(n, RATE); },
+	        [](size_t n, options) -> void * { return new Filter(n, RATE); },
 	        add<Filter, bulk>,
 	        lookup<Filter, bulk>,
 	        [](void *filter) { delete static_cast<Filter *>(filter); },
-	        [](void *filter) { static_cast<Filter *>(filter)->clear(); }};
+	        [](void *filter) { static_cast<Filter *>(filter)->clear(); },
+	        {},
+	        0};
 }
 
 struct already_hashed {
@@ -115,16 +114,15 @@ template <bool adding> size_t use_set(void *handle, keys all)
 
 } // namespace
 
-const contender boost_single = enter<classic<uint64_t>, false>("Boost classic, single");
-const contender boost_bulk = enter<classic<uint64_t>, true>("Boost classic, bulk");
-const contender boost_blocked_single = enter<blocked<uint64_t>, false>("Boost multiblock, single");
-const contender boost_blocked = enter<blocked<uint64_t>, true>("Boost multiblock, bulk");
-const contender boost_text_single = enter<classic<xtc_prob_key_t>, false>("Boost classic, single");
-const contender boost_text_bulk = enter<classic<xtc_prob_key_t>, true>("Boost classic, bulk");
-const contender boost_text_blocked = enter<blocked<xtc_prob_key_t>, true>("Boost multiblock, bulk");
+const contender boost_single = enter<classic, false>("Boost classic, single");
+const contender boost_bulk = enter<classic, true>("Boost classic, bulk");
+const contender boost_blocked_single = enter<blocked, false>("Boost multiblock, single");
+const contender boost_blocked_bulk = enter<blocked, true>("Boost multiblock, bulk");
 const contender boost_set = {"Boost unordered_flat_set",
-                             [](size_t) -> void * { return new hash_set; },
+                             [](size_t, options) -> void * { return new hash_set; },
                              [](void *set, keys all) { use_set<true>(set, all); },
                              use_set<false>,
                              [](void *set) { delete static_cast<hash_set *>(set); },
-                             nullptr};
+                             nullptr,
+                             {},
+                             0};

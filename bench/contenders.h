@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *make_filter(size_t n, struct variant how)
+static void *make_filter(size_t n, struct options how)
 {
 	xtc_bloom_opts_t options = XTC_BLOOM_OPTS_INIT;
 	xtc_bloom_t *filter = NULL;
@@ -20,24 +20,9 @@ static void *make_filter(size_t n, struct variant how)
 	return filter;
 }
 
-void *OF_BUILD(filter_with)(size_t n, uint32_t flags, uint64_t seed)
+void *OF_BUILD(filter_with)(size_t n, uint32_t flags)
 {
-	return make_filter(n, (struct variant){.flags = flags, .seed = seed});
-}
-
-void *OF_BUILD(variant_filter)(size_t n)
-{
-	return make_filter(n, variant);
-}
-
-static void *classic(size_t n)
-{
-	return OF_BUILD(filter_with)(n, 0, 0);
-}
-
-static void *blocked(size_t n)
-{
-	return OF_BUILD(filter_with)(n, XTC_BLOOM_BLOCKED, 0);
+	return make_filter(n, (struct options){.flags = flags});
 }
 
 static void filter_clear(void *filter)
@@ -81,71 +66,84 @@ static void view_each(void *filter, struct keys keys)
 	free(export);
 }
 
-static void add_fixed(void *filter, struct keys keys)
-{
-	xtc_bloom_add_fixed(filter, keys.data, keys.width, keys.n);
-}
-
-static size_t lookup_fixed(void *filter, struct keys keys)
-{
-	return xtc_bloom_maybe_contains_fixed(filter, keys.data, keys.width, keys.n, NULL);
-}
-
-enum {
-	SPANS = 1024
-};
-
-/* Takes the next keys. Those that are not yet spans are put in the buffer, as a user must. */
-static struct keys take_spans(struct keys *keys, xtc_prob_key_t buffer[SPANS])
-{
-	struct keys taken = *keys;
-
-	if (!taken.spans) {
-		taken.spans = buffer;
-		taken.n = keys->n < SPANS ? keys->n : SPANS;
-		for (size_t i = 0; i < taken.n; i++)
-			buffer[i] = (xtc_prob_key_t){keys->data + i * keys->stride, keys->width};
-		keys->data += taken.n * keys->stride;
-	}
-	keys->n -= taken.n;
-	return taken;
-}
-
 #define EACH_BATCH(keys, statement)                                                                \
-	for (xtc_prob_key_t buffer[SPANS]; (keys).n > 0;) {                                        \
-		struct keys batch = take_spans(&(keys), buffer);                                   \
+	while ((keys).n > 0) {                                                                     \
+		struct keys batch = take(&(keys), BATCH);                                          \
 		statement;                                                                         \
 	}
 
-static void add_spans(void *filter, struct keys keys)
+/* Keys that are not yet spans are listed, as a user must. */
+static const xtc_prob_key_t *spans_of(struct keys batch)
 {
-	EACH_BATCH(keys, xtc_bloom_add_many(filter, batch.spans, batch.n));
+	static xtc_prob_key_t spans[BATCH];
+
+	if (batch.spans)
+		return batch.spans;
+	for (size_t i = 0; i < batch.n; i++)
+		spans[i] = (xtc_prob_key_t){batch.data + i * batch.stride, batch.width};
+	return spans;
 }
 
-static size_t lookup_spans(void *filter, struct keys keys)
+static const xtc_prob_column_t *column_of(struct keys batch, xtc_prob_shape_t shape)
 {
-	size_t hits = 0;
+	static xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
 
-	EACH_BATCH(keys, hits += xtc_bloom_maybe_contains_many(filter, batch.spans, batch.n, NULL));
-	return hits;
+	column.shape = shape;
+	column.data = shape == XTC_PROB_SPANS ? (const void *)batch.spans : batch.data;
+	column.width = batch.width;
+	column.n = batch.n;
+	return &column;
 }
 
-#define FILTER(name, create, add, lookup)                                                          \
+#define ADD_BATCHES(name, call)                                                                    \
+	static void name(void *handle, struct keys keys)                                           \
 	{                                                                                          \
-		LABEL(name), create, add, lookup, filter_destroy, filter_clear                     \
+		EACH_BATCH(keys, call);                                                            \
 	}
-const struct contender
-    OF_BUILD(single) = FILTER("classic, single", classic, add_each, lookup_each),
-    OF_BUILD(by_hash) = FILTER("classic, _hash", classic, add_each_hash, lookup_each_hash),
-    OF_BUILD(test_and_add) = FILTER("classic, test-and-add", classic, test_and_add_each, NULL),
-    OF_BUILD(view) = FILTER("view and lookup", classic, view_each, NULL),
-    OF_BUILD(batch) = FILTER("classic, _fixed", classic, add_fixed, lookup_fixed),
-    OF_BUILD(spans) = FILTER("classic, _many", classic, add_spans, lookup_spans),
-    OF_BUILD(blocked_single) = FILTER("blocked, single", blocked, add_each, lookup_each),
-    OF_BUILD(blocked_batch) = FILTER("blocked, _fixed", blocked, add_fixed, lookup_fixed),
-    OF_BUILD(blocked_spans) = FILTER("blocked, _many", blocked, add_spans, lookup_spans);
+#define LOOK_UP_BATCHES(name, call)                                                                \
+	static size_t name(void *handle, struct keys keys)                                         \
+	{                                                                                          \
+		size_t hits = 0;                                                                   \
+		EACH_BATCH(keys, hits += call);                                                    \
+		return hits;                                                                       \
+	}
 
-static void *make_sketch(struct variant how)
+static uint8_t results[BATCH];
+
+ADD_BATCHES(add_fixed, xtc_bloom_add_fixed(handle, batch.data, batch.width, batch.n))
+ADD_BATCHES(add_spans, xtc_bloom_add_many(handle, spans_of(batch), batch.n))
+ADD_BATCHES(test_and_add_batches,
+            require(xtc_bloom_test_and_add_column(
+                        handle, column_of(batch, batch.spans ? XTC_PROB_SPANS : XTC_PROB_FIXED),
+                        results, NULL) == XTC_OK,
+                    "a batch"))
+LOOK_UP_BATCHES(lookup_fixed,
+                xtc_bloom_maybe_contains_fixed(handle, batch.data, batch.width, batch.n, results))
+LOOK_UP_BATCHES(lookup_spans,
+                xtc_bloom_maybe_contains_many(handle, spans_of(batch), batch.n, results))
+
+#define FILTER(name, layout, add, lookup)                                                          \
+	{                                                                                          \
+		LABEL(name), make_filter, add, lookup, filter_destroy, filter_clear,               \
+		    {.flags = layout}, 0                                                           \
+	}
+#define CLASSIC(name, add, lookup) FILTER("classic, " name, 0, add, lookup)
+#define BLOCKED(name, add, lookup) FILTER("blocked, " name, XTC_BLOOM_BLOCKED, add, lookup)
+const struct contender
+    OF_BUILD(single) = CLASSIC("single", add_each, lookup_each),
+    OF_BUILD(by_hash) = CLASSIC("_hash", add_each_hash, lookup_each_hash),
+    OF_BUILD(test_and_add) = CLASSIC("test-and-add", test_and_add_each, NULL),
+    OF_BUILD(test_and_add_batch) = CLASSIC("_column", test_and_add_batches, NULL),
+    OF_BUILD(view) = CLASSIC("view and lookup", view_each, NULL),
+    OF_BUILD(fixed) = CLASSIC("_fixed", add_fixed, lookup_fixed),
+    OF_BUILD(spans) = CLASSIC("_many", add_spans, lookup_spans),
+    OF_BUILD(blocked_single) = BLOCKED("single", add_each, lookup_each),
+    OF_BUILD(blocked_test_and_add) = BLOCKED("test-and-add", test_and_add_each, NULL),
+    OF_BUILD(blocked_test_and_add_batch) = BLOCKED("_column", test_and_add_batches, NULL),
+    OF_BUILD(blocked_fixed) = BLOCKED("_fixed", add_fixed, lookup_fixed),
+    OF_BUILD(blocked_spans) = BLOCKED("_many", add_spans, lookup_spans);
+
+static void *make_sketch(UNUSED size_t n, struct options how)
 {
 	xtc_hll_opts_t options = XTC_HLL_OPTS_INIT;
 	xtc_hll_t *sketch = NULL;
@@ -158,27 +156,9 @@ static void *make_sketch(struct variant how)
 	return sketch;
 }
 
-void *OF_BUILD(sketch_with)(uint32_t flags, uint64_t seed)
+void *OF_BUILD(sketch_with)(uint32_t flags)
 {
-	return make_sketch((struct variant){.flags = flags, .seed = seed});
-}
-
-void *OF_BUILD(variant_sketch)(size_t n)
-{
-	(void)n;
-	return make_sketch(variant);
-}
-
-static void *plain(size_t n)
-{
-	(void)n;
-	return OF_BUILD(sketch_with)(0, 0);
-}
-
-static void *concurrent(size_t n)
-{
-	(void)n;
-	return OF_BUILD(sketch_with)(XTC_PROB_CONCURRENT, 0);
+	return make_sketch(0, (struct options){.flags = flags});
 }
 
 static void sketch_clear(void *sketch)
@@ -193,29 +173,24 @@ static void sketch_destroy(void *sketch)
 
 ADD_EACH(count_each, xtc_hll_add(handle, key, length))
 ADD_EACH(count_each_hash, ((void)length, xtc_hll_add_hash(handle, as_integer(key))))
+ADD_BATCHES(count_fixed, xtc_hll_add_fixed(handle, batch.data, batch.width, batch.n))
+ADD_BATCHES(count_spans, xtc_hll_add_many(handle, spans_of(batch), batch.n))
+ADD_BATCHES(count_ids, require(xtc_hll_add_column(handle, column_of(batch, XTC_PROB_IDS)) == XTC_OK,
+                               "a batch"))
 
-static void count_fixed(void *sketch, struct keys keys)
-{
-	xtc_hll_add_fixed(sketch, keys.data, keys.width, keys.n);
-}
-
-static void count_spans(void *sketch, struct keys keys)
-{
-	EACH_BATCH(keys, xtc_hll_add_many(sketch, batch.spans, batch.n));
-}
-
-#define SKETCH(name, create, add)                                                                  \
+#define SKETCH(name, add)                                                                          \
 	{                                                                                          \
-		LABEL(name), create, add, NULL, sketch_destroy, sketch_clear                       \
+		LABEL(name), make_sketch, add, NULL, sketch_destroy, sketch_clear, {0}, 1          \
 	}
-const struct contender OF_BUILD(hll) = SKETCH("HLL, single", plain, count_each),
-                       OF_BUILD(hll_by_hash) = SKETCH("HLL, _hash", plain, count_each_hash),
-                       OF_BUILD(hll_batch) = SKETCH("HLL, _fixed", plain, count_fixed),
-                       OF_BUILD(hll_spans) = SKETCH("HLL, _many", plain, count_spans),
-                       OF_BUILD(hll_concurrent) = SKETCH("HLL, concurrent", concurrent, count_each);
+const struct contender OF_BUILD(hll) = SKETCH("HLL, single", count_each),
+                       OF_BUILD(hll_by_hash) = SKETCH("HLL, _hash", count_each_hash),
+                       OF_BUILD(hll_fixed) = SKETCH("HLL, _fixed", count_fixed),
+                       OF_BUILD(hll_spans) = SKETCH("HLL, _many", count_spans),
+                       OF_BUILD(hll_ids) = SKETCH("HLL, column of ids", count_ids);
 
 struct whole_calls OF_BUILD(whole_calls)(void)
 {
-	return (struct whole_calls){xtc_hll_add, xtc_hll_add_fixed, xtc_hll_count, xtc_hll_merge,
-	                            xtc_bloom_merge};
+	return (struct whole_calls){xtc_hll_create,    xtc_hll_destroy,   xtc_hll_add,
+	                            xtc_hll_add_fixed, xtc_hll_count,     xtc_hll_merge,
+	                            xtc_bloom_create,  xtc_bloom_destroy, xtc_bloom_merge};
 }

@@ -12,32 +12,19 @@
 #include "bench.h"
 
 enum {
-	BATCH = 1024,
 	LONGEST_URL = 96
 };
 
 /* No contender is told how many keys will come. */
-static void *unsized(uint32_t flags)
+static void *unsized(UNUSED size_t n, struct options options)
 {
 	xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
 	xtc_bloom_t *b;
 
 	opts.fp_rate = 1e-6;
-	opts.flags = flags;
+	opts.flags = options.flags;
 	require(xtc_bloom_create_ex(&opts, &b) == XTC_OK, "a filter");
 	return b;
-}
-
-static void *create_fingerprints(size_t n)
-{
-	(void)n;
-	return unsized(XTC_BLOOM_FINGERPRINTS);
-}
-
-static void *create_growing(size_t n)
-{
-	(void)n;
-	return unsized(XTC_BLOOM_GROW | XTC_BLOOM_BLOCKED);
 }
 
 static size_t in_batches(void *filter, struct keys keys, int adding)
@@ -73,10 +60,27 @@ static void destroy(void *filter)
 	xtc_bloom_destroy(filter);
 }
 
-static const struct contender fingerprints = {
-    "fingerprints", create_fingerprints, test_and_add, look_up, destroy, NULL};
-static const struct contender growing = {
-    "growing blocked, 1e-6", create_growing, test_and_add, look_up, destroy, NULL};
+static const struct contender fingerprints = {"fingerprints",
+                                              unsized,
+                                              test_and_add,
+                                              look_up,
+                                              destroy,
+                                              NULL,
+                                              {.flags = XTC_BLOOM_FINGERPRINTS},
+                                              0};
+static const struct contender growing = {"growing blocked, 1e-6",
+                                         unsized,
+                                         test_and_add,
+                                         look_up,
+                                         destroy,
+                                         NULL,
+                                         {.flags = XTC_BLOOM_GROW | XTC_BLOOM_BLOCKED},
+                                         0};
+
+static xtc_bloom_t *new_fingerprints(void)
+{
+	return unsized(0, fingerprints.options);
+}
 
 /* Distinct URLs of 41 to 96 bytes, back to back. */
 static struct keys make_urls(size_t n, uint64_t seed)
@@ -111,7 +115,7 @@ static void race_on(size_t n, const char *name, struct keys (*make)(size_t, uint
 	snprintf(keys.name, sizeof(keys.name), "%s", name);
 	snprintf(title, sizeof(title), "Test-and-add from empty, and lookups, %zu keys", n);
 	print_heading(title, "ns");
-	RACE(&keys, 1, &fingerprints, &growing, BOOST(&boost_set));
+	RACE(&keys, 1, fingerprints, growing, BOOST(boost_set));
 	free_workload(keys);
 }
 
@@ -128,12 +132,12 @@ void bench_fingerprints(void)
 
 void bench_fingerprints_large(void)
 {
-	race_on(20 * MILLION, "8 bytes", make_integers);
+	race_on(10 * MILLION, "8 bytes", make_integers);
 }
 
 void bench_fingerprints_large_urls(void)
 {
-	race_on(20 * MILLION, "URLs", make_urls);
+	race_on(10 * MILLION, "URLs", make_urls);
 }
 
 /* These deliver fingerprints in order, which is the worst case of many hash tables. */
@@ -148,30 +152,25 @@ void bench_fingerprints_whole(void)
 	};
 	static const char *const names[JOBS] = {"add", "merge", "export", "import"};
 	const struct keys keys = make_integers(3 * MILLION, 1), more = make_integers(keys.n, 2);
-	double best[JOBS] = {INFINITY, INFINITY, INFINITY, INFINITY}, at[JOBS + 1];
+	struct times times[JOBS] = {0};
 	size_t size = 9 * keys.n;
 	void *stored = malloc(size);
 
 	require(stored != NULL, "memory for the export");
-	for (int round = 0; round < 5; round++) {
-		xtc_bloom_t *source = fingerprints.create(0), *target = fingerprints.create(0),
-		            *copy;
-		xtc_bloom_t *twin = fingerprints.create(0);
+	EACH_ROUND {
+		xtc_bloom_t *source = new_fingerprints(), *target = new_fingerprints(), *copy;
+		xtc_bloom_t *twin = new_fingerprints();
 
 		test_and_add(source, keys);
 		test_and_add(target, more);
 		test_and_add(twin, more);
-		at[ADD] = now_ns();
-		test_and_add(twin, keys);
-		at[MERGE] = now_ns();
-		require(xtc_bloom_merge(target, source) == XTC_OK, "merge");
-		at[EXPORT] = now_ns();
-		require(xtc_bloom_export(source, stored, size, &size) == XTC_OK, "export");
-		at[IMPORT] = now_ns();
-		require(xtc_bloom_import(stored, size, &copy) == XTC_OK, "import");
-		at[JOBS] = now_ns();
-		for (int job = 0; job < JOBS; job++)
-			best[job] = fmin(best[job], (at[job + 1] - at[job]) / keys.n);
+		TIME(times[ADD], keys.n, test_and_add(twin, keys));
+		TIME(times[MERGE], keys.n,
+		     require(xtc_bloom_merge(target, source) == XTC_OK, "merge"));
+		TIME(times[EXPORT], keys.n,
+		     require(xtc_bloom_export(source, stored, size, &size) == XTC_OK, "export"));
+		TIME(times[IMPORT], keys.n,
+		     require(xtc_bloom_import(stored, size, &copy) == XTC_OK, "import"));
 		destroy(source);
 		destroy(target);
 		destroy(twin);
@@ -179,7 +178,8 @@ void bench_fingerprints_whole(void)
 	}
 	print_heading("Whole filters with fingerprints, 3e6 keys", "ns");
 	for (int job = MERGE; job < JOBS; job++)
-		print_ratio("8 bytes", names[job], best[job], "adding them to 3e6 more", best[ADD]);
+		print_ratio("8 bytes", names[job], median(&times[job]), "adding them to 3e6 more",
+		            median(&times[ADD]));
 	free(stored);
 	free_keys(keys);
 	free_keys(more);
@@ -214,7 +214,7 @@ static double peak_per_key(const struct contender *c, uint64_t from, uint64_t to
 	require(child >= 0, "fork");
 	if (child == 0) {
 		uint64_t keys = 0, batch[BATCH];
-		void *set = c->create(0);
+		void *set = c->create(0, c->options);
 
 		c->add(set, count_on(&keys, batch)); /* which brings in the code */
 		for (const double before = peak_resident_bytes(); keys < to;) {
@@ -245,7 +245,7 @@ void bench_fingerprints_memory(void)
 
 void bench_fingerprints_1e8(void)
 {
-	void *filter = fingerprints.create(0);
+	void *filter = new_fingerprints();
 	uint64_t keys = 0, lost = 0, batch[BATCH];
 	xtc_bloom_info_t info = XTC_BLOOM_INFO_INIT;
 

@@ -36,15 +36,28 @@ WHOLE void floor_sketch_add(struct floor *sketch, const void *key, size_t length
 	*slot = (old > lone ? old : lone) | carried[256 + old - lone];
 }
 
-WHOLE void floor_classic_add(struct floor *filter, const void *key, size_t length)
+/* Reports whether all were set already. */
+static int set_probes(struct floor *filter, uint64_t hash)
 {
-	uint64_t *words = filter->state, size = filter->size, hash = XXH3_64bits(key, length);
+	uint64_t *words = filter->state, size = filter->size, all = 1;
 
 	for (unsigned left = filter->probes; left > 0; left--, hash = remix(hash)) {
 		uint64_t bit = scale(hash, size);
 
+		all &= words[bit / 64] >> bit % 64;
 		words[bit / 64] |= 1ULL << bit % 64;
 	}
+	return (int)all;
+}
+
+WHOLE int floor_classic_test_and_add(struct floor *filter, const void *key, size_t length)
+{
+	return set_probes(filter, XXH3_64bits(key, length));
+}
+
+WHOLE void floor_classic_add(struct floor *filter, const void *key, size_t length)
+{
+	set_probes(filter, XXH3_64bits(key, length));
 }
 
 static uint64_t probe(const struct floor *filter, uint64_t *hash)
@@ -87,10 +100,8 @@ WHOLE void floor_blocked_add(struct floor *filter, const void *key, size_t lengt
 	block[1] |= bits[1];
 }
 
-WHOLE int floor_blocked_has(const struct floor *filter, const void *key, size_t length)
+static int holds(const half_block block[2], const half_block bits[2])
 {
-	half_block bits[2];
-	const half_block *block = locate(filter, XXH3_64bits(key, length), bits);
 	half_block missing = (bits[0] & ~block[0]) | (bits[1] & ~block[1]);
 
 #ifdef __AVX2__
@@ -98,4 +109,21 @@ WHOLE int floor_blocked_has(const struct floor *filter, const void *key, size_t 
 #else
 	return !(missing[0] | missing[1] | missing[2] | missing[3]);
 #endif
+}
+
+WHOLE int floor_blocked_has(const struct floor *filter, const void *key, size_t length)
+{
+	half_block bits[2];
+
+	return holds(locate(filter, XXH3_64bits(key, length), bits), bits);
+}
+
+WHOLE int floor_blocked_test_and_add(struct floor *filter, const void *key, size_t length)
+{
+	half_block bits[2], *block = locate(filter, XXH3_64bits(key, length), bits);
+	const int present = holds(block, bits);
+
+	block[0] |= bits[0];
+	block[1] |= bits[1];
+	return present;
 }

@@ -17,7 +17,9 @@ struct floor {
 void floor_sketch_add(struct floor *sketch, const void *key, size_t length);
 void floor_classic_add(struct floor *filter, const void *key, size_t length);
 int floor_classic_has(const struct floor *filter, const void *key, size_t length);
+int floor_classic_test_and_add(struct floor *filter, const void *key, size_t length);
 void floor_blocked_add(struct floor *filter, const void *key, size_t length);
 int floor_blocked_has(const struct floor *filter, const void *key, size_t length);
+int floor_blocked_test_and_add(struct floor *filter, const void *key, size_t length);
 
 #endif

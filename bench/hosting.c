@@ -1,50 +1,41 @@
 /* The library against itself: on fibers, and on two threads. */
-#include <math.h>
 #include <pthread.h>
 #include <ucontext.h>
 
 #include "bench.h"
 
 enum {
-	ROUNDS = 15,
 	FIBER_STACK = 16384
 };
 
-struct trial {
-	const struct contender *contender;
+struct adding {
+	void (*add)(void *sketch, struct keys keys);
 	void *sketch;
 	struct keys keys;
-	double ns; /* per key, in the best round */
 };
-
-static struct trial new_trial(const struct contender *c, struct keys keys)
-{
-	return (struct trial){c, c->create(1000000), keys, INFINITY};
-}
 
 static void *run(void *argument)
 {
-	struct trial *t = argument;
-	double start = now_ns();
+	const struct adding *adding = argument;
 
-	t->contender->add(t->sketch, t->keys);
-	t->ns = fmin(t->ns, (now_ns() - start) / t->keys.n);
+	adding->add(adding->sketch, adding->keys);
 	return NULL;
 }
 
-static struct trial *fiber_trial;
+static struct adding fiber_work;
 
 static void fiber_main(void)
 {
-	run(fiber_trial);
+	run(&fiber_work);
 }
 
-static void run_on_fiber(struct trial *trial)
+static void add_on_fiber(void *sketch, struct keys keys)
 {
 	static char stack[FIBER_STACK];
 	ucontext_t fiber, caller;
 
-	fiber_trial = trial;
+	fiber_work.sketch = sketch;
+	fiber_work.keys = keys;
 	getcontext(&fiber);
 	fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof(stack)};
 	fiber.uc_link = &caller;
@@ -61,74 +52,75 @@ static pthread_t start_thread(void *(*function)(void *), void *argument)
 }
 
 /* Both sides run on one thread, since two CPUs of a shared machine differ more than they do. */
-static void *race_fiber(void *job)
+static void race_fiber(const struct workload *keys, struct contender plain)
 {
-	const struct contender *contenders[] = {&ours_single, &ours_hll};
-	struct keys keys = make_keys(8, 1000000, 1);
+	struct contender fiber = plain;
 
-	for (int i = 0; i < 2; i++) {
-		struct trial normal = new_trial(contenders[i], keys), fiber = normal;
+	fiber_work.add = plain.add;
+	fiber.add = add_on_fiber;
+	fiber.lookup = plain.lookup = NULL;
+	plain.name = "no fiber";
+	RACE(keys, 1, fiber, plain);
+}
 
-		for (int round = 0; round < ROUNDS; round++) {
-			run(&normal);
-			run_on_fiber(&fiber);
-		}
-		print_ratio(job, contenders[i]->name, fiber.ns, "no fiber", normal.ns);
-		contenders[i]->destroy(normal.sketch);
-	}
-	free_keys(keys);
+static void race_sketch_on_fiber(const struct workload *keys)
+{
+	race_fiber(keys, ours_hll);
+}
+
+static void *race_integers_on_fiber(UNUSED void *argument)
+{
+	const struct workload keys = random_workload(8, TEXT_KEYS);
+
+	race_fiber(&keys, ours_hll);
+	race_fiber(&keys, ours_single);
+	free_workload(keys);
 	return NULL;
 }
 
 void bench_fibers(void)
 {
-	print_heading("On a 16 KiB fiber", "ns");
-	race_fiber("add, main thread");
-	pthread_join(start_thread(race_fiber, "add, other thread"), NULL);
+	on_each_kind("On a 16 KiB fiber of the main thread", race_sketch_on_fiber);
+	print_heading("On a 16 KiB fiber of another thread", "ns");
+	pthread_join(start_thread(race_integers_on_fiber, NULL), NULL);
 }
 
-/* Returns the time per key when two threads add half of the keys each, to empty sketches. */
-static double run_halves(struct trial first, void *second_sketch)
+static void add_halves(struct keys keys, xtc_hll_t *first, xtc_hll_t *second)
 {
-	first.keys.n /= 2;
-	struct trial second = first;
+	struct adding other = {ours_hll.add, second, take(&keys, keys.n / 2)};
+	const pthread_t thread = start_thread(run, &other);
 
-	second.sketch = second_sketch;
-	second.keys.data += first.keys.n * first.keys.stride;
-	first.contender->clear(first.sketch);
-	first.contender->clear(second.sketch);
-	double start = now_ns();
-	pthread_t thread = start_thread(run, &second);
-
-	run(&first);
+	ours_hll.add(first, keys);
 	pthread_join(thread, NULL);
-	return (now_ns() - start) / (2 * first.keys.n);
 }
 
 /* Two threads that share nothing show what the machine allows. */
 static void race_threads(const char *job, size_t n)
 {
-	const struct contender *c = &ours_hll_concurrent;
-	struct trial alone = new_trial(c, make_keys(8, n, 1));
-	void *spare = c->create(n);
-	double shared = INFINITY, apart = INFINITY;
+	const struct keys keys = make_keys(8, n, 1);
+	xtc_hll_t *sketch = ours_sketch_with(XTC_PROB_CONCURRENT),
+	          *spare = ours_sketch_with(XTC_PROB_CONCURRENT);
+	struct times alone = {0}, shared = {0}, apart = {0};
 
-	for (int round = 0; round < ROUNDS; round++) {
-		c->clear(alone.sketch);
-		run(&alone);
-		shared = fmin(shared, run_halves(alone, alone.sketch));
-		apart = fmin(apart, run_halves(alone, spare));
+	EACH_ROUND {
+		xtc_hll_clear(sketch);
+		TIME(alone, n, ours_hll.add(sketch, keys));
+		xtc_hll_clear(sketch);
+		TIME(shared, n, add_halves(keys, sketch, sketch));
+		xtc_hll_clear(sketch);
+		xtc_hll_clear(spare);
+		TIME(apart, n, add_halves(keys, sketch, spare));
 	}
-	print_ratio(job, "2 threads, 1 sketch", shared, "one thread", alone.ns);
-	print_ratio(job, "2 threads, 2 sketches", apart, "one thread", alone.ns);
-	c->destroy(alone.sketch);
-	c->destroy(spare);
-	free_keys(alone.keys);
+	print_ratio(job, "2 threads, 1 sketch", median(&shared), "one thread", median(&alone));
+	print_ratio(job, "2 threads, 2 sketches", median(&apart), "one thread", median(&alone));
+	xtc_hll_destroy(sketch);
+	xtc_hll_destroy(spare);
+	free_keys(keys);
 }
 
 void bench_threads(void)
 {
 	print_heading("A concurrent sketch, from empty", "ns");
-	race_threads("add, 1e6 keys", 1000000);
-	race_threads("add, 1e7 keys", 10000000);
+	race_threads("add, 1e6 keys", MILLION);
+	race_threads("add, 1e7 keys", 10 * MILLION);
 }

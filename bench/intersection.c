@@ -1,13 +1,11 @@
 /* The time of one intersection, beside the rougher answer that three counts give. */
-#include <math.h>
-
 #include <xtc_prob.h>
 
 #include "bench.h"
 
 static xtc_hll_t *holding(uint64_t first, uint64_t n, uint32_t flags)
 {
-	xtc_hll_t *h = ours_sketch_with(flags, 0);
+	xtc_hll_t *h = ours_sketch_with(flags);
 
 	for (uint64_t id = first; id < first + n; id++)
 		xtc_hll_add_hash(h, id);
@@ -32,25 +30,18 @@ static void by_three_counts(xtc_hll_t *a, xtc_hll_t *b)
 	xtc_hll_destroy(both);
 }
 
-static double microseconds(void (*intersect)(xtc_hll_t *, xtc_hll_t *), xtc_hll_t *a, xtc_hll_t *b)
-{
-	const double start = now_ns();
-
-	intersect(a, b);
-	return (now_ns() - start) / 1e3;
-}
-
 /* The second set has n keys too, half of them shared. */
 static void time_pair(const char *forms, uint64_t n, uint32_t flags_a, uint32_t flags_b)
 {
 	xtc_hll_t *a = holding(0, n, flags_a), *b = holding(n / 2, n, flags_b);
-	double joint = INFINITY, counts = INFINITY;
+	struct times joint = {0}, counts = {0};
 
-	for (int round = 0; round < 200; round++) {
-		joint = fmin(joint, microseconds(by_joint_likelihood, a, b));
-		counts = fmin(counts, microseconds(by_three_counts, a, b));
+	EACH_ROUND {
+		TIME(joint, 1e3, by_joint_likelihood(a, b));
+		TIME(counts, 1e3, by_three_counts(a, b));
 	}
-	print_ratio(forms, "joint likelihood", joint, "union and three counts", counts);
+	print_ratio(forms, "joint likelihood", median(&joint), "union and three counts",
+	            median(&counts));
 	xtc_hll_destroy(a);
 	xtc_hll_destroy(b);
 }

@@ -6,7 +6,7 @@
 #include "bench.h"
 
 enum {
-	MOST_LOOKUPS = 10 * MILLION
+	MOST_LOOKUPS = 2 * MILLION
 };
 
 struct keys make_keys(size_t width, size_t n, uint64_t seed)
@@ -21,6 +21,18 @@ struct keys make_keys(size_t width, size_t n, uint64_t seed)
 		data[i] = state ^= state << 17;
 	}
 	return (struct keys){(unsigned char *)data, width, stride, n, NULL};
+}
+
+struct keys take(struct keys *keys, size_t n)
+{
+	struct keys taken = *keys;
+
+	taken.n = keys->n < n ? keys->n : n;
+	keys->n -= taken.n;
+	keys->data += taken.n * keys->stride;
+	if (keys->spans)
+		keys->spans += taken.n;
+	return taken;
 }
 
 void free_keys(struct keys keys)
@@ -77,4 +89,34 @@ void free_workload(struct workload workload)
 {
 	free_keys(workload.present);
 	free_keys(workload.absent);
+}
+
+static void list_spans(struct keys *keys)
+{
+	xtc_prob_key_t *spans = malloc(keys->n * sizeof(*spans));
+
+	require(spans != NULL, "memory for the keys");
+	for (size_t i = 0; i < keys->n; i++)
+		spans[i] = (xtc_prob_key_t){keys->data + i * keys->stride, keys->width};
+	keys->spans = spans;
+}
+
+static void race_and_free(void (*races)(const struct workload *), struct workload workload)
+{
+	races(&workload);
+	free_workload(workload);
+}
+
+void on_each_kind(const char *title, void (*races)(const struct workload *))
+{
+	static const char *const texts[] = {"words", "lines", "paths", "ids"};
+	struct workload records = random_workload(40, TEXT_KEYS);
+
+	list_spans(&records.present);
+	list_spans(&records.absent);
+	print_heading(title, "ns");
+	for (size_t i = 0; i < COUNT(texts); i++)
+		race_and_free(races, text_workload(texts[i]));
+	race_and_free(races, records);
+	race_and_free(races, random_workload(8, TEXT_KEYS));
 }

@@ -1,8 +1,6 @@
 /* The build of this library that the benchmark is linked with. */
 #include "bench.h"
 
-struct variant variant;
-
 #define OF_BUILD(name) ours_##name
 #define LABEL(name) name
 #include "contenders.h"

@@ -6,7 +6,7 @@
 #include "bench.h"
 #include "textbook.h"
 
-static void *libbloom_create(size_t n)
+static void *libbloom_create(size_t n, UNUSED struct options options)
 {
 	struct bloom *filter = malloc(sizeof(*filter));
 
@@ -28,28 +28,29 @@ static void libbloom_destroy(void *filter)
 	free(filter);
 }
 
-const struct contender libbloom = {"libbloom",      libbloom_create,  libbloom_add,
-                                   libbloom_lookup, libbloom_destroy, libbloom_clear};
+const struct contender libbloom = {"libbloom",       libbloom_create, libbloom_add, libbloom_lookup,
+                                   libbloom_destroy, libbloom_clear,  {0},          0};
 
-static void *baseline_create(size_t n)
+static void *baseline_create(UNUSED size_t n, UNUSED struct options options)
 {
 	struct textbook *sketch = textbook_create(PRECISION);
 
-	(void)n;
 	require(sketch != NULL, "textbook_create");
 	return sketch;
 }
 
 ADD_EACH(baseline_add, textbook_add(handle, key, length))
 
-const struct contender textbook_hll = {"C baseline", baseline_create, baseline_add, NULL, free,
-                                       NULL};
+const struct contender textbook_hll = {.name = "C baseline",
+                                       .create = baseline_create,
+                                       .add = baseline_add,
+                                       .destroy = free,
+                                       .is_sketch = 1};
 
-static void *sum_create(size_t n)
+static void *sum_create(UNUSED size_t n, UNUSED struct options options)
 {
 	uint64_t *sum = calloc(1, sizeof(*sum));
 
-	(void)n;
 	require(sum != NULL, "calloc");
 	return sum;
 }
@@ -57,4 +58,4 @@ static void *sum_create(size_t n)
 ADD_EACH(hash_only, *(uint64_t *)handle += XXH3_64bits(key, length))
 
 const struct contender libxxhash = {
-    "libxxhash, hash alone", sum_create, hash_only, NULL, free, NULL};
+    .name = "libxxhash, hash alone", .create = sum_create, .add = hash_only, .destroy = free};

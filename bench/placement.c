@@ -9,7 +9,6 @@
 #include "bench.h"
 
 enum {
-	ROUNDS = 7,
 	WORKERS = 8,
 	KEYS_IN_100_MB = 83500000
 };
@@ -21,16 +20,9 @@ static const struct layout {
 
 static char path[4096];
 
-#define KEEP_BEST(best, n, statement)                                                              \
-	do {                                                                                       \
-		const double start = now_ns();                                                     \
-		statement;                                                                         \
-		best = fmin(best, (now_ns() - start) / (n));                                       \
-	} while (0)
-
 static xtc_bloom_t *filled(size_t capacity, uint32_t flags, struct keys keys)
 {
-	xtc_bloom_t *b = ours_filter_with(capacity, flags, 0);
+	xtc_bloom_t *b = ours_filter_with(capacity, flags);
 
 	xtc_bloom_add_fixed(b, keys.data, keys.width, keys.n);
 	return b;
@@ -47,7 +39,8 @@ static void save_filter(size_t capacity, struct keys keys)
 enum opener {
 	LOAD,
 	MAP,
-	TRUSTED_MAP
+	TRUSTED_MAP,
+	OPENERS
 };
 
 static xtc_bloom_t *open_filter(enum opener opener)
@@ -89,7 +82,7 @@ static double workers_mib(enum opener opener, struct keys keys)
 		require((workers[i] = fork()) >= 0, "fork");
 		if (workers[i] == 0) {
 			close(finish[1]);
-			byte = ours_batch.lookup(open_filter(opener), keys) == keys.n;
+			byte = ours_fixed.lookup(open_filter(opener), keys) == keys.n;
 			require(write(ready[1], &byte, 1) == 1 && close(ready[1]) == 0,
 			        "a worker's report");
 			_exit(read(finish[0], &byte, 1) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -108,13 +101,15 @@ static double workers_mib(enum opener opener, struct keys keys)
 	return total;
 }
 
-static double microseconds_to_open(enum opener opener, int rounds)
+static void race_openers(const char *size)
 {
-	double best = INFINITY;
+	struct times times[OPENERS] = {0};
 
-	while (rounds-- > 0)
-		KEEP_BEST(best, 1000, xtc_bloom_destroy(open_filter(opener)));
-	return best;
+	EACH_ROUND
+		for (enum opener opener = 0; opener < OPENERS; opener++)
+			TIME(times[opener], 1e3, xtc_bloom_destroy(open_filter(opener)));
+	print_ratio(size, "map", median(&times[MAP]), "load", median(&times[LOAD]));
+	print_ratio(size, "trusted map", median(&times[TRUSTED_MAP]), "load", median(&times[LOAD]));
 }
 
 void bench_mapping(void)
@@ -132,10 +127,7 @@ void bench_mapping(void)
 	print_heading("Opening and closing a saved filter", "us");
 	for (size_t i = 0; i < COUNT(sizes); i++) {
 		save_filter(sizes[i].capacity, keys);
-		const double load = microseconds_to_open(LOAD, ROUNDS);
-		print_ratio(sizes[i].name, "map", microseconds_to_open(MAP, ROUNDS), "load", load);
-		print_ratio(sizes[i].name, "trusted map", microseconds_to_open(TRUSTED_MAP, 200),
-		            "load", load);
+		race_openers(sizes[i].name);
 	}
 	print_heading("Memory (PSS) of eight workers that query one filter", "MiB");
 	print_ratio("100 MB", "map", workers_mib(MAP, keys), "load", workers_mib(LOAD, keys));
@@ -161,19 +153,19 @@ static void race_view(const struct layout *layout, size_t capacity, size_t misal
 	xtc_bloom_t *b = filled(capacity, layout->flags, present);
 	size_t size = xtc_bloom_export_size(b), plain_hits = 0, view_hits = 0;
 	unsigned char *space = aligned_alloc(64, size / 64 * 64 + 128);
-	double plain = INFINITY, viewed = INFINITY;
+	struct times plain = {0}, viewed = {0};
 	char job[32];
 
 	require(space && xtc_bloom_export(b, space + misalignment, size, &size) == XTC_OK,
 	        "export");
-	for (int round = 0; round < ROUNDS; round++) {
-		KEEP_BEST(plain, absent.n, plain_hits += ours_single.lookup(b, absent));
-		KEEP_BEST(viewed, absent.n,
-		          view_hits += view_and_look_up(space + misalignment, size, absent));
+	EACH_ROUND {
+		TIME(plain, absent.n, plain_hits += ours_single.lookup(b, absent));
+		TIME(viewed, absent.n,
+		     view_hits += view_and_look_up(space + misalignment, size, absent));
 	}
 	require(view_hits == plain_hits, "a view's answers");
 	snprintf(job, sizeof(job), "%.0e keys, at +%zu", (double)capacity, misalignment);
-	print_ratio(job, layout->name, viewed, "lookup alone", plain);
+	print_ratio(job, layout->name, median(&viewed), "lookup alone", median(&plain));
 	xtc_bloom_destroy(b);
 	free(space);
 	free_keys(present);
@@ -202,13 +194,13 @@ static double bits_per_key(const xtc_bloom_t *b, size_t n)
 static void race_lookups(const char *job, const struct contender *c, const char *name,
                          xtc_bloom_t *grown, xtc_bloom_t *sized, struct keys keys)
 {
-	double grown_ns = INFINITY, sized_ns = INFINITY;
+	struct times grown_ns = {0}, sized_ns = {0};
 
-	for (int round = 0; round < ROUNDS; round++) {
-		KEEP_BEST(grown_ns, keys.n, c->lookup(grown, keys));
-		KEEP_BEST(sized_ns, keys.n, c->lookup(sized, keys));
+	EACH_ROUND {
+		TIME(grown_ns, keys.n, c->lookup(grown, keys));
+		TIME(sized_ns, keys.n, c->lookup(sized, keys));
 	}
-	print_ratio(job, name, grown_ns, "sized in advance", sized_ns);
+	print_ratio(job, name, median(&grown_ns), "sized in advance", median(&sized_ns));
 }
 
 /* Takes keys from all over the order of adding, and so from every stage. */
@@ -225,25 +217,26 @@ static void race_growth(const struct layout *layout, size_t first_size)
 {
 	struct keys all = make_keys(8, 100 * first_size, 1);
 	struct keys present = sample(all, 200000), absent = make_keys(8, present.n, 2);
-	double grown_ns = INFINITY, sized_ns = INFINITY;
+	struct times grown_ns = {0}, sized_ns = {0};
 	xtc_bloom_t *grown = NULL, *sized = NULL;
 
-	for (int round = 0; round < 2; round++) {
+	EACH_ROUND {
 		xtc_bloom_destroy(grown);
 		xtc_bloom_destroy(sized);
-		KEEP_BEST(grown_ns, all.n,
-		          grown = filled(first_size, layout->flags | XTC_BLOOM_GROW, all));
-		KEEP_BEST(sized_ns, all.n, sized = filled(all.n, layout->flags, all));
+		TIME(grown_ns, all.n,
+		     grown = filled(first_size, layout->flags | XTC_BLOOM_GROW, all));
+		TIME(sized_ns, all.n, sized = filled(all.n, layout->flags, all));
 	}
-	require(ours_batch.lookup(grown, present) == present.n, "no false negatives");
-	require(ours_batch.lookup(grown, absent) < RATE * absent.n, "the rate asked for");
+	require(ours_fixed.lookup(grown, present) == present.n, "no false negatives");
+	require(ours_fixed.lookup(grown, absent) < RATE * absent.n, "the rate asked for");
 	print_ratio("memory, bits per key", layout->name, bits_per_key(grown, all.n),
 	            "sized in advance", bits_per_key(sized, all.n));
-	print_ratio("add, batch", layout->name, grown_ns, "sized in advance", sized_ns);
+	print_ratio("add, batch", layout->name, median(&grown_ns), "sized in advance",
+	            median(&sized_ns));
 	race_lookups("hit, single", &ours_single, layout->name, grown, sized, present);
 	race_lookups("miss, single", &ours_single, layout->name, grown, sized, absent);
-	race_lookups("hit, batch", &ours_batch, layout->name, grown, sized, present);
-	race_lookups("miss, batch", &ours_batch, layout->name, grown, sized, absent);
+	race_lookups("hit, batch", &ours_fixed, layout->name, grown, sized, present);
+	race_lookups("miss, batch", &ours_fixed, layout->name, grown, sized, absent);
 	xtc_bloom_destroy(grown);
 	xtc_bloom_destroy(sized);
 	free_keys(all);
@@ -256,7 +249,7 @@ void bench_growth(void)
 	print_heading("A filter that has grown from 1e3 keys to 1e5", "ns");
 	for (size_t i = 0; i < COUNT(layouts); i++)
 		race_growth(&layouts[i], 1000);
-	print_heading("A filter that has grown from 1e5 keys to 1e7", "ns");
+	print_heading("A filter that has grown from 3e4 keys to 3e6", "ns");
 	for (size_t i = 0; i < COUNT(layouts); i++)
-		race_growth(&layouts[i], 100000);
+		race_growth(&layouts[i], 30000);
 }

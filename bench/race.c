@@ -1,76 +1,75 @@
-/* Per-key speed. Contenders take turns, so that a noisy moment hits all; the best round counts. */
-#include <math.h>
+/* Per-key speed. Contenders take turns, so that a noisy moment hits all. */
 #include <stdio.h>
 
 #include "bench.h"
 
+/* A handle starts empty and takes every key. Then it is full, and takes them all again. */
 enum job {
+	FIRST, /* the first keys of a sketch, which change its registers most often */
 	ADD,
+	REPEAT,
 	HIT,
 	MISS,
 	JOBS
 };
 enum {
-	MOST_CONTENDERS = 8
+	MOST_CONTENDERS = 6,
+	FIRST_KEYS = 100000
 };
 
-static void keep_best(double *best, double start, size_t n)
+struct contender variant(struct contender plain, const char *name, struct options more)
 {
-	*best = fmin(*best, (now_ns() - start) / n);
+	plain.name = name;
+	more.flags |= plain.options.flags;
+	plain.options = more;
+	return plain;
 }
 
 static void run_round(const struct contender *c, struct keys present, struct keys absent,
-                      double best[JOBS])
+                      struct times times[JOBS])
 {
-	void *sketch = c->create(present.n);
+	void *handle = c->create(present.n, c->options);
+	struct keys rest = present;
 
 	if (c->clear)
-		c->clear(sketch);
-	double start = now_ns();
-	c->add(sketch, present);
-	keep_best(&best[ADD], start, present.n);
+		c->clear(handle);
+	const double start = now_ns();
+	if (c->is_sketch && rest.n > FIRST_KEYS)
+		TIME(times[FIRST], FIRST_KEYS, c->add(handle, take(&rest, FIRST_KEYS)));
+	c->add(handle, rest);
+	record(&times[ADD], (now_ns() - start) / present.n);
+	present.n = absent.n;
+	TIME(times[REPEAT], present.n, c->add(handle, present));
 	if (c->lookup) {
-		present.n = absent.n;
-		start = now_ns();
-		require(c->lookup(sketch, present) == present.n, "no false negatives");
-		keep_best(&best[HIT], start, present.n);
-		start = now_ns();
-		require(c->lookup(sketch, absent) < 1.2 * RATE * absent.n, "the rate asked for");
-		keep_best(&best[MISS], start, absent.n);
+		TIME(times[HIT], present.n,
+		     require(c->lookup(handle, present) == present.n, "no false negatives"));
+		TIME(times[MISS], absent.n,
+		     require(c->lookup(handle, absent) < 1.2 * RATE * absent.n,
+		             "the rate asked for"));
 	}
-	c->destroy(sketch);
+	c->destroy(handle);
 }
 
-static int rounds_for(struct keys keys)
-{
-	if (keys.n < TEXT_KEYS)
-		return 100;
-	return keys.n > 10 * MILLION ? 2 : keys.width > 64 ? 5 : 15;
-}
-
-void race(const struct contender *const *contenders, size_t n, size_t n_ours,
+void race(const struct contender *contenders, size_t n, size_t n_ours,
           const struct workload *workload)
 {
-	static const char *const job_names[JOBS] = {"add", "hit", "miss"};
-	struct keys present = workload->present, absent = workload->absent;
-	int rounds = rounds_for(present);
-	double best[MOST_CONTENDERS][JOBS];
+	static const char *const job_names[JOBS] = {"first 1e5", "add", "repeat", "hit", "miss"};
+	struct times times[MOST_CONTENDERS][JOBS] = {0};
+	char label[40];
 
 	require(n <= MOST_CONTENDERS, "room for the contenders");
-	for (size_t i = 0; i < n; i++)
-		best[i][ADD] = best[i][HIT] = best[i][MISS] = INFINITY;
-	while (rounds-- > 0)
+	EACH_ROUND
 		for (size_t i = 0; i < n; i++)
-			run_round(contenders[i], present, absent, best[i]);
+			run_round(&contenders[i], workload->present, workload->absent, times[i]);
 
 	for (size_t us = 0; us < n_ours; us++)
 		for (size_t peer = n_ours; peer < n; peer++)
-			for (int job = ADD; job < (contenders[us]->lookup ? JOBS : HIT); job++) {
-				char label[40];
-
+			for (int job = 0; job < JOBS; job++) {
+				if (times[us][job].n == 0 || times[peer][job].n == 0)
+					continue;
 				snprintf(label, sizeof(label), "%s, %s", job_names[job],
 				         workload->name);
-				print_ratio(label, contenders[us]->name, best[us][job],
-				            contenders[peer]->name, best[peer][job]);
+				print_ratio(label, contenders[us].name, median(&times[us][job]),
+				            contenders[peer].name, median(&times[peer][job]));
 			}
 }

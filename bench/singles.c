@@ -1,4 +1,4 @@
-/* Single calls, against the floor, the fastest peers, and themselves with a seed. */
+/* Single calls, against the floor and the fastest peers. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,62 +42,45 @@ static void floor_destroy(void *handle)
 }
 
 /* The floor's filter has the size that ours would. */
-static void *create_filter(const struct contender *ours, size_t n, uint64_t bits_per_unit)
+static void *create_filter(size_t n, struct options options)
 {
 	xtc_bloom_info_t info = XTC_BLOOM_INFO_INIT;
-	void *filter = ours->create(n);
+	xtc_bloom_t *filter = ours_filter_with(n, options.flags);
 
 	require(xtc_bloom_info(filter, &info) == XTC_OK, "xtc_bloom_info");
-	ours->destroy(filter);
-	return floor_create(info.bits / bits_per_unit, info.probes, (info.bits + 63) / 64 * 8);
+	xtc_bloom_destroy(filter);
+	return floor_create(info.bits / (options.flags & XTC_BLOOM_BLOCKED ? BLOCK_BITS : 1),
+	                    info.probes, (info.bits + 63) / 64 * 8);
 }
 
-static void *create_classic(size_t n)
+static void *create_sketch(UNUSED size_t n, UNUSED struct options options)
 {
-	return create_filter(&ours_single, n, 1);
-}
-
-static void *create_blocked(size_t n)
-{
-	return create_filter(&ours_blocked_single, n, BLOCK_BITS);
-}
-
-static void *create_sketch(size_t n)
-{
-	(void)n;
 	return floor_create(1 << PRECISION, 0, 1 << PRECISION);
 }
 
 ADD_EACH(add_to_sketch, floor_sketch_add(handle, key, length))
 ADD_EACH(add_to_classic, floor_classic_add(handle, key, length))
 ADD_EACH(add_to_blocked, floor_blocked_add(handle, key, length))
+ADD_EACH(test_and_add_to_classic, floor_classic_test_and_add(handle, key, length))
+ADD_EACH(test_and_add_to_blocked, floor_blocked_test_and_add(handle, key, length))
 LOOK_UP_EACH(look_in_classic, floor_classic_has(handle, key, length))
 LOOK_UP_EACH(look_in_blocked, floor_blocked_has(handle, key, length))
-
-#define FLOOR(create, add, lookup)                                                                 \
-	{                                                                                          \
-		"C floor", create, add, lookup, floor_destroy, floor_clear                         \
-	}
-static const struct contender floor_sketch = FLOOR(create_sketch, add_to_sketch, NULL),
-                              floor_classic =
-                                  FLOOR(create_classic, add_to_classic, look_in_classic),
-                              floor_blocked =
-                                  FLOOR(create_blocked, add_to_blocked, look_in_blocked);
 
 /* A floor that did other work than we do would prove nothing. */
 static void require_same_state(const struct contender *ours, const struct contender *floor,
                                struct keys keys)
 {
-	struct floor_handle *theirs = floor->create(keys.n);
-	void *handle = ours->create(keys.n);
-	size_t size = ours->lookup ? xtc_bloom_export_size(handle) : 2 << PRECISION;
+	struct floor_handle *theirs = floor->create(keys.n, floor->options);
+	void *handle = ours->create(keys.n, ours->options);
+	size_t size = ours->is_sketch ? 2 << PRECISION : xtc_bloom_export_size(handle);
 	char *export = malloc(size);
 
 	floor->clear(theirs);
 	floor->add(theirs, keys);
 	ours->add(handle, keys);
-	require(export && (ours->lookup ? xtc_bloom_export(handle, export, size, &size)
-	                                : xtc_hll_export(handle, export, size, &size)) == XTC_OK,
+	require(export &&
+	            (ours->is_sketch ? xtc_hll_export(handle, export, size, &size)
+	                             : xtc_bloom_export(handle, export, size, &size)) == XTC_OK,
 	        "an export");
 	require(memcmp(export + EXPORT_HEADER, theirs->floor.state, theirs->bytes) == 0,
 	        "the same state in the floor");
@@ -106,47 +89,46 @@ static void require_same_state(const struct contender *ours, const struct conten
 	ours->destroy(handle);
 }
 
-/* The peer may be null. */
-static void race_singles(const struct workload *workload, const struct contender *ours,
-                         const struct contender *floor, const struct contender *peer)
+/* The floor does what our contender does, with these loops. */
+static struct contender floor_of(struct contender ours, void (*add)(void *, struct keys),
+                                 size_t (*lookup)(void *, struct keys), struct keys keys)
 {
-	struct contender seeded = *ours;
-	const struct contender *const entrants[] = {ours, floor, &seeded, peer};
+	const struct contender floor = {
+	    "C floor",     ours.is_sketch ? create_sketch : create_filter,
+	    add,           lookup,
+	    floor_destroy, floor_clear,
+	    ours.options,  ours.is_sketch};
 
-	variant = (struct variant){.seed = SEED};
-	if (ours == &ours_blocked_single)
-		variant.flags = XTC_BLOOM_BLOCKED;
-	seeded.name = "ours with a seed";
-	seeded.create = ours->lookup ? ours_variant_filter : ours_variant_sketch;
-	require_same_state(ours, floor, workload->present);
-	race(entrants, COUNT(entrants) - !peer, 1, workload);
+	require_same_state(&ours, &floor, keys);
+	return floor;
 }
 
-static void race_sketch(const struct workload *workload)
+static void race_sketch(const struct workload *keys)
 {
-	race_singles(workload, &ours_hll, &floor_sketch, &textbook_hll);
+	RACE(keys, 1, ours_hll, floor_of(ours_hll, add_to_sketch, NULL, keys->present),
+	     textbook_hll);
 }
 
-static void race_classic(const struct workload *workload)
+static void race_classic(const struct workload *keys)
 {
-	const struct contender *boost = NULL;
-
-	BOOST(boost = workload->present.spans ? &boost_text_single : &boost_single);
-	race_singles(workload, &ours_single, &floor_classic, boost);
+	RACE(keys, 1, ours_single,
+	     floor_of(ours_single, add_to_classic, look_in_classic, keys->present),
+	     BOOST(boost_single));
 }
 
-static void race_blocked(const struct workload *workload)
+static void race_blocked(const struct workload *keys)
 {
-	race_singles(workload, &ours_blocked_single, &floor_blocked, NULL);
+	RACE(keys, 1, ours_blocked_single,
+	     floor_of(ours_blocked_single, add_to_blocked, look_in_blocked, keys->present),
+	     BOOST(boost_blocked_single));
 }
 
-static void on_each_kind(const char *title, void (*races)(const struct workload *))
+static void race_test_and_add(const struct workload *keys)
 {
-	struct workload integers = random_workload(8, TEXT_KEYS);
-
-	on_each_text(title, races);
-	races(&integers);
-	free_workload(integers);
+	RACE(keys, 1, ours_test_and_add,
+	     floor_of(ours_test_and_add, test_and_add_to_classic, NULL, keys->present));
+	RACE(keys, 1, ours_blocked_test_and_add,
+	     floor_of(ours_blocked_test_and_add, test_and_add_to_blocked, NULL, keys->present));
 }
 
 void bench_single_sketch(void)
@@ -162,4 +144,9 @@ void bench_single_classic(void)
 void bench_single_blocked(void)
 {
 	on_each_kind("A blocked filter, by single calls", race_blocked);
+}
+
+void bench_test_and_add(void)
+{
+	on_each_kind("Test-and-add, by single calls", race_test_and_add);
 }

@@ -8,8 +8,7 @@
 
 enum {
 	WIDTH = 8,
-	MOST_PARTS = 20000,
-	ROUNDS = 30
+	MOST_PARTS = 20000
 };
 
 /* The keys, and the same keys spread over sparse sketches. */
@@ -52,18 +51,18 @@ static void compare(const char *job, int precision, const struct input *in,
                     void (*fill)(xtc_hll_t *, const struct input *))
 {
 	xtc_hll_t *sketches[] = {new_sketch(precision, XTC_HLL_SPARSE), new_sketch(precision, 0)};
-	double best[] = {INFINITY, INFINITY}, n = in->keys.n;
+	struct times times[2] = {0};
+	const double n = in->keys.n;
 	char label[40];
 
-	for (int turn = 0; turn < 2 * ROUNDS; turn++) {
-		xtc_hll_clear(sketches[turn % 2]);
-		double start = now_ns();
-		fill(sketches[turn % 2], in);
-		best[turn % 2] = fmin(best[turn % 2], (now_ns() - start) / n);
-	}
+	EACH_ROUND
+		for (int i = 0; i < 2; i++) {
+			xtc_hll_clear(sketches[i]);
+			TIME(times[i], n, fill(sketches[i], in));
+		}
 	require(fabs(xtc_hll_count(sketches[0]) - n) < 20, "a count from tokens");
 	snprintf(label, sizeof(label), "sparse, precision %d", precision);
-	print_ratio(job, label, best[0], "dense", best[1]);
+	print_ratio(job, label, median(&times[0]), "dense", median(&times[1]));
 	xtc_hll_destroy(sketches[0]);
 	xtc_hll_destroy(sketches[1]);
 }

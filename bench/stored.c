@@ -7,7 +7,6 @@
 #include "bench.h"
 
 enum {
-	ROUNDS = 30,
 	/* Enough different sketches that the CPU cannot learn their branches. */
 	SKETCHES = 64,
 	SPACE = 2 << PRECISION
@@ -31,7 +30,7 @@ static void add_ids(xtc_hll_t *h, uint64_t first, uint64_t end)
 
 static xtc_hll_t *filled(uint32_t flags, uint64_t first, size_t n)
 {
-	xtc_hll_t *h = ours_sketch_with(flags, 0);
+	xtc_hll_t *h = ours_sketch_with(flags);
 
 	add_ids(h, first, first + n);
 	return h;
@@ -90,7 +89,7 @@ static void merge_bytes(xtc_hll_t *total, struct stored *stored)
 	require(xtc_hll_merge_bytes(total, stored->bytes, stored->len) == XTC_OK, "merge_bytes");
 }
 
-static void import(__attribute__((unused)) xtc_hll_t *total, struct stored *stored)
+static void import(UNUSED xtc_hll_t *total, struct stored *stored)
 {
 	xtc_hll_t *h;
 
@@ -107,7 +106,7 @@ static void import_and_merge(xtc_hll_t *total, struct stored *stored)
 	xtc_hll_destroy(h);
 }
 
-static void pack(__attribute__((unused)) xtc_hll_t *total, struct stored *stored)
+static void pack(UNUSED xtc_hll_t *total, struct stored *stored)
 {
 	size_by(xtc_hll_pack, stored->sketch);
 }
@@ -131,7 +130,7 @@ static void compare(const char *name, job *ours, job *peer, writer *write, uint3
 	const size_t sources = peer == merge ? 1 : SKETCHES;
 	xtc_hll_t *total = filled(0, UINT64_C(1) << 40, 1000000);
 	struct stored stored[SKETCHES];
-	double our_time = 1e9, peer_time = 1e9;
+	struct times our_times = {0}, peer_times = {0};
 	char label[40];
 
 	for (size_t i = 0; i < sources; i++) {
@@ -142,13 +141,12 @@ static void compare(const char *name, job *ours, job *peer, writer *write, uint3
 		s->bytes = malloc(s->len);
 		require(s->bytes && write(s->sketch, s->bytes, s->len, &s->len) == XTC_OK, "store");
 	}
-	for (int round = 0; round < ROUNDS; round++) {
-		const double us = time_job(ours, total, stored, sources);
-		const double them = time_job(peer, total, stored, sources);
-
-		our_time = us < our_time ? us : our_time;
-		peer_time = them < peer_time ? them : peer_time;
+	EACH_ROUND {
+		record(&our_times, time_job(ours, total, stored, sources));
+		record(&peer_times, time_job(peer, total, stored, sources));
 	}
+	const double our_time = median(&our_times), peer_time = median(&peer_times);
+
 	snprintf(label, sizeof(label), "%s, %s, %zu keys",
 	         write == xtc_hll_pack ? "packed" : "export", flags ? "sparse" : "dense", n);
 	printf("%-29s %-12s %8.3f  %-23s %8.3f %7.2f\n", label, name, our_time,

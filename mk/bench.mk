@@ -2,7 +2,7 @@
 #   BOOST=/usr/include      where boost/bloom.hpp is; without it, Boost's rows are left out
 #   BEFORE=libxtc_prob.so   another build of this library, to compare with
 #   WORDS=file              a dictionary of 340,000 words or more, one on each line
-#   SECTIONS='single hll'   only these sections
+#   SECTIONS='whole sparse' only these sections
 # make bench-guest    what the library does to its host: see docs/direct-calls.md
 
 BENCH := $(BUILD)/bench
