@@ -38,7 +38,8 @@ func (f *Filter) MayContain(key string) bool {
 	return f.table.has(sum)
 }
 
-// TestAndAdd inserts key, and returns what MayContain would have before.
+// TestAndAdd inserts key, and returns what MayContain would have before. The exception is a filter with
+// fingerprints that has run out of memory, which reports only the keys that it holds.
 func (f *Filter) TestAndAdd(key string) bool { return f.testAndAdd(f.hasher.Key(key)) }
 
 func (f *Filter) testAndAdd(sum hashing.Sum) bool {

@@ -293,6 +293,35 @@ TEST(fingerprints_without_memory_forget_no_key_and_say_so, ANYWHERE)
 	destroy(merged);
 }
 
+static uint64_t seen_singly(struct subject s, uint64_t first, uint64_t end)
+{
+	uint64_t seen = 0;
+
+	for (uint64_t key = first; key < end; key++)
+		seen += xtc_bloom_test_and_add(s.filter, &key, sizeof(key));
+	return seen;
+}
+
+/* A program drops the keys that are called seen, so a full part must not guess. */
+TEST(fingerprints_without_memory_call_only_the_keys_they_hold_seen, ANYWHERE)
+{
+	struct subject s = empty(metered(1));
+	size_t hits;
+
+	meter.grants = 0;
+	CHECK_EQ(seen_singly(s, 0, 20000), 0);
+	CHECK(filter_info(s.filter).fp_rate_now == 1);
+	CHECK(test_and_add_batch(s, 20000, &hits) == XTC_E_NOMEM && hits == 0);
+	CHECK_EQ(integer_hits(s.filter, 0, 21000), 21000);
+
+	CHECK(test_and_add_batch(s, 0, &hits) == XTC_OK && hits == BATCH);
+	CHECK_EQ(seen_singly(s, 0, 21000), filter_info(s.filter).n_estimated);
+	struct subject again = reloaded(s);
+	CHECK_EQ(seen_singly(again, 21000, 22000), 0);
+	destroy(s);
+	destroy(again);
+}
+
 /* These keys take the filter to several blocks. One refusal costs nothing but the error. */
 TEST(fingerprints_survive_the_refusal_of_each_request, HEAVY)
 {
@@ -363,7 +392,8 @@ TEST(fingerprints_meet_a_limit_of_the_address_space, DIRECT | NATIVE)
 
 	enter_scratch();
 	const uint64_t limit = set_limit(RLIMIT_AS, address_space() + (1 << 20));
-	add_integers(s, 300000, 1100000);
+	add_integers(s, 300000, 1000000);
+	CHECK_EQ(seen_singly(s, 1000000, 1100000), 0);
 	CHECK_OK(save(s, "filter"));
 	CHECK_EQ(load("filter", &out), XTC_E_NOMEM);
 	CHECK_EQ(xtc_bloom_map("filter", 0, &out.filter), XTC_E_NOMEM);

@@ -55,7 +55,8 @@ func (s *Set) makeRoom(index int) {
 	}
 	s.Shortages++
 	p := &s.parts[index]
-	if p.limit += uint32(max(len(p.slots)/64, 1)); p.limit > uint32(len(p.slots)/16*15) {
+	p.limit += uint32(max(len(p.slots)/64, 1))
+	if p.limit > uint32(len(p.slots)/16*15) {
 		p.limit = 0
 	}
 }
@@ -109,7 +110,8 @@ func (p *part) moveTo(slots []uint64, scratch []byte) {
 		m.put(p.slots[len(firstRun):])
 		m.put(firstRun)
 	}
-	if p.slots = slots; !p.full() {
+	p.slots = slots
+	if !p.full() {
 		p.limit = usualLimit(len(slots))
 	}
 }

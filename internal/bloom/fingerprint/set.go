@@ -41,7 +41,7 @@ type part struct {
 	slots []uint64 // a power of two
 	count uint32
 	// limit is the count at which a new value must ask for memory. It is 0 if the part is full: it
-	// has had to leave out a value, and so answers "maybe" to every key.
+	// has had to leave out a value, and so answers "maybe" to every lookup.
 	limit uint32
 }
 
@@ -120,7 +120,8 @@ func (s *Set) Has(sum hashing.Sum) bool {
 	return *p.find(value) != 0 || p.full()
 }
 
-// Add inserts a hash, and returns what Has would have before.
+// Add inserts a hash, and reports whether its fingerprint was there. Unlike Has, it gives a full part
+// no benefit of the doubt, since callers drop the keys that it reports.
 func (s *Set) Add(sum hashing.Sum) bool {
 	index, value := split(sum)
 	p := &s.parts[index]
@@ -130,9 +131,10 @@ func (s *Set) Add(sum hashing.Sum) bool {
 		return true
 	case p.full():
 		s.Shortages++
-		return true
+		return false
 	case p.count == p.limit:
-		if s.makeRoom(int(index)); p.full() {
+		s.makeRoom(int(index))
+		if p.full() {
 			return false
 		}
 		slot = p.find(value)
