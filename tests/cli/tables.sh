@@ -53,6 +53,33 @@ test_tables_may_be_joined_by_cat() {
 	cat monday towns | refuses 'line 3: it is grouped by ."town"' count
 }
 
+test_a_table_is_known_by_its_contents() {
+	two_days
+	sed '1s/xtc_hll/xtc_hll_agg/' tue.tsv >renamed
+	tail -n +2 tue.tsv >headless
+	sed 's/\t/,/; s/\\\\/\\/' renamed >csv
+	tail -n +2 csv | gzip >csv.gz
+	xtc-prob merge -o both.tsv mon.tsv tue.tsv
+	for table in renamed headless csv csv.gz; do
+		prints "$both_days" count mon.tsv $table
+		xtc-prob merge -o - mon.tsv - <$table | cmp - both.tsv
+		[ "$(field kind $table)" = table ]
+	done
+	{ head -n 1 renamed && sleep 0.1 && cat headless; } | prints "$both_days" count mon.tsv -
+	awk '{ print $2 "\t" $1 }' tue.tsv >reversed
+	refuses 'reversed: line 2: .*last column: export it with COPY' count reversed
+}
+
+test_text_is_no_table() {
+	for text in 'xtc_hll\nxtc_bloom\n' 'type\txtc_hll\ntype\txtc_bloom\n' 'a,xtc_hll\n1,2\n'; do
+		printf '%b' "$text" | tee before >text
+		prints '2\n' count text
+		refuses 'text: .*--force' count -o text
+		cmp text before
+	done
+	echo xtc_hll | prints '1\n' count
+}
+
 test_info_describes_a_table() {
 	two_days
 	[ "$(field kind tue.tsv) $(field columns tue.tsv) $(field groups tue.tsv) $(field count tue.tsv)" = 'table field2 2 3' ]

@@ -84,6 +84,14 @@ func (in *Input) readFrom(r io.Reader) error {
 // is read.
 func (in *Input) Head() []byte { return in.head }
 
+// Peek waits for the first bytes, as many as the input has up to size. They last as Head's do.
+func (in *Input) Peek(size int) []byte {
+	in.bytes = bufio.NewReaderSize(in.bytes, size)
+	start, _ := in.bytes.Peek(size) // A source keeps its error for Read.
+	in.head = start[:min(len(start), longestHead)]
+	return start
+}
+
 // Read gives the bytes from the first on, with no decoding as text. Its errors lack the name.
 func (in *Input) Read(p []byte) (int, error) { return in.bytes.Read(p) }
 

@@ -77,13 +77,13 @@ func open(path string, openRegular func(path string) (core.Stored, error)) (*Fil
 }
 
 // IsIn reports whether an input holds a filter, sketch or table, and not text.
-func IsIn(in *records.Input) bool { return isSaved(in.Head()) }
+func IsIn(in *records.Input) bool { return core.IsStored(in.Head()) || table.Is(in.Peek) }
 
 // Read is Load for an input that is open already.
 func Read(in *records.Input) (*File, error) {
 	file := &File{Name: in.Name}
 	var err error
-	if table.Is(in.Head()) {
+	if !core.IsStored(in.Head()) && table.Is(in.Peek) {
 		file.Table, err = table.Read(in)
 	} else {
 		file.Stored, err = core.Read(in)

@@ -18,7 +18,9 @@ func startOf(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, core.StartSize))
 }
 
-func isSaved(start []byte) bool { return core.IsStored(start) || table.Is(start) }
+func isSaved(start []byte) bool {
+	return core.IsStored(start) || table.Is(func(size int) []byte { return start[:min(size, len(start))] })
+}
 
 // startOfRegular is empty for any other kind of file, since reading would use up a pipe.
 func startOfRegular(path string) []byte {

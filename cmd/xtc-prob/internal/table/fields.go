@@ -2,12 +2,13 @@ package table
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"strconv"
 	"strings"
 )
 
-// These are the fields of COPY's text format.
+// These are the fields of COPY's text format, and of its CSV. One that is NULL is nil.
 
 const (
 	null = `\N`
@@ -49,19 +50,79 @@ func (t *Table) appendGroup(out []byte, group string) []byte {
 	return out
 }
 
-func parseGroup(fields [][]byte) (string, error) {
-	texts, kinds := make([][]byte, len(fields), len(fields)+1), bytes.Repeat([]byte{isText}, len(fields))
+// appendName appends the name of the group that has these fields.
+func appendName(name []byte, fields [][]byte) ([]byte, error) {
+	hasNull := false
 	for i, field := range fields {
-		if string(field) == null {
-			kinds[i] = isNull
-		} else if texts[i] = unescape(field); bytes.IndexByte(texts[i], 0) >= 0 {
-			return "", errors.New("a group holds a NUL byte")
+		if bytes.IndexByte(field, 0) >= 0 {
+			return nil, errors.New("a group holds a NUL byte")
+		}
+		if i > 0 {
+			name = append(name, 0)
+		}
+		name, hasNull = append(name, field...), hasNull || field == nil
+	}
+	if !hasNull {
+		return name, nil
+	}
+	name = append(name, 0)
+	for _, field := range fields {
+		if field == nil {
+			name = append(name, isNull)
+		} else {
+			name = append(name, isText)
 		}
 	}
-	if bytes.IndexByte(kinds, isNull) >= 0 {
-		texts = append(texts, kinds)
+	return name, nil
+}
+
+// splitText appends the fields of a row, which it decodes in place.
+func splitText(fields [][]byte, row []byte) [][]byte {
+	for field := range bytes.SplitSeq(row, []byte{'\t'}) {
+		if string(field) == null {
+			fields = append(fields, nil)
+		} else {
+			fields = append(fields, unescape(field))
+		}
 	}
-	return string(bytes.Join(texts, []byte{0})), nil
+	return fields
+}
+
+// splitCSV is splitText for CSV. Package csv would not tell NULL from "", and would change a CRLF in quotes.
+func splitCSV(fields [][]byte, row []byte) [][]byte {
+	var field []byte
+	var previous byte
+	inQuotes := false
+	for i, b := range row {
+		if b == ',' && !inQuotes {
+			fields, field, previous = append(fields, field), nil, b
+			continue
+		}
+		if field == nil {
+			field = row[i:i]
+		}
+		if b == '"' {
+			inQuotes = !inQuotes
+		}
+		if b != '"' || inQuotes && previous == '"' {
+			field = append(field, b)
+		}
+		previous = b
+	}
+	return append(fields, field)
+}
+
+// parseBytea reads both of the forms that bytea_output can choose, in place.
+func parseBytea(text []byte) ([]byte, error) {
+	digits, isHex := bytes.CutPrefix(text, []byte(`\x`))
+	if !isHex {
+		return unescape(text), nil
+	}
+	size, err := hex.Decode(digits, digits)
+	if err != nil {
+		err = errors.New("the data is damaged")
+	}
+	return digits[:size], err
 }
 
 // unescape works in place.

@@ -3,122 +3,209 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 )
 
-const (
-	// signature is the name of the last column.
-	signature  = "xtc_hll"
-	longestRow = 8 << 20
+const longestRow = 8 << 20
+
+var (
+	errCutShort = errors.New("the table is cut short")
+	errShape    = errors.New("a table must be as PostgreSQL's COPY writes it, as text or CSV, with one sketch as " +
+		"the last column: export it with COPY (SELECT day, sketch FROM ...) TO STDOUT (HEADER)")
 )
 
-var errCutShort = errors.New("the table is cut short")
+// A reader adds the rows of one input to a table.
+type reader struct {
+	table *Table
+	isCSV bool
+	line  int // of the row at hand
+	// wantsOne ends the reading at the first sketch.
+	wantsOne bool
 
-// headerOf has the names of all columns. An editor may have added a byte-order mark, or CRs.
-func headerOf(start []byte) [][]byte {
-	line, _, _ := bytes.Cut(bytes.TrimPrefix(start, []byte("\ufeff")), []byte{'\n'})
-	return bytes.Split(bytes.TrimRight(line, "\r"), []byte{'\t'})
-}
-
-// Is reports whether a file that starts with these bytes is a table. They must hold its first line.
-func Is(start []byte) bool {
-	header := headerOf(start)
-	return string(header[len(header)-1]) == signature
+	width      int    // the input's number of columns, or 0 before its first row
+	sketchName string // of its last column
+	fields     [][]byte
+	name       []byte
 }
 
 // Read reads a whole table. Rows of the same group are merged, and those whose sketch is NULL are
 // left out. An error names the line.
-func Read(r io.Reader) (*Table, error) {
-	rows := bufio.NewScanner(r)
+func Read(input io.Reader) (*Table, error) {
+	r := reader{table: New(nil), line: 1}
+	if err := r.read(input); err != nil {
+		r.table.Free()
+		return nil, fmt.Errorf("line %d: %w", r.line, err)
+	}
+	return r.table, nil
+}
+
+// Precision is that of a table's first sketch, or 0 if it has none. It reads little further.
+func Precision(input io.Reader) (int, error) {
+	r := reader{table: New(nil), wantsOne: true}
+	defer r.table.Free()
+	if err := r.read(input); r.table.Model == nil {
+		return 0, err
+	}
+	return r.table.Model.Info().Precision, nil
+}
+
+func (r *reader) read(input io.Reader) (err error) {
+	var start []byte
+	start = startOf(func(size int) []byte {
+		if err == nil {
+			var more []byte
+			more, err = io.ReadAll(io.LimitReader(input, int64(size-len(start))))
+			start = append(start, more...)
+		}
+		return start
+	})
+	if err != nil {
+		r.line += bytes.Count(start, []byte{'\n'})
+		return err
+	}
+	if err := r.learnFormat(start); err != nil {
+		return err
+	}
+	rows := bufio.NewScanner(io.MultiReader(bytes.NewReader(bytes.TrimPrefix(start, []byte(byteOrderMark))), input))
 	rows.Buffer(make([]byte, writeSize), longestRow+len("\r\n"))
-	rows.Split(splitRows)
-	t, line := New(nil), 1
-	var err error
-	for ; rows.Scan(); line++ {
-		if line == 1 {
-			t.Columns, err = readHeader(rows.Bytes())
-		} else if bytes.HasSuffix(rows.Bytes(), []byte("\t"+signature)) { // as in tables that were joined by cat
-			columns, _ := readHeader(rows.Bytes())
-			err = t.MatchColumns(columns)
-		} else if len(rows.Bytes()) > 0 {
-			err = t.readRow(rows.Bytes())
+	rows.Split(r.cutRow)
+	for !(r.wantsOne && r.table.Model != nil) && rows.Scan() {
+		lines := 1 + bytes.Count(rows.Bytes(), []byte{'\n'})
+		if err := r.readRow(rows.Bytes()); err != nil {
+			return err
 		}
-		if err == nil && line%stride == 0 {
-			err = core.CheckRoom(stride * groupSize)
-		}
-		if err != nil {
-			break
+		if r.line += lines; r.line%stride == 0 {
+			if err := core.CheckRoom(stride * groupSize); err != nil {
+				return err
+			}
 		}
 	}
 	switch {
-	case err != nil:
 	case rows.Err() == bufio.ErrTooLong:
-		err = fmt.Errorf("the row is longer than the limit of %d MiB", longestRow>>20)
-	case rows.Err() != nil:
-		err = rows.Err()
-	case line == 1:
+		return fmt.Errorf("the row is longer than the limit of %d MiB", longestRow>>20)
+	case rows.Err() == nil && r.width == 0:
+		return errCutShort
+	}
+	return rows.Err()
+}
+
+// learnFormat tells text from CSV by the spelling of the first sketch.
+func (r *reader) learnFormat(start []byte) error {
+	if isUTF16(start) {
+		return errors.New("a table cannot be in UTF-16: convert it with iconv -f UTF-16 -t UTF-8")
+	}
+	first, found := firstSketch(start)
+	if !found || hasOwnHeader(start) {
+		return nil
+	}
+	separator := byte('\t')
+	if r.isCSV = !first.isEscaped; r.isCSV {
+		separator = ','
+	}
+	if !first.isLast || first.separator != 0 && first.separator != separator {
+		r.line = first.line
+		return errShape
+	}
+	return nil
+}
+
+// cutRow differs from bufio.ScanLines in that the last row must have its ending too, and that a row
+// of CSV goes on while it is in quotes.
+func (r *reader) cutRow(data []byte, atEOF bool) (size int, row []byte, err error) {
+	quotes := 0
+	for line := range bytes.Lines(data) {
+		size += len(line)
+		if r.isCSV {
+			quotes += bytes.Count(line, []byte{'"'})
+		}
+		if quotes%2 == 0 && data[size-1] == '\n' {
+			return size, withoutEnding(data[:size]), nil
+		}
+	}
+	if atEOF && len(data) > 0 {
 		err = errCutShort
-	default:
-		return t, nil
 	}
-	t.Free()
-	return nil, fmt.Errorf("line %d: %w", line, err)
+	return 0, nil, err
 }
 
-// splitRows differs from bufio.ScanLines in that the last row must have its ending too.
-func splitRows(data []byte, atEOF bool) (advance int, row []byte, err error) {
-	if atEOF && len(data) > 0 && bytes.IndexByte(data, '\n') < 0 {
-		return 0, nil, errCutShort
+func (r *reader) readRow(row []byte) error {
+	if len(row) == 0 {
+		return nil
 	}
-	return bufio.ScanLines(data, false)
+	if r.isCSV {
+		r.fields = splitCSV(r.fields[:0], row)
+	} else {
+		r.fields = splitText(r.fields[:0], row)
+	}
+	group, last := r.fields[:len(r.fields)-1], r.fields[len(r.fields)-1]
+	switch {
+	case r.width == 0 && isName(last):
+		r.sketchName = string(last)
+		return r.setColumns(namesOf(group))
+	case r.width == 0:
+		if err := r.setColumns(numberedNames(len(group))); err != nil {
+			return err
+		}
+	case string(last) == sketchColumn || len(last) > 0 && string(last) == r.sketchName: // tables were joined by cat
+		return r.setColumns(namesOf(group))
+	case len(r.fields) != r.width:
+		return fmt.Errorf("the row has %d columns, but the first has %d: %w", len(r.fields), r.width, errShape)
+	}
+	if last == nil {
+		return nil
+	}
+	return r.addRow(group, last)
 }
 
-func readHeader(line []byte) (columns []string, err error) {
-	if !Is(line) {
-		return nil, errors.New("the last column of a table must be named " + signature)
-	}
-	header := headerOf(line)
-	for _, name := range header[:len(header)-1] {
-		columns = append(columns, string(unescape(name)))
-	}
-	return columns, nil
+// isName takes no sketch for a name, even if its first backslash is damaged.
+func isName(field []byte) bool {
+	return len(field) > 0 && utf8.Valid(field) && bytes.IndexByte(field, '\\') < 0
 }
 
-func (t *Table) readRow(line []byte) error {
-	if columns := bytes.Count(line, []byte{'\t'}) + 1; columns != len(t.Columns)+1 {
-		return fmt.Errorf("the table is damaged: the row has %d columns, but the header has %d", columns, len(t.Columns)+1)
+func namesOf(header [][]byte) []string {
+	names := make([]string, len(header))
+	for i, name := range header {
+		names[i] = string(bytes.TrimPrefix(name, []byte(byteOrderMark)))
 	}
-	fields := bytes.Split(line, []byte{'\t'})
-	group, err := parseGroup(fields[:len(t.Columns)])
-	stored := fields[len(t.Columns)]
-	if err != nil || string(stored) == null {
+	return names
+}
+
+func numberedNames(columns int) []string {
+	names := make([]string, columns)
+	for i := range names {
+		names[i] = fmt.Sprint("field", i+1)
+	}
+	return names
+}
+
+func (r *reader) setColumns(names []string) error {
+	if r.width == 0 {
+		r.table.Columns = names
+	}
+	r.width = len(names) + 1
+	return r.table.MatchColumns(names)
+}
+
+func (r *reader) addRow(group [][]byte, text []byte) (err error) {
+	if r.name, err = appendName(r.name[:0], group); err != nil {
 		return err
 	}
-	sketch, err := parseSketch(unescape(stored))
+	data, err := parseBytea(text)
+	var sketch *core.Sketch
+	if err == nil {
+		sketch, err = core.ImportSparse(data)
+	}
 	if err != nil {
 		return fmt.Errorf("the row's sketch: %w", err)
 	}
-	if err := t.admit(sketch); err != nil {
+	if err := r.table.admit(sketch); err != nil {
 		sketch.Free()
 		return err
 	}
-	return t.find(group).absorb(sketch)
-}
-
-// parseSketch reads both of the forms that bytea_output can choose.
-func parseSketch(text []byte) (*core.Sketch, error) {
-	digits, isHex := bytes.CutPrefix(text, []byte(`\x`))
-	if !isHex {
-		return core.ImportSparse(unescape(text))
-	}
-	size, err := hex.Decode(digits, digits)
-	if err != nil {
-		return nil, errors.New("the data is damaged")
-	}
-	return core.ImportSparse(digits[:size])
+	return r.table.find(string(r.name)).absorb(sketch)
 }

@@ -107,6 +107,14 @@ func TestADamagedTable(t *testing.T) {
 	}
 }
 
+func TestPrecisionIsThatOfTheFirstSketch(t *testing.T) {
+	for text, want := range map[string]int{textOf(tableOf("a", 9, 0, "x", "ann")) + "damaged\n": 9, "a\txtc_hll\nx\t\\N\n": 0} {
+		if got, err := Precision(strings.NewReader(text)); got != want || err != nil {
+			t.Errorf("%q: %d, %v", text, got, err)
+		}
+	}
+}
+
 func TestMergingIsAddingAllToOne(t *testing.T) {
 	var pairs []string
 	for i := range 30000 {
@@ -164,17 +172,27 @@ func TestGoroutinesShareATable(t *testing.T) {
 	}
 }
 
-// FuzzRead requires that whatever is read is written in a form that reads back the same.
+// FuzzRead requires that whatever is read is written in a form that is known and reads back the same.
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(otherSpellings()))
 	f.Add([]byte("xtc_hll\n" + cell() + "\n"))
+	for _, text := range exports() {
+		f.Add([]byte(text))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		isKnown := is(string(data))
 		table, err := Read(bytes.NewReader(data))
 		if err != nil {
 			return
 		}
 		defer table.Free()
+		if table.Len() > 0 && !isKnown && bytes.Contains(data, []byte(cell("ann")+"\n")) {
+			t.Errorf("%q has sketches, but would be counted as text", data)
+		}
 		text := textOf(table)
+		if !is(text) && text != "xtc_hll\n" {
+			t.Errorf("%q is not known as a table", text)
+		}
 		again := must(Read(strings.NewReader(text)))
 		defer again.Free()
 		if textOf(again) != text || again.Len() != table.Len() {

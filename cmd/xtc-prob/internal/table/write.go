@@ -54,7 +54,7 @@ func (t *Table) Write(w io.Writer) error {
 	for _, name := range t.Columns {
 		line = append(appendEscaped(line, name), '\t')
 	}
-	out.Write(append(line, signature+"\n"...)) // A bufio.Writer keeps its error for Flush.
+	out.Write(append(line, sketchColumn+"\n"...)) // A bufio.Writer keeps its error for Flush.
 	for _, row := range rows {
 		err := row.group.withSketch(t.Model, func(sketch *core.Sketch) (err error) {
 			packed, err = sketch.AppendPacked(packed[:0])
