@@ -216,6 +216,11 @@ void bench_fingerprints_1e8(void);
 void bench_command(void);
 void bench_command_tenfold(void);
 void bench_command_groups(void);
+void bench_command_log(void);
+void bench_command_json(void);
+void bench_command_jq(void);
+void bench_command_regroup(void);
+void bench_before_command(void);
 void bench_fibers(void);
 void bench_threads(void);
 

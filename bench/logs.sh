@@ -1,24 +1,44 @@
 #!/bin/bash
-# logs.sh DIRECTORY: writes the inputs of the benchmark of count --by.
-set -eu
-directory=$1
-mkdir -p "$directory"
+# logs.sh NAME [COMMAND]: prints an input of the benchmark of count --by. A table needs the xtc-prob command.
+set -euo pipefail
 
+# visits FORMAT DAYS PAGES: 3 million visits by 500,000 visitors. A few of the pages get most of them.
+visits() {
+	awk -v format="$1" -v days="$2" -v pages="$3" 'BEGIN {
+		srand(1)
+		agents[0] = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
+		agents[1] = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 Chrome/126.0 Safari/537.36"
+		agents[2] = "curl/8.5.0"
+		for (i = 0; i < 3000000; i++) {
+			visitor = int(rand() * 500000)
+			second = int(i * days * 86400 / 3000000)
+			printf format, visitor / 65536, visitor / 256 % 256, visitor % 256,
+				1 + second / 86400, second / 3600 % 24, second / 60 % 60, second % 60,
+				pages * rand() ^ 3, rand() * 50000, agents[visitor % 3]
+		}
+	}'
+}
+
+combined='10.%d.%d.%d - - [%02d/Dec/2026:%02d:%02d:%02d +0000] "GET /articles/%d.html HTTP/1.1" 200 %d "-" "%s"\n'
+json='{"ip":"10.%d.%d.%d","time":"2026-12-%02dT%02d:%02d:%02dZ","method":"GET","path":"/articles/%d.html",'
+json+='"status":200,"bytes":%d,"agent":"%s"}\n'
+
+# table COMMAND PAGES: a row with three visitors for each page on each of 30 days.
+table() {
+	awk -v pages="$2" 'BEGIN {
+		print "ip,day,path"
+		for (i = 0; i < 90 * pages; i++)
+			printf "user%d,2026-12-%02d,/articles/%d.html\n", i, 1 + i / pages % 30, i % pages
+	}' | "$1" count --csv -f ip --by day,path -o -
+}
+
+case $1 in
+day.log) visits "$combined" 1 20000 ;;
+day.jsonl) visits "$json" 1 20000 ;;
+month.log) visits "$combined" 30 30000 ;;
+table.tsv) table "$2" 3000 ;;
+tenfold.tsv) table "$2" 30000 ;;
 # Five keys for each of a million groups, which come in no order.
-awk 'BEGIN { for (i = 0; i < 5000000; i++) printf "user%d /item/%d\n", i, i * 7919 % 1000000 }' >"$directory/groups.txt"
-
-# A web server's combined format, with 500,000 visitors. A few of the 20,000 pages get most visits.
-awk 'BEGIN {
-	srand(1)
-	agent[0] = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
-	agent[1] = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 Chrome/126.0 Safari/537.36"
-	agent[2] = "curl/8.5.0"
-	for (i = 0; i < 3000000; i++) {
-		visitor = int(rand() * 500000)
-		second = int(i * 86400 / 3000000)
-		printf "10.%d.%d.%d - - [01/Dec/2026:%02d:%02d:%02d +0000] ", visitor / 65536, visitor / 256 % 256,
-			visitor % 256, second / 3600, second / 60 % 60, second % 60
-		printf "\"GET /articles/%d.html HTTP/1.1\" 200 %d \"-\" \"%s\"\n", 20000 * rand() ^ 3, rand() * 50000,
-			agent[visitor % 3]
-	}
-}' >"$directory/access.log"
+groups.txt) awk 'BEGIN { for (i = 0; i < 5000000; i++) printf "user%d /item/%d\n", i, i * 7919 % 1000000 }' ;;
+*) exit 2 ;;
+esac

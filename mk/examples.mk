@@ -17,7 +17,6 @@ MPI_EXAMPLE := $(BUILD)/examples/mpi
 GO_TEXT := $(BUILD)/examples/go-sources.txt
 TENFOLD_TEXT := $(BUILD)/bench/keys/tenfold.txt
 GZIP_TEXT := $(BUILD)/bench/keys/text.gz
-ACCESS_LOG := $(BUILD)/bench/keys/access.log
 RUN_TEXT = "$(or $(FILE),$(GO_TEXT))"
 # A forked child must not call the ordinary Go runtime.
 EXAMPLE_TESTS := tests/examples.sh tests/documented.sh $(if $(filter direct,$(RUNTIME)),tests/workers.sh)
@@ -68,17 +67,21 @@ check-mpi: $(MPI_EXAMPLE)
 	@$(SCRIPT_ENV) MPIEXEC='$(MPIEXEC)' tests/tally.sh MPI tests/mpi.sh
 
 # The benchmark's command sections read Go's sources, ten copies of them that share no line, and logs.
-# $(call for_section,NAME,FILE) is the file, unless SECTIONS leaves out that section.
-for_section = $(if $(filter $1,$(or $(SECTIONS),$1)),$2)
-bench: $(COMMAND) $(GO_TEXT) $(call for_section,command,$(GZIP_TEXT))
-bench: $(call for_section,command-tenfold,$(TENFOLD_TEXT)) $(call for_section,command-groups,$(ACCESS_LOG))
+# $(call inputs,SECTION,FILE...) are those files, unless SECTIONS leaves out that section.
+inputs = $(if $(filter $1,$(or $(SECTIONS),$1)),$(addprefix $(BUILD)/bench/keys/,$2))
+bench: $(COMMAND) $(GO_TEXT) $(call inputs,command,text.gz) $(call inputs,command-tenfold,tenfold.txt) \
+	$(call inputs,command-groups,day.log groups.txt) $(call inputs,command-log,day.log month.log) \
+	$(call inputs,command-json,day.jsonl) $(call inputs,command-jq,day.jsonl) \
+	$(call inputs,command-regroup,table.tsv tenfold.tsv) \
+	$(if $(BEFORE),$(call inputs,before-command,day.log groups.txt table.tsv))
 
 $(GZIP_TEXT): $(GO_TEXT)
 	@mkdir -p $(@D)
 	gzip <$< >$@
 
-$(ACCESS_LOG): bench/logs.sh
-	$< $(@D)
+$(addprefix $(BUILD)/bench/keys/,day.log day.jsonl month.log groups.txt table.tsv tenfold.tsv): bench/logs.sh | $(COMMAND)
+	@mkdir -p $(@D)
+	$< $(@F) $(COMMAND) >$@
 
 $(TENFOLD_TEXT): $(GO_TEXT)
 	@mkdir -p $(@D)
