@@ -1,4 +1,6 @@
-// Package capi, built with -buildmode=c-shared, is the library. Each export checks its
+//go:build libc
+
+// Package capi, built with -buildmode=c-shared and the tag libc, is the library. Each export checks its
 // arguments, turns pointers into Go values and calls package bloom or hll.
 // include/xtc_prob.h documents the exports.
 package main

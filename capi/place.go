@@ -1,3 +1,5 @@
+//go:build libc
+
 package main
 
 // #include "capi.h"
@@ -9,7 +11,7 @@ import (
 
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
-	"xtcprob/internal/format"
+	"xtcprob/internal/file"
 	"xtcprob/internal/hll"
 )
 
@@ -38,9 +40,9 @@ func xtc_bloom_map(path *C.const_char, flags C.uint, out **C.xtc_bloom_t) C.int 
 	if path == nil || flags&^C.XTC_PROB_TRUSTED != 0 || out == nil {
 		return C.XTC_E_INVAL
 	}
-	mapping, code, errno := format.Map(asPath(path))
-	if code != errs.OK {
-		return C.int(withErrno(code, errno))
+	mapping, errno := file.Map(asPath(path))
+	if errno != 0 {
+		return C.int(withErrno(file.Code(errno), errno))
 	}
 	f, code := bloom.FromMapping(mapping, flags != 0)
 	if code != errs.OK {
@@ -128,7 +130,7 @@ func xtc_bloom_open(path *C.const_char, opts *C.const_bloom_opts, out **C.xtc_bl
 		}
 		wanted = &options
 	}
-	f, code, errno := bloom.Open(asPath(path), wanted)
+	f, code, errno := file.OpenFilter(asPath(path), wanted)
 	return deliverFilter(out, f, withErrno(code, errno))
 }
 
@@ -145,6 +147,6 @@ func xtc_hll_open(path *C.const_char, opts *C.const_hll_opts, out **C.xtc_hll_t)
 		}
 		wanted = &options
 	}
-	s, code, errno := hll.Open(asPath(path), wanted)
+	s, code, errno := file.OpenSketch(asPath(path), wanted)
 	return deliverSketch(out, s, withErrno(code, errno))
 }

@@ -1,3 +1,5 @@
+//go:build libc
+
 package main
 
 // #include "capi.h"
@@ -8,9 +10,11 @@ import (
 
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/hll"
 	"xtcprob/internal/libc"
+	"xtcprob/internal/mem"
 )
 
 // withErrno comes last in a call, because releasing memory may change errno.
@@ -28,16 +32,38 @@ func exported(w *format.Writer, code errs.Code, written *C.size_t) C.int {
 	return C.int(code)
 }
 
-func restoreFilter(r format.Reader, out **C.xtc_bloom_t) C.int {
-	f, code := bloom.Restore(&r)
+// closeFile ends the reading of a file, and returns the code that the reading gave.
+func closeFile(r *format.Reader, code errs.Code) errs.Code {
 	r.Close()
-	return deliverFilter(out, f, withErrno(code, r.Errno))
+	file.Close(r.Source)
+	return withErrno(code, r.Source.Errno)
 }
 
-func restoreSketch(r format.Reader, out **C.xtc_hll_t) C.int {
-	s, code := hll.Restore(&r)
-	r.Close()
-	return deliverSketch(out, s, withErrno(code, r.Errno))
+// save stores the filter or, if that is nil, the sketch.
+func save(f *bloom.Filter, s *hll.Sketch, path file.Path, allocator mem.Allocator) errs.Code {
+	draft, _, block := mem.New[file.Draft](allocator, 0)
+	if draft == nil {
+		return errs.NoMemory
+	}
+	errno := draft.Create(path)
+	code := file.Code(errno)
+	if errno == 0 {
+		w := format.ToStream(draft.Stream(), allocator)
+		if f != nil {
+			code = f.Store(&w)
+		} else {
+			code = s.Store(&w)
+		}
+		if code == errs.OK {
+			errno = draft.Commit()
+			code = file.Code(errno)
+		} else {
+			errno = w.Sink.Errno
+			draft.Abandon()
+		}
+	}
+	block.Free()
+	return withErrno(code, errno)
 }
 
 //export xtc_bloom_export_size
@@ -112,7 +138,9 @@ func xtc_bloom_import(buf *C.const_void, length C.size_t, out **C.xtc_bloom_t) C
 	if !ok || out == nil {
 		return C.XTC_E_INVAL
 	}
-	return restoreFilter(format.FromBuffer(data), out)
+	r := format.FromBuffer(data)
+	f, code := bloom.Restore(&r)
+	return deliverFilter(out, f, code)
 }
 
 //export xtc_hll_import
@@ -121,7 +149,9 @@ func xtc_hll_import(buf *C.const_void, length C.size_t, out **C.xtc_hll_t) C.int
 	if !ok || out == nil {
 		return C.XTC_E_INVAL
 	}
-	return restoreSketch(format.FromBuffer(data), out)
+	r := format.FromBuffer(data)
+	s, code := hll.Restore(&r)
+	return deliverSketch(out, s, code)
 }
 
 //export xtc_bloom_save
@@ -129,9 +159,7 @@ func xtc_bloom_save(b *C.const_bloom, path *C.const_char) C.int {
 	if b == nil || path == nil {
 		return C.XTC_E_INVAL
 	}
-	w := format.ToFile(asPath(path), asFilter(b).Allocator())
-	code := asFilter(b).Store(&w)
-	return C.int(withErrno(code, w.Errno))
+	return C.int(save(asFilter(b), nil, asPath(path), asFilter(b).Allocator()))
 }
 
 //export xtc_hll_save
@@ -139,9 +167,7 @@ func xtc_hll_save(h *C.const_hll, path *C.const_char) C.int {
 	if h == nil || path == nil {
 		return C.XTC_E_INVAL
 	}
-	w := format.ToFile(asPath(path), asSketch(h).Allocator())
-	code := asSketch(h).Store(&w)
-	return C.int(withErrno(code, w.Errno))
+	return C.int(save(nil, asSketch(h), asPath(path), asSketch(h).Allocator()))
 }
 
 //export xtc_bloom_load
@@ -149,7 +175,13 @@ func xtc_bloom_load(path *C.const_char, out **C.xtc_bloom_t) C.int {
 	if path == nil || out == nil {
 		return C.XTC_E_INVAL
 	}
-	return restoreFilter(format.FromFile(asPath(path)), out)
+	source, size, errno := file.Open(asPath(path))
+	if errno != 0 {
+		return C.int(withErrno(file.Code(errno), errno))
+	}
+	r := format.FromStream(source, size)
+	f, code := bloom.Restore(&r)
+	return deliverFilter(out, f, closeFile(&r, code))
 }
 
 //export xtc_hll_load
@@ -157,7 +189,13 @@ func xtc_hll_load(path *C.const_char, out **C.xtc_hll_t) C.int {
 	if path == nil || out == nil {
 		return C.XTC_E_INVAL
 	}
-	return restoreSketch(format.FromFile(asPath(path)), out)
+	source, size, errno := file.Open(asPath(path))
+	if errno != 0 {
+		return C.int(withErrno(file.Code(errno), errno))
+	}
+	r := format.FromStream(source, size)
+	s, code := hll.Restore(&r)
+	return deliverSketch(out, s, closeFile(&r, code))
 }
 
 //export xtc_bloom_peek

@@ -18,7 +18,8 @@ STRIP ?= $(call binutil,strip)
 LIBRARY_CFLAGS = $(CPPFLAGS) $(CFLAGS) -fno-lto
 
 GO_SOURCES := go.mod go.sum $(HEADERS) $(shell find $(PACKAGE) internal -type f ! -name '*_test.go')
-TAGS_direct := direct
+TAGS_direct := libc direct
+TAGS_go := libc
 # Go's cache does not see a header outside the package's own folder, but it does see the flags.
 sum_of = $(firstword $(shell cat $(sort $1) | cksum))
 C_HEADER_SUM = $(call sum_of,$(filter-out %_amd64.h %_arm64.h,$(filter %.h,$(GO_SOURCES))))

@@ -9,14 +9,18 @@ sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 
 lint: lint-go lint-c lint-scripts lint-man
 
+# Those with code that only the C library has.
+LIBC_PACKAGES := ./capi $(addprefix ./internal/,format gate libc linux mem)
+
 lint-go:
 	@gofmt -l $(call sources,*.go) | awk '{ print $$0 ": needs gofmt" } END { exit NR > 0 }'
 	$(GO) mod tidy -diff
 	$(GO) vet -tags hosts ./...
-	$(GO) vet -tags direct ./...
-	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(GO) vet -tags direct ./...
+	$(GO) vet -tags libc $(LIBC_PACKAGES)
+	$(GO) vet -tags libc,direct $(LIBC_PACKAGES)
+	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(GO) vet -tags libc,direct $(LIBC_PACKAGES)
 	$(STATICCHECK) -tags hosts ./...
-	$(STATICCHECK) -tags direct ./...
+	$(STATICCHECK) -tags libc,direct $(LIBC_PACKAGES)
 	cd $(COMMAND_MODULE) && $(GO) mod tidy -diff && $(GO) vet ./... && $(STATICCHECK) ./...
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.

@@ -11,7 +11,6 @@ import (
 	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/mem"
 )
@@ -71,7 +70,7 @@ type Filter struct {
 	capacity uint64
 	rate     float64
 	growth
-	mapping file.Mapping     // the file that the words lie in, if any
+	mapping mem.Mapping      // the file that the words lie in, if any
 	set     *fingerprint.Set // if not nil, it holds the keys, and the stage has no words
 }
 

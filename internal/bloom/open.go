@@ -6,7 +6,6 @@ import (
 
 	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/mem"
 )
@@ -215,7 +214,7 @@ func Attach(memory []byte) (*Filter, errs.Code) {
 // FromMapping makes a filter that owns the mapping of a saved file, unless it fails. If the file
 // is trusted, it reads none of the words. Fingerprints cannot be searched as they are stored, so it
 // loads those.
-func FromMapping(mapping file.Mapping, trusted bool) (*Filter, errs.Code) {
+func FromMapping(mapping mem.Mapping, trusted bool) (*Filter, errs.Code) {
 	var s stored
 	if code := s.decodeInPlace(format.FromBuffer(mapping), trusted); code != errs.OK {
 		return nil, code

@@ -1,10 +1,7 @@
 package bloom
 
 import (
-	"golang.org/x/sys/unix"
-
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/mem"
 )
@@ -49,51 +46,37 @@ func NewIn(o Options, memory []byte) (*Filter, errs.Code) {
 	return f, code
 }
 
-// Open makes a concurrent filter on the shared file at path, which it creates if there is none. With
-// nil options, it takes only a file that is there. The errno is that of an errs.IO or errs.NotFound.
-func Open(path file.Path, o *Options) (*Filter, errs.Code, unix.Errno) {
-	var wanted Options
-	var header *format.Header
-	if o != nil {
-		wanted, header = *o, &format.Header{}
-		if code := wanted.forSharing(header); code != errs.OK {
-			return nil, code, 0
-		}
-	}
-	// The handle comes first, so that a want of memory leaves no new file.
-	f, _, block := mem.New[Filter](wanted.Allocator, 0)
-	if f == nil {
-		return nil, errs.NoMemory, 0
-	}
-	mapping, code, errno := format.MapShared(path, header, wanted.Allocator)
-	if f.block, f.mapping = block, mapping; code == errs.OK {
-		code = f.bindToFile(&wanted, o == nil)
-	}
-	if code != errs.OK {
-		f.Free()
-		return nil, code, errno
-	}
-	return f, errs.OK, 0
-}
-
-// forSharing completes the options, and describes a new file.
+// NewShared makes the handle for a shared file, which BindShared or Free must follow. Unless the
+// options are nil, it completes them, and describes a new file in header.
 //
-//go:noinline // to keep the plan out of Open's frame
-func (o *Options) forSharing(header *format.Header) errs.Code {
+//go:noinline // to keep the plan out of its caller's frame
+func NewShared(o *Options, header *format.Header) (*Filter, errs.Code) {
 	var p plan
-	o.Flags |= Concurrent
-	code := p.forPlacement(*o)
-	*o, *header = p.Options, p.header()
-	return code
+	if o != nil {
+		o.Flags |= Concurrent
+		if code := p.forPlacement(*o); code != errs.OK {
+			return nil, code
+		}
+		*o, *header = p.Options, p.header()
+	}
+	f, _, block := mem.New[Filter](p.Allocator, 0)
+	if f == nil {
+		return nil, errs.NoMemory
+	}
+	f.block = block
+	return f, errs.OK
 }
 
-// bindToFile compares options and not sizes, which another release may have chosen differently.
-func (f *Filter) bindToFile(wanted *Options, anyOptions bool) errs.Code {
+// BindShared gives the handle its file, which it owns even if this fails. It compares any options that
+// are wanted, and not sizes, which another release may have chosen differently.
+func (f *Filter) BindShared(mapping mem.Mapping, wanted *Options) errs.Code {
+	f.mapping = mapping
 	var s stored
-	if code := s.decodeInPlace(format.FromPlaced(f.mapping), false); code != errs.OK {
+	if code := s.decodeInPlace(format.FromPlaced(mapping), false); code != errs.OK {
 		return code
 	}
-	if s.Allocator = wanted.Allocator; s.Flags&Concurrent == 0 || !anyOptions && s.Options != *wanted {
+	s.Allocator = f.Allocator()
+	if s.Flags&Concurrent == 0 || wanted != nil && s.Options != *wanted {
 		return errs.Exists
 	}
 	f.bindPlan(&s.plan, s.words)

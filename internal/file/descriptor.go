@@ -1,18 +1,34 @@
-// Package file reads and maps files, and creates or replaces them atomically. It makes its own system
-// calls, since package os needs the Go scheduler.
+// Package file is how filters and sketches reach files on Linux. It reads, maps and shares them, and
+// creates or replaces them atomically. It makes its own system calls, since package os needs the Go
+// scheduler.
 package file
 
 import (
-	"cmp"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"xtcprob/internal/errs"
 	"xtcprob/internal/linux"
 )
 
 // A Path is a file name that ends in a NUL.
 type Path []byte
+
+// Code is the library's code for the result of a system call.
+func Code(errno unix.Errno) errs.Code {
+	switch errno {
+	case 0:
+		return errs.OK
+	case unix.ENOENT:
+		return errs.NotFound
+	case unix.ENOMEM:
+		return errs.NoMemory
+	case unix.EEXIST:
+		return errs.Exists
+	}
+	return errs.IO
+}
 
 // descriptor is unsigned because system calls take it so.
 type descriptor uintptr
@@ -31,18 +47,6 @@ func (fd descriptor) close() unix.Errno {
 		return 0 // Linux has closed it all the same.
 	}
 	return errno
-}
-
-// transfer reads or writes all of data. A file that ends early gives EIO.
-func (fd descriptor) transfer(call uintptr, data []byte) unix.Errno {
-	for len(data) > 0 {
-		n, errno := linux.Call(call, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 0, 0)
-		if errno != 0 || n == 0 {
-			return cmp.Or(errno, unix.EIO)
-		}
-		data = data[n:]
-	}
-	return 0
 }
 
 func (fd descriptor) sync() unix.Errno {

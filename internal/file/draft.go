@@ -1,6 +1,11 @@
 package file
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"xtcprob/internal/format"
+	"xtcprob/internal/linux"
+)
 
 const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
 
@@ -26,7 +31,8 @@ const (
 	byOpenFile
 )
 
-// Create starts a draft beside path. On success, Commit or Abandon must follow.
+// Create starts a draft beside path. On success, Commit or Abandon must follow. It gives EEXIST for
+// a shared file, whose users would go on adding to a file with no name.
 func (d *Draft) Create(path Path) unix.Errno {
 	reached, errno := d.enterDirectoryOfTarget(path)
 	if errno == 0 {
@@ -120,6 +126,9 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	if !d.Force && isProtected(path) {
 		return unix.EACCES
 	}
+	if isShared(path) {
+		return unix.EEXIST
+	}
 	// This mode also switches off whatever the directory's default ACL grants.
 	if errno = d.createUnique(0o600); errno != 0 {
 		return errno
@@ -128,6 +137,17 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 		d.discard()
 	}
 	return errno
+}
+
+func isShared(path Path) bool {
+	var start [len(format.PlacedMagic)]byte
+	source, _, errno := Open(path)
+	if errno != 0 {
+		return false
+	}
+	whole := source.Fill(start[:])
+	Close(source)
+	return whole && string(start[:]) == format.PlacedMagic
 }
 
 func (d *Draft) createUnique(mode uintptr) unix.Errno {
@@ -146,8 +166,15 @@ func (d *Draft) setName(serial uint64) {
 	}
 }
 
+// Stream writes to the draft.
+func (d *Draft) Stream() linux.Stream { return linux.Stream{FD: uintptr(d.fd)} }
+
 // Write appends data.
-func (d *Draft) Write(data []byte) unix.Errno { return d.fd.transfer(unix.SYS_WRITE, data) }
+func (d *Draft) Write(data []byte) unix.Errno {
+	out := d.Stream()
+	out.Put(data)
+	return out.Errno
+}
 
 // Commit puts the draft in its target's place.
 func (d *Draft) Commit() unix.Errno {

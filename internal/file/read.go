@@ -10,14 +10,14 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// A Source is a regular file, open for reading.
-type Source struct{ fd descriptor }
-
-// Open returns the file at path and its size.
-func Open(path Path) (Source, uint64, unix.Errno) {
+// Open returns the regular file at path, for reading, and its size. On success, Close must follow.
+func Open(path Path) (linux.Stream, uint64, unix.Errno) {
 	fd, size, errno := openRegular(path, unix.O_RDONLY)
-	return Source{fd}, size, errno
+	return linux.Stream{FD: uintptr(fd)}, size, errno
 }
+
+// Close releases a file from Open.
+func Close(opened linux.Stream) { descriptor(opened.FD).close() }
 
 func openRegular(path Path, access uintptr) (descriptor, uint64, unix.Errno) {
 	// Without O_NONBLOCK, a FIFO would hang here before we could refuse it.
@@ -35,22 +35,13 @@ func openRegular(path Path, access uintptr) (descriptor, uint64, unix.Errno) {
 	return fd, found.size, errno
 }
 
-// Read fills data.
-func (s Source) Read(data []byte) unix.Errno { return s.fd.transfer(unix.SYS_READ, data) }
-
-// Close releases the file.
-func (s Source) Close() { s.fd.close() }
-
-// A Mapping is a whole file in memory. It starts on a page, unless it is empty.
-type Mapping []byte
-
 // Map maps the regular file at path as a private copy. It keeps no descriptor open.
-func Map(path Path) (Mapping, unix.Errno) {
+func Map(path Path) (mem.Mapping, unix.Errno) {
 	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
 	return mapFile(path, unix.O_RDONLY, unix.MAP_PRIVATE|unix.MAP_NORESERVE)
 }
 
-func mapFile(path Path, access uintptr, flags int) (Mapping, unix.Errno) {
+func mapFile(path Path, access uintptr, flags int) (mem.Mapping, unix.Errno) {
 	fd, size, errno := openRegular(path, access)
 	if errno != 0 {
 		return nil, errno
@@ -60,7 +51,7 @@ func mapFile(path Path, access uintptr, flags int) (Mapping, unix.Errno) {
 	return mapping, errno
 }
 
-func (fd descriptor) mapAll(size uint64, flags int) (Mapping, unix.Errno) {
+func (fd descriptor) mapAll(size uint64, flags int) (mem.Mapping, unix.Errno) {
 	if size == 0 {
 		return nil, 0
 	}
@@ -73,6 +64,3 @@ func (fd descriptor) mapAll(size uint64, flags int) (Mapping, unix.Errno) {
 	}
 	return unsafe.Slice((*byte)(start), size), 0
 }
-
-// Unmap releases the mapping.
-func (m Mapping) Unmap() { mem.MappedBlock(m).Free() }

@@ -6,15 +6,81 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
 
+	"xtcprob/internal/bloom"
+	"xtcprob/internal/errs"
+	"xtcprob/internal/format"
+	"xtcprob/internal/hll"
 	"xtcprob/internal/linux"
+	"xtcprob/internal/mem"
 )
 
-// MapShared maps the regular file at path so that writes reach it. It keeps no descriptor open.
-func MapShared(path Path) (Mapping, unix.Errno) { return mapFile(path, unix.O_RDWR, unix.MAP_SHARED) }
+// OpenFilter makes a concurrent filter on the shared file at path, which it creates if there is none.
+// With nil options, it takes only a file that is there. The errno is that of a failed system call.
+func OpenFilter(path Path, o *bloom.Options) (*bloom.Filter, errs.Code, unix.Errno) {
+	var header format.Header
+	f, code := bloom.NewShared(o, &header) // first, so that a want of memory leaves no new file
+	if code != errs.OK {
+		return nil, code, 0
+	}
+	mapping, code, errno := mapShared(path, &header, f.Allocator())
+	if code == errs.OK {
+		code = f.BindShared(mapping, o)
+	}
+	if code != errs.OK {
+		f.Free()
+		return nil, code, errno
+	}
+	return f, errs.OK, 0
+}
 
-// CreateIfMissing sees to it that there is a file at path. A new one begins with start, and has disk
+// OpenSketch is OpenFilter for a sketch.
+func OpenSketch(path Path, o *hll.Options) (*hll.Sketch, errs.Code, unix.Errno) {
+	var header format.Header
+	s, code := hll.NewShared(o, &header)
+	if code != errs.OK {
+		return nil, code, 0
+	}
+	mapping, code, errno := mapShared(path, &header, s.Allocator())
+	if code == errs.OK {
+		code = s.BindShared(mapping, o)
+	}
+	if code != errs.OK {
+		s.Free()
+		return nil, code, errno
+	}
+	return s, errs.OK, 0
+}
+
+// mapShared maps the file at path so that writes reach it. If there is none and the header is not
+// zero, it makes one with an empty state. The file may always turn out to hold something else.
+func mapShared(path Path, header *format.Header, allocator mem.Allocator) (mem.Mapping, errs.Code, unix.Errno) {
+	if !mem.LittleEndian() {
+		return nil, errs.Unsupported, 0
+	}
+	mapping, errno := mapFile(path, unix.O_RDWR, unix.MAP_SHARED)
+	if errno == unix.ENOENT && header.Kind != 0 {
+		errno = createShared(path, header, allocator)
+		if errno == 0 {
+			mapping, errno = mapFile(path, unix.O_RDWR, unix.MAP_SHARED)
+		}
+	}
+	return mapping, Code(errno), errno
+}
+
+func createShared(path Path, header *format.Header, allocator mem.Allocator) unix.Errno {
+	draft, start, block := mem.New[Draft](allocator, format.HeaderSize)
+	if draft == nil {
+		return unix.ENOMEM
+	}
+	header.EncodePlaced(start)
+	errno := draft.createIfMissing(path, start, format.HeaderSize+header.PayloadSize)
+	block.Free()
+	return errno
+}
+
+// createIfMissing sees to it that there is a file at path. A new one begins with start, and has disk
 // space for size bytes. It gets its name only when it is whole, and never takes another's place.
-func (d *Draft) CreateIfMissing(path Path, start []byte, size uint64) unix.Errno {
+func (d *Draft) createIfMissing(path Path, start []byte, size uint64) unix.Errno {
 	_, errno := d.enterDirectoryOfTarget(path)
 	if errno == 0 {
 		errno = d.takeTurn()

@@ -1,10 +1,6 @@
 package format
 
-import (
-	"golang.org/x/sys/unix"
-
-	"xtcprob/internal/errs"
-)
+import "xtcprob/internal/errs"
 
 // A Fault is the reason why stored bytes are refused.
 type Fault uint8
@@ -28,21 +24,4 @@ func (f Fault) Code() errs.Code {
 		return errs.Version
 	}
 	return errs.Invalid
-}
-
-// outcome keeps the first failure of a transfer, after which every step does nothing.
-type outcome struct {
-	code errs.Code
-	// Errno is the cause of an errs.IO or errs.NotFound.
-	Errno unix.Errno
-}
-
-func (o *outcome) record(errno unix.Errno) {
-	if o.code != errs.OK || errno == 0 {
-		return
-	}
-	o.code, o.Errno = errs.IO, errno
-	if errno == unix.ENOENT {
-		o.code = errs.NotFound
-	}
 }

@@ -17,8 +17,6 @@ const (
 	// ChunkSize is the unit of streaming and of the checksum. Any exported sketch fits in one.
 	ChunkSize = 1 << 18
 
-	concurrentFlag = 1 // of every kind
-
 	latestVersion = 3
 )
 
@@ -97,7 +95,7 @@ func (h *Header) decode(start []byte, size uint64) Fault {
 		return h.decodeExport(start)
 	case startsLike(start, packedMagic):
 		return h.decodePacked(start)
-	case startsLike(start, placedMagic):
+	case startsLike(start, PlacedMagic):
 		return h.decodePlaced(start, size)
 	}
 	return Foreign

@@ -56,5 +56,5 @@ func intact(data []byte) bool {
 // HasLongMagic reports whether data starts with a whole magic that no text has, whatever follows it.
 // That of a packed sketch is too short to tell.
 func HasLongMagic(data []byte) bool {
-	return len(data) >= len(exportMagic) && (startsLike(data, exportMagic) || startsLike(data, placedMagic))
+	return len(data) >= len(exportMagic) && (startsLike(data, exportMagic) || startsLike(data, PlacedMagic))
 }

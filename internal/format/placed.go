@@ -5,10 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sys/unix"
 
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
 )
 
@@ -16,7 +14,8 @@ import (
 // when it is all zeros. docs/format-placed.md describes both.
 
 const (
-	placedMagic   = "\x89XTCMEM\n"
+	// PlacedMagic starts placed memory, and so every shared file.
+	PlacedMagic   = "\x89XTCMEM\n"
 	placedVersion = 1
 
 	placedParametersAt = 24
@@ -40,7 +39,7 @@ func CheckPlacement(memory []byte, stateSize uint64) errs.Code {
 // CheckPlacement. The magic number comes last, so that nobody can attach to what is half built.
 func Place(memory []byte, header *Header) {
 	var words [HeaderSize / 8]uint64
-	header.encodePlaced(mem.View[byte](words[:]))
+	header.EncodePlaced(mem.View[byte](words[:]))
 	published := mem.View[uint64](memory[:HeaderSize])
 	atomic.StoreUint64(&published[0], 0)
 	clear(memory[HeaderSize:][:header.PayloadSize])
@@ -59,11 +58,12 @@ func FromPlaced(memory []byte) Reader {
 }
 
 func published(memory []byte) bool {
-	return atomic.LoadUint64(&mem.View[uint64](memory)[0]) == binary.LittleEndian.Uint64([]byte(placedMagic))
+	return atomic.LoadUint64(&mem.View[uint64](memory)[0]) == binary.LittleEndian.Uint64([]byte(PlacedMagic))
 }
 
-func (h *Header) encodePlaced(out []byte) {
-	h.encodeFields(out, placedMagic, placedParametersAt)
+// EncodePlaced writes the HeaderSize bytes that placed memory starts with.
+func (h *Header) EncodePlaced(out []byte) {
+	h.encodeFields(out, PlacedMagic, placedParametersAt)
 	binary.LittleEndian.PutUint64(out[placedChecksumAt:], xxh3.Hash(out[:placedChecksumAt]))
 }
 
@@ -81,41 +81,4 @@ func (h *Header) decodePlaced(in []byte, size uint64) Fault {
 		return Damaged
 	}
 	return NoFault
-}
-
-// MapShared is Map for a file of placed memory, which writes will reach. If there is none and header
-// is not nil, it makes one with an empty state. The file may always turn out to hold something else.
-func MapShared(path file.Path, header *Header, allocator mem.Allocator) (file.Mapping, errs.Code, unix.Errno) {
-	if !mem.LittleEndian() {
-		return nil, errs.Unsupported, 0
-	}
-	mapping, errno := file.MapShared(path)
-	if errno == unix.ENOENT && header != nil {
-		if errno = createPlaced(path, header, allocator); errno == 0 {
-			mapping, errno = file.MapShared(path)
-		}
-	}
-	return mapped(mapping, errno)
-}
-
-func createPlaced(path file.Path, header *Header, allocator mem.Allocator) unix.Errno {
-	draft, start, block := mem.New[file.Draft](allocator, HeaderSize)
-	if draft == nil {
-		return unix.ENOMEM
-	}
-	header.encodePlaced(start)
-	errno := draft.CreateIfMissing(path, start, HeaderSize+header.PayloadSize)
-	block.Free()
-	return errno
-}
-
-// holdsPlaced reports whether path is a readable file of placed memory.
-func holdsPlaced(path file.Path) bool {
-	var start [len(placedMagic)]byte
-	source, _, errno := file.Open(path)
-	if errno == 0 {
-		errno = source.Read(start[:])
-		source.Close()
-	}
-	return errno == 0 && string(start[:]) == placedMagic
 }

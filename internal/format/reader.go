@@ -1,28 +1,25 @@
 package format
 
 import (
-	"golang.org/x/sys/unix"
-
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
 )
 
 // A Reader yields one stored filter or sketch, in any envelope. Call Begin, then Next until that is
-// empty, then Verify. For a file, Close must follow in every case.
+// empty, then Verify. For a stream, Close must follow in every case.
 type Reader struct {
-	outcome
+	Source Source
 	// Fault is why the bytes were refused, if they were.
 	Fault Fault
 	// Trusted waives, for a buffer, every check that would read the whole payload.
 	Trusted bool
 	data    []byte // the caller's buffer, and after Begin what is left of a payload in memory
 
-	isFile    bool
-	streaming bool // the payload is still in the file
-	summing   bool // and a checksum follows it there
-	source    file.Source
-	left      uint64 // unread bytes of the file, and after Begin of the payload
+	code      errs.Code // the first failure, after which every step does nothing
+	isStream  bool
+	streaming bool   // the payload is still in the stream
+	summing   bool   // and a checksum follows it there
+	left      uint64 // unread bytes of the stream, and after Begin of the payload
 	block     mem.Block
 	sum       checksum
 }
@@ -30,12 +27,9 @@ type Reader struct {
 // FromBuffer reads data, which must hold one stored form and nothing more.
 func FromBuffer(data []byte) Reader { return Reader{data: data} }
 
-// FromFile reads the file at path.
-func FromFile(path file.Path) (r Reader) {
-	source, size, errno := file.Open(path)
-	r.record(errno)
-	r.isFile, r.source, r.left = errno == 0, source, size
-	return r
+// FromStream reads a source that holds size bytes, which must be one stored form.
+func FromStream(source Source, size uint64) Reader {
+	return Reader{Source: source, isStream: true, left: size}
 }
 
 // Begin reads the header. When it succeeds the payload is all there, so what its size implies is
@@ -44,8 +38,8 @@ func (r *Reader) Begin(want Kind, header *Header) errs.Code {
 	switch {
 	case r.code != errs.OK:
 		return r.code
-	case r.isFile:
-		return r.beginFile(want, header)
+	case r.isStream:
+		return r.beginStream(want, header)
 	case r.Trusted:
 		if r.data, r.Fault = header.findPayload(r.data); r.Fault == NoFault {
 			r.Fault = header.validate(want)
@@ -56,7 +50,7 @@ func (r *Reader) Begin(want Kind, header *Header) errs.Code {
 	return r.Fault.Code()
 }
 
-func (r *Reader) beginFile(want Kind, header *Header) errs.Code {
+func (r *Reader) beginStream(want Kind, header *Header) errs.Code {
 	var buffer [HeaderSize]byte
 	size := r.left
 	start := r.read(buffer[:min(size, HeaderSize)])
@@ -76,7 +70,7 @@ func (r *Reader) beginFile(want Kind, header *Header) errs.Code {
 }
 
 // Refuse records a fault that was found in the bytes, and returns its code. Only the checksum can
-// tell a newer release's field from a damaged one, so for that fault it reads a file to its end.
+// tell a newer release's field from a damaged one, so for that fault it reads a stream to its end.
 func (r *Reader) Refuse(fault Fault) errs.Code {
 	if fault == Newer && r.summing {
 		for len(r.Next()) > 0 {
@@ -100,7 +94,9 @@ func (r *Reader) recordFault(fault Fault) errs.Code {
 }
 
 func (r *Reader) read(space []byte) []byte {
-	r.record(r.source.Read(space))
+	if r.code == errs.OK && !r.Source.Fill(space) {
+		r.code = errs.IO
+	}
 	return space
 }
 
@@ -137,34 +133,20 @@ func (r *Reader) NextOf(n int) []byte {
 }
 
 // Payload looks ahead at what Next has yet to return, so that it can be used in place, or checked
-// before anything is allocated. It reports false for a file that is read in chunks.
+// before anything is allocated. It reports false for a stream that is read in chunks.
 func (r *Reader) Payload() ([]byte, bool) { return r.data, !r.streaming }
 
 // Verify reports whether the whole payload arrived undamaged.
 func (r *Reader) Verify() errs.Code {
+	if !r.summing {
+		return r.code
+	}
 	var stored [checksumSize]byte
-	if r.code == errs.OK && r.summing && !r.sum.matches(r.read(stored[:])) {
+	if !r.sum.matches(r.read(stored[:])) {
 		return r.recordFault(Damaged)
 	}
 	return r.code
 }
 
-// Close releases the file and its scratch space.
-func (r *Reader) Close() {
-	if r.isFile {
-		r.source.Close()
-	}
-	r.block.Free()
-}
-
-// Map maps the file at path privately. The errno is that of an errs.IO or errs.NotFound.
-func Map(path file.Path) (file.Mapping, errs.Code, unix.Errno) { return mapped(file.Map(path)) }
-
-func mapped(mapping file.Mapping, errno unix.Errno) (file.Mapping, errs.Code, unix.Errno) {
-	if errno == unix.ENOMEM {
-		return nil, errs.NoMemory, 0
-	}
-	var result outcome
-	result.record(errno)
-	return mapping, result.code, result.Errno
-}
+// Close releases the scratch space, and leaves the Source to its owner.
+func (r *Reader) Close() { r.block.Free() }

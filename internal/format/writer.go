@@ -4,24 +4,21 @@ import (
 	"encoding/binary"
 
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/mem"
 )
 
 // A Writer stores one filter or sketch. Call Begin, fill what Next returns until that is empty, then
 // Finish.
 type Writer struct {
-	outcome
+	Sink Sink
 	// Size is the stored size, once Begin has run.
 	Size uint64
-	// Force replaces even a file that the caller may not write.
-	Force bool
 
-	path      file.Path // nil when writing to memory
+	code      errs.Code // the first failure, after which every step does nothing
+	isStream  bool
 	allocator mem.Allocator
-	draft     *file.Draft
 	block     mem.Block
-	space     []byte // the rest of the caller's buffer, or scratch for a file
+	space     []byte // the rest of the caller's buffer, or scratch for a stream
 	pending   []byte // handed out, and not yet summed
 	left      uint64
 	sum       checksum
@@ -30,18 +27,16 @@ type Writer struct {
 // ToBuffer writes to the start of buffer, or nothing if that is too small.
 func ToBuffer(buffer []byte) Writer { return Writer{space: buffer} }
 
-// ToFile replaces the file at path, or leaves it as it was. Its buffers come from allocator.
-func ToFile(path file.Path, allocator mem.Allocator) Writer {
-	return Writer{path: path, allocator: allocator}
+// ToStream writes to sink, through a buffer from allocator.
+func ToStream(sink Sink, allocator mem.Allocator) Writer {
+	return Writer{Sink: sink, isStream: true, allocator: allocator}
 }
 
 // Begin writes the header.
 func (w *Writer) Begin(header *Header) {
 	w.left, w.Size = header.PayloadSize, header.PayloadSize+Overhead
-	if w.path != nil {
-		if w.createDraft(); w.code == errs.OK && header.Flags&concurrentFlag != 0 && holdsPlaced(w.path) {
-			w.code = errs.Exists // It may be the handle's own file, to which others are adding.
-		}
+	if w.isStream {
+		w.allocateSpace()
 	} else if uint64(len(w.space)) < w.Size {
 		w.code = errs.Range
 	}
@@ -51,21 +46,18 @@ func (w *Writer) Begin(header *Header) {
 	}
 }
 
-func (w *Writer) createDraft() {
-	draft, scratch, block := mem.New[file.Draft](w.allocator, min(w.Size, ChunkSize))
-	if draft == nil {
+func (w *Writer) allocateSpace() {
+	block, ok := w.allocator.Alloc(min(w.Size, ChunkSize))
+	if !ok {
 		w.code = errs.NoMemory
-		return
 	}
-	w.space, w.block, draft.Force = scratch, block, w.Force
-	if w.record(draft.Create(w.path)); w.code == errs.OK {
-		w.draft = draft
-	}
+	w.space, w.block = block.Bytes(), block
 }
 
 // Next returns the space for the next chunk of the payload.
 func (w *Writer) Next() []byte {
-	if w.flush(); w.code != errs.OK {
+	w.flush()
+	if w.code != errs.OK {
 		return nil
 	}
 	w.pending = w.space[:min(w.left, ChunkSize)]
@@ -78,25 +70,21 @@ func (w *Writer) flush() {
 		return
 	}
 	w.sum.add(w.pending)
-	if w.draft != nil {
-		w.record(w.draft.Write(w.pending))
-	} else {
+	if !w.isStream {
 		w.space = w.space[len(w.pending):]
+	} else if !w.Sink.Put(w.pending) {
+		w.code = errs.IO
 	}
 	w.pending = nil
 }
 
-// Finish writes the checksum, releases everything, and returns the first failure.
+// Finish writes the checksum, releases the buffer, and returns the first failure.
 func (w *Writer) Finish() errs.Code {
-	if w.flush(); w.code == errs.OK {
+	w.flush()
+	if w.code == errs.OK {
 		w.pending = w.space[:checksumSize]
 		binary.LittleEndian.PutUint64(w.pending, uint64(w.sum))
 		w.flush()
-	}
-	if w.draft != nil && w.code == errs.OK {
-		w.record(w.draft.Commit())
-	} else if w.draft != nil {
-		w.draft.Abandon()
 	}
 	w.block.Free()
 	return w.code

@@ -3,8 +3,6 @@ package hll
 import (
 	"bytes"
 	"encoding/binary"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -119,19 +117,19 @@ func TestPackedEnvelopes(t *testing.T) {
 		if got := judge(t, data); got != c.want {
 			t.Errorf("%s: got fault %d, want %d", name, got, c.want)
 		}
-		path := filepath.Join(t.TempDir(), "packed")
-		if err := os.WriteFile(path, data, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		r := format.FromFile([]byte(path + "\x00"))
+		r := format.FromStream(bufferSource{bytes.NewBuffer(data)}, uint64(len(data)))
 		s, code := Restore(&r)
 		if r.Close(); code != c.want.Code() {
-			t.Errorf("%s: the file gives %d", name, code)
+			t.Errorf("%s: a stream gives %d", name, code)
 		} else if code == errs.OK {
 			s.Free()
 		}
 	}
 }
+
+type bufferSource struct{ *bytes.Buffer }
+
+func (b bufferSource) Fill(space []byte) bool { return copy(space, b.Next(len(space))) == len(space) }
 
 func TestPackedSizeHasOneSpelling(t *testing.T) {
 	for size := 9; size < 17000; size++ {

@@ -1,10 +1,7 @@
 package hll
 
 import (
-	"golang.org/x/sys/unix"
-
 	"xtcprob/internal/errs"
-	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/mem"
 )
@@ -54,43 +51,37 @@ func (o *Options) placedHeader() format.Header {
 	}
 }
 
-// Open makes a concurrent sketch on the shared file at path, which it creates if there is none. With
-// nil options, it takes only a file that is there. The errno is that of an errs.IO or errs.NotFound.
-func Open(path file.Path, o *Options) (*Sketch, errs.Code, unix.Errno) {
-	var wanted Options
-	var header *format.Header
+// NewShared makes the handle for a shared file, which BindShared or Free must follow. Unless the
+// options are nil, it completes them, and describes a new file in header.
+func NewShared(o *Options, header *format.Header) (*Sketch, errs.Code) {
+	var allocator mem.Allocator
 	if o != nil {
-		wanted = *o
-		wanted.Flags |= Concurrent
-		if wanted.chooseHash(); !wanted.placeable() {
-			return nil, errs.Invalid, 0
+		o.Flags |= Concurrent
+		o.chooseHash()
+		if !o.placeable() {
+			return nil, errs.Invalid
 		}
-		described := wanted.placedHeader()
-		header = &described
+		*header, allocator = o.placedHeader(), o.Allocator
 	}
-	// The handle comes first, so that a want of memory leaves no new file.
-	s, _, block := mem.New[Sketch](wanted.Allocator, 0)
+	s, _, block := mem.New[Sketch](allocator, 0)
 	if s == nil {
-		return nil, errs.NoMemory, 0
+		return nil, errs.NoMemory
 	}
-	mapping, code, errno := format.MapShared(path, header, wanted.Allocator)
-	if s.block, s.grown = block, mem.MappedBlock(mapping); code == errs.OK {
-		code = s.bindToFile(&wanted, o == nil)
-	}
-	if code != errs.OK {
-		s.Free()
-		return nil, code, errno
-	}
-	return s, errs.OK, 0
+	s.block = block
+	return s, errs.OK
 }
 
-func (s *Sketch) bindToFile(wanted *Options, anyOptions bool) errs.Code {
+// BindShared gives the handle its file, which it owns even if this fails. The file must have any
+// options that are wanted.
+func (s *Sketch) BindShared(mapping mem.Mapping, wanted *Options) errs.Code {
+	s.grown = mem.MappedBlock(mapping)
 	var st stored
-	r := format.FromPlaced(s.grown.Bytes())
+	r := format.FromPlaced(mapping)
 	if code := st.read(&r); code != errs.OK {
 		return code
 	}
-	if st.options.Allocator = wanted.Allocator; st.options.Flags != Concurrent || !anyOptions && st.options != *wanted {
+	st.options.Allocator = s.Allocator()
+	if st.options.Flags != Concurrent || wanted != nil && st.options != *wanted {
 		return errs.Exists
 	}
 	s.bind(&st.options, st.payload.Bytes, true)

@@ -3,17 +3,14 @@ package mem
 import (
 	"math"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
-
-	"xtcprob/internal/libc"
-	"xtcprob/internal/linux"
 )
 
-// An Allocator is where memory comes from. The zero Allocator is the system's: libc and mmap.
+// An Allocator is where memory comes from. The zero Allocator is Go's heap or, in the C library,
+// libc and mmap.
 type Allocator struct{ caller unsafe.Pointer }
 
-// CallersAllocator wraps a pointer to an xtc_prob_allocator_t. Nil gives the zero Allocator.
+// CallersAllocator wraps a pointer to an xtc_prob_allocator_t, or outside the C library to a
+// Custom. Nil gives the zero Allocator.
 func CallersAllocator(allocator unsafe.Pointer) Allocator { return Allocator{allocator} }
 
 // A Block is one allocation, which remembers who releases it. The zero Block is empty.
@@ -32,7 +29,7 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	block := Block{size: uintptr(size), allocator: a}
 	if a.caller == nil {
 		block.start = obtain(block.size)
-	} else if block.start = libc.Allocate(a.caller, block.size); block.start != nil {
+	} else if block.start = callersAllocate(a.caller, block.size); block.start != nil {
 		clear(block.Bytes())
 	}
 	if block.start == nil {
@@ -43,6 +40,13 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 
 // HugePage is the size of a huge page on the usual systems.
 const HugePage = 2 << 20
+
+// hugeFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
+const hugeFrom = 8 << 20
+
+// suitsHugePages also holds for a smaller block of whole huge pages, which is one of several in a
+// large table.
+func suitsHugePages(size uintptr) bool { return size >= hugeFrom || size > 0 && size%HugePage == 0 }
 
 // AllocLines returns a block whose Lines have at least size bytes.
 func (a Allocator) AllocLines(size uint64) (Block, bool) {
@@ -58,6 +62,12 @@ func (b Block) Lines() []byte { return b.Bytes()[-uintptr(b.start)%CacheLine:] }
 // fromMmap stands in for the allocator of a block that MappedBlock made.
 var fromMmap byte
 
+// A Mapping is a whole file in memory. It starts on a page, unless it is empty.
+type Mapping []byte
+
+// Unmap releases the mapping.
+func (m Mapping) Unmap() { MappedBlock(m).Free() }
+
 // MappedBlock takes over pages from mmap, which Free unmaps. The block has no Allocator.
 func MappedBlock(pages []byte) Block {
 	return Block{unsafe.Pointer(unsafe.SliceData(pages)), uintptr(len(pages)), Allocator{unsafe.Pointer(&fromMmap)}}
@@ -72,12 +82,8 @@ func (b Block) Free() {
 	case b.allocator.caller == unsafe.Pointer(&fromMmap):
 		unmap(b.start, b.size)
 	default:
-		libc.Release(b.allocator.caller, b.start, b.size)
+		callersRelease(b.allocator.caller, b.start, b.size)
 	}
-}
-
-func unmap(start unsafe.Pointer, size uintptr) {
-	linux.Call(unix.SYS_MUNMAP, uintptr(start), size, 0, 0, 0)
 }
 
 // Allocator is where the block came from.

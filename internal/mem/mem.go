@@ -1,4 +1,5 @@
-// Package mem gives filters and sketches memory outside the Go heap, and typed views of it.
+// Package mem gives filters and sketches their memory, and typed views of it. The memory is Go's,
+// except under the build tag libc, with which the C library is built.
 package mem
 
 import (
@@ -12,13 +13,17 @@ import (
 // CacheLine is the alignment of the tail that New returns.
 const CacheLine = 64
 
-// New allocates a T and, in the same block, tailSize bytes that start on a cache line. The T comes
-// first so that leak checkers see a pointer to it as a pointer to the block. It is nil on failure.
+// New allocates a T, and tailSize bytes that start on a cache line. The T is nil on failure. It may
+// hold pointers, but no tail or block may, since the collector does not look there.
 func New[T any](allocator Allocator, tailSize uint64) (head *T, tail []byte, block Block) {
-	headSize := unsafe.Sizeof(*head)
 	if tailSize > math.MaxInt {
 		return nil, nil, Block{}
 	}
+	if collected && allocator.caller == nil {
+		return newOnHeap[T](tailSize)
+	}
+	// The T comes first so that leak checkers see a pointer to it as a pointer to the block.
+	headSize := unsafe.Sizeof(*head)
 	size := uint64(headSize)
 	if tailSize > 0 {
 		size += CacheLine - 1 + tailSize
@@ -32,6 +37,16 @@ func New[T any](allocator Allocator, tailSize uint64) (head *T, tail []byte, blo
 		tail = block.Bytes()[headSize+padding:][:tailSize]
 	}
 	return (*T)(block.start), tail, block
+}
+
+// newOnHeap keeps the T apart, with its type, and so the block is only the tail. Go's size classes
+// align an object of whole cache lines.
+func newOnHeap[T any](tailSize uint64) (*T, []byte, Block) {
+	block, ok := Allocator{}.Alloc((tailSize + CacheLine - 1) &^ (CacheLine - 1))
+	if !ok {
+		return nil, nil, Block{}
+	}
+	return new(T), block.Bytes()[:tailSize], block
 }
 
 // View reads the memory of s as elements of another type, for which it must be aligned. Neither

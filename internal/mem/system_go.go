@@ -1,27 +1,46 @@
-//go:build !cgo || race
+//go:build !libc
 
 package mem
 
-import (
-	"sync"
-	"unsafe"
-)
+import "unsafe"
 
-// In Go tests only, Go's heap stands in for the system's. The race detector watches no other memory.
+const collected = true
 
-// heapLimit stands for exhaustion, from which the Go heap cannot recover.
-const heapLimit = 1 << 30
-
-// live keeps blocks from the collector, which does not see the pointers stored inside them.
-var live sync.Map
+// largeFrom is the size at which a block is worth a few system calls.
+const largeFrom = 1 << 20
 
 func obtain(size uintptr) unsafe.Pointer {
-	if size > heapLimit {
+	if size >= largeFrom && !heapCanGrow(size) {
 		return nil
 	}
-	start := unsafe.Pointer(&make([]uint64, size/8+1)[0])
-	live.Store(start, nil)
+	start := unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
+	if suitsHugePages(size) {
+		// Go does not align a block for huge pages, so its neighbours get the two at its ends.
+		before := uintptr(start) % HugePage
+		adviseHugePages(uintptr(start)-before, (before+size+HugePage-1)&^(HugePage-1))
+	}
 	return start
 }
 
-func release(start unsafe.Pointer, _ uintptr) { live.Delete(start) }
+// release gives a large block's pages back now, since the collector may wait until the heap has
+// doubled. The block stays valid for as long as anything points to it.
+func release(start unsafe.Pointer, size uintptr) {
+	if size >= largeFrom {
+		discardPages(start, size)
+	}
+}
+
+// A Custom is what xtc_prob_allocator_t is to the C library. It must keep its blocks from the
+// collector until they are released.
+type Custom struct {
+	Allocate func(size uintptr) unsafe.Pointer
+	Release  func(block unsafe.Pointer, size uintptr)
+}
+
+func callersAllocate(custom unsafe.Pointer, size uintptr) unsafe.Pointer {
+	return (*Custom)(custom).Allocate(size)
+}
+
+func callersRelease(custom, block unsafe.Pointer, size uintptr) {
+	(*Custom)(custom).Release(block, size)
+}

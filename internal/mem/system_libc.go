@@ -1,4 +1,4 @@
-//go:build cgo && !race
+//go:build libc
 
 package mem
 
@@ -11,14 +11,10 @@ import (
 	"xtcprob/internal/linux"
 )
 
-// mapFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
-const mapFrom = 8 << 20
-
-// mapped also holds for a smaller block of whole huge pages, which is one of several in a large table.
-func mapped(size uintptr) bool { return size >= mapFrom || size > 0 && size%HugePage == 0 }
+const collected = false
 
 func obtain(size uintptr) unsafe.Pointer {
-	if !mapped(size) {
+	if !suitsHugePages(size) {
 		return libc.Calloc(size)
 	}
 	const noFile = -1
@@ -38,15 +34,22 @@ func obtain(size uintptr) unsafe.Pointer {
 		start = unsafe.Add(start, before)
 		unmap(unsafe.Add(start, size), slack-before)
 	}
-	// Only advice: a system without huge pages refuses it, and the mapping still serves.
-	unix.RawSyscall(unix.SYS_MADVISE, uintptr(start), size, unix.MADV_HUGEPAGE)
+	adviseHugePages(uintptr(start), size)
 	return start
 }
 
 func release(start unsafe.Pointer, size uintptr) {
-	if !mapped(size) {
+	if !suitsHugePages(size) {
 		libc.Free(start)
 		return
 	}
 	unmap(start, size)
+}
+
+func callersAllocate(allocator unsafe.Pointer, size uintptr) unsafe.Pointer {
+	return libc.Allocate(allocator, size)
+}
+
+func callersRelease(allocator, block unsafe.Pointer, size uintptr) {
+	libc.Release(allocator, block, size)
 }

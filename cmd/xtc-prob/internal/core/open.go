@@ -6,8 +6,11 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
+	"xtcprob/internal/file"
 	"xtcprob/internal/format"
 	"xtcprob/internal/hll"
 	"xtcprob/internal/mem"
@@ -70,7 +73,7 @@ func restore[T any](r format.Reader, decode func(*format.Reader) (*T, errs.Code)
 	if code != errs.OK && r.Fault != format.NoFault {
 		return nil, faults[r.Fault]
 	}
-	return core, causeOf(code, r.Errno)
+	return core, errorOf(code)
 }
 
 func storedFilter(core *bloom.Filter) (Stored, error) {
@@ -99,12 +102,21 @@ func Import(data []byte) (Stored, error) {
 
 // Load copies the filter or sketch that a regular file holds.
 func Load(path string) (Stored, error) {
-	return restoreEither(func() format.Reader { return format.FromFile(pathOf(path)) })
+	source, size, errno := file.Open(pathOf(path))
+	if errno != 0 {
+		return Stored{}, errno
+	}
+	defer file.Close(source)
+	stored, err := restoreEither(func() format.Reader {
+		unix.Seek(int(source.FD), 0, io.SeekStart)
+		return format.FromStream(&source, size)
+	})
+	return stored, cmp.Or(errorOrNil(source.Errno), err)
 }
 
 // Map is Load, but it maps a filter. If that is trusted, it skips the checksum.
 func Map(path string, trusted bool) (Stored, error) {
-	if mapping, code, _ := format.Map(pathOf(path)); code == errs.OK {
+	if mapping, errno := file.Map(pathOf(path)); errno == 0 {
 		if filter, code := bloom.FromMapping(mapping, trusted); code == errs.OK {
 			return storedFilter(filter)
 		}
@@ -115,13 +127,13 @@ func Map(path string, trusted bool) (Stored, error) {
 
 // Share opens a live file so that adds reach it, and every program that has it open.
 func Share(path string) (Stored, error) {
-	filter, asFilter, errno := bloom.Open(pathOf(path), nil)
+	filter, asFilter, errno := file.OpenFilter(pathOf(path), nil)
 	if asFilter == errs.OK {
 		return storedFilter(filter)
 	} else if errno != 0 {
 		return Stored{}, errno
 	}
-	sketch, asSketch, errno := hll.Open(pathOf(path), nil)
+	sketch, asSketch, errno := file.OpenSketch(pathOf(path), nil)
 	if asSketch == errs.OK {
 		return Stored{Sketch: &Sketch{sketch}}, nil
 	} else if errno != 0 {

@@ -30,10 +30,12 @@ type storer interface {
 }
 
 func save(s storer, path string, force bool) error {
-	w := format.ToFile(pathOf(path), mem.Allocator{})
-	w.Force = force
-	code := s.store(&w)
-	return causeOf(code, w.Errno)
+	return Stream(func(out io.Writer) error {
+		sink := out.(*draft).Stream()
+		w := format.ToStream(&sink, mem.Allocator{})
+		code := s.store(&w)
+		return causeOf(code, sink.Errno)
+	}).Save(path, force)
 }
 
 func export(s storer, out io.Writer) error {
