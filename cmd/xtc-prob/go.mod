@@ -3,7 +3,7 @@ module xtcprob/cmd/xtc-prob
 go 1.24.0
 
 require (
-	github.com/klauspost/compress v1.19.1
+	github.com/klauspost/compress v1.19.2
 	github.com/mikelolasagasti/xz v1.0.1
 	github.com/spf13/pflag v1.0.10
 	golang.org/x/sys v0.41.0

@@ -109,9 +109,9 @@ func refillLastFirst(empty chan *records.Batch) {
 }
 
 func reportSkipped(parser *records.Parser) error {
-	skipped, err := parser.Skipped()
-	if err == nil && skipped > 0 {
-		complain("warning: records skipped for an empty or missing key: %d", skipped)
+	warning, err := parser.Skipped()
+	if warning != "" {
+		complain("warning: %s", warning)
 	}
 	return err
 }

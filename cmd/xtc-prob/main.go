@@ -25,7 +25,7 @@ type subcommand struct {
 }
 
 const (
-	readsText   = " fields separator csv zero-terminated text quiet"
+	readsText   = " fields separator csv header no-header zero-terminated text quiet"
 	makesFilter = " lines rate seed"
 	saves       = " output force"
 )

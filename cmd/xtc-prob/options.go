@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,6 +59,8 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.Func("by", "count for each group of these `FIELDS`; -o saves a table", extending(&o.text.By))
 	f.StringVarP(&o.text.Separator, "separator", "d", "", "split fields at this `TEXT` (default: as awk does)")
 	f.BoolVar(&o.text.CSV, "csv", false, "read CSV with a header row, whose names -f may use")
+	f.BoolVar(&o.text.Header, "header", false, "the first row names the fields, also without --csv")
+	f.BoolVar(&o.text.NoHeader, "no-header", false, "the first row of the CSV is data")
 	f.BoolVarP(&o.text.ZeroTerminated, "zero-terminated", "z", false, "records end in NUL, not in a newline")
 	f.BoolVarP(&o.text.AllowNUL, "text", "a", false, "take NUL bytes in lines as data")
 	f.BoolVarP(&o.quiet, "quiet", "q", false, "show no progress on the terminal")
@@ -76,7 +81,7 @@ func parseOptions(c *subcommand, arguments []string) (*options, error) {
 		return o, err
 	}
 	o.files = o.flags.Args()
-	if err := o.fitFor(c); err != nil {
+	if err := cmp.Or(o.fitFor(c), o.refuseLostEqualsSign(arguments)); err != nil {
 		return nil, err
 	}
 	var err error
@@ -111,6 +116,20 @@ func (o *options) fitFor(c *subcommand) error {
 	}
 	return nil
 }
+
+// refuseLostEqualsSign catches -d'=>', which pflag takes for -d '>' and getopt for -d '=>'.
+func (o *options) refuseLostEqualsSign(arguments []string) error {
+	separator := o.text.Separator
+	if separator != "" && slices.ContainsFunc(arguments, func(argument string) bool {
+		letters, value, _ := strings.Cut(argument, "=")
+		return value == separator && endsInD.MatchString(letters)
+	}) {
+		return fmt.Errorf("-d=%s is ambiguous: write -d '=%[1]s' or -d '%[1]s'", separator)
+	}
+	return nil
+}
+
+var endsInD = regexp.MustCompile(`^-[a-z]*d$`)
 
 func (o *options) descriptions() (text string) {
 	o.flags.VisitAll(func(flag *pflag.Flag) {

@@ -64,6 +64,7 @@ test_utf16_is_the_same_text() {
 
 test_the_hole_in_a_log_is_skipped() {
 	{ head -c 4096 /dev/zero && printf 'fig\npear\n' && head -c 8 /dev/zero && echo fig; } | prints 'fig\npear\n' uniq
+	{ printf abc && head -c 8 /dev/zero && echo def; } | prints 'abc\ndef\n' uniq
 }
 
 test_any_other_nul_is_refused() {
@@ -71,6 +72,9 @@ test_any_other_nul_is_refused() {
 	refuses 'mixed: line 3: .*NUL.*UTF-16.* -z .* -a ' build -o filter mixed
 	[ ! -e filter ]
 	prints '3\n' count -a mixed
+}
+
+test_endless_nuls_are_refused() {
 	refuses 'NUL bytes is longer than the limit' count /dev/zero
 }
 
@@ -85,6 +89,10 @@ test_compressed_files_are_the_same_text() {
 		head -c -5 no-suffix >short
 		refuses "short: .*the $program data is cut short" count -o sketch short
 		[ ! -e sketch ]
+	done
+	for program in gzip bzip2; do
+		command -v $program || continue
+		$program <text | dd conv=sync iflag=fullblock | xtc-prob uniq | cmp - text
 	done
 	gzip <text | gzip | refuses 'gzip data holds gzip data' count
 }
@@ -108,10 +116,37 @@ test_every_file_has_a_first_line() {
 }
 
 test_a_pipe_may_split_anything() {
-	for piece in '\0357' '\0273\0277fi' 'g\r' '\nfig\n'; do
-		printf '%b' "$piece"
-		sleep 0.05
-	done | prints 'fig\n' uniq
+	program drip <<-'END'
+		#include <stdio.h>
+		#include <sys/ioctl.h>
+		#include <unistd.h>
+		/* Writes each byte once the one before it has been read. */
+		int main(void)
+		{
+			for (int byte, unread; (byte = getchar()) != EOF;) {
+				if (putchar(byte) == EOF || fflush(stdout))
+					return 1;
+				do {
+					if (usleep(200) || ioctl(1, FIONREAD, &unread))
+						return 1;
+				} while (unread > 0);
+			}
+			return 0;
+		}
+	END
+	printf '%b' "${mark}fig\r\nfig\npear" >text
+	./drip <text | prints 'fig\npear\n' uniq
+	gzip <text | ./drip | prints 'fig\npear\n' uniq
+}
+
+test_a_compressed_pipe_streams() {
+	mkfifo pipe
+	for program in gzip bzip2 xz zstd; do
+		command -v $program || continue
+		xtc-prob uniq <pipe >$program.out &
+		{ echo fig | $program && eventually grep -qx fig $program.out; } >pipe
+		wait $!
+	done
 }
 
 test_lines_of_every_length_agree_with_awk() {
@@ -131,10 +166,12 @@ test_lines_around_the_size_of_a_read() {
 }
 
 test_a_line_of_256_mib() {
+	long
 	{ repeat x 268435456 && printf '\nx\n'; } | prints '2\n' count
 }
 
 test_a_line_over_the_limit_is_refused() {
+	long
 	repeat x 1073741825 | refuses 'longer than the limit of 1 GiB' count
 }
 

@@ -16,8 +16,9 @@ type Batch struct {
 	Keys    []string
 	Records []string // for each key, the whole record without its ending
 	Groups  []string // for each key, the fields of Options.By joined by NUL
-	Header  string   // the header row, in the first batch of a CSV file
-	Bytes   int      // of text that was read for this batch
+	Keyless []Keyless
+	Header  string // the header row, in the batch that has a file's first records or in one before it
+	Bytes   int    // of text that was read for this batch
 
 	text   []byte // ordinary, or else a mapping
 	mapped bool
@@ -26,12 +27,19 @@ type Batch struct {
 	keys   []string
 }
 
+// A Keyless record lacks a field, has an empty key, or does not fit its format.
+type Keyless struct {
+	At          int // how many of the batch's Records come before it
+	Record      string
+	IsDirective bool // it is no record, but names the fields of those after it
+}
+
 func (b *Batch) reset() {
 	if b.mapped {
 		_ = unix.Munmap(b.text) // fails only for a bad argument
 		b.text = nil
 	}
-	*b = Batch{Groups: b.Groups[:0], text: b.text, joined: b.joined[:0], lines: b.lines[:0], keys: b.keys[:0]}
+	*b = Batch{Groups: b.Groups[:0], Keyless: b.Keyless[:0], text: b.text, joined: b.joined[:0], lines: b.lines[:0], keys: b.keys[:0]}
 }
 
 // reserve makes the text that long at least, and keeps its bytes. A long line gets a mapping, which
@@ -57,16 +65,20 @@ func (b *Batch) reserve(size int) error {
 	return err
 }
 
-// join joins those fields by NUL.
-func (b *Batch) join(fields []string, columns []int) string {
-	if len(columns) == 1 {
-		return fields[columns[0]]
-	}
+// join joins those fields by NUL, with times turned into their periods.
+func (b *Batch) join(fields []string, columns []column) (field string, err error) {
 	start := len(b.joined)
-	for _, column := range columns {
-		b.joined = append(append(b.joined, fields[column]...), 0)
+	for _, c := range columns {
+		field = fields[c.index]
+		if c.calendar != nil {
+			field, err = c.calendar.Of(field)
+		}
+		if err != nil || len(columns) == 1 {
+			return field, err
+		}
+		b.joined = append(append(b.joined, field...), 0)
 	}
-	return view(b.joined[start : len(b.joined)-1])
+	return view(b.joined[start : len(b.joined)-1]), nil
 }
 
 // keep copies a record into the batch.

@@ -78,9 +78,23 @@ func TestDamagedCompressedData(t *testing.T) {
 	}
 }
 
-func TestZerosAfterGzipAreSkipped(t *testing.T) {
+func TestZerosAfterAStreamAreSkipped(t *testing.T) {
+	files := compressedFiles(t)
+	for name, paddings := range map[string][]int{"gzip": {1, 2, 3, 512}, "bzip2": {1, 2, 3, 512}, "xz": {4, 512}} {
+		for _, zeros := range paddings {
+			padded := files[name] + nuls(zeros)
+			wantKeys(t, Options{}, padded+padded, slices.Repeat(numbers(), 2)...)
+			wantError(t, read(t, Options{}, padded+"some plain text\n"), "line 201: the "+name+" data is ")
+		}
+	}
 	wantKeys(t, Options{}, inGzip("a\n")+nuls(1)+inGzip("")+inGzip("b\n")+nuls(512), "a", "b")
 	wantError(t, read(t, Options{}, inGzip("a\n")+nuls(512)+"some plain text\n"), "line 2: the gzip data is followed by other bytes")
+}
+
+func TestACompressedPipeStreams(t *testing.T) {
+	for name, file := range compressedFiles(t) {
+		t.Run(name, func(t *testing.T) { wantKeysAtOnce(t, Options{}, file, numbers()...) })
+	}
 }
 
 func TestAHugeWindowIsRefused(t *testing.T) {

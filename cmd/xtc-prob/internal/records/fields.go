@@ -1,172 +1,102 @@
 package records
 
 import (
-	"encoding/csv"
+	"cmp"
 	"fmt"
-	"math/bits"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// A field is chosen by its name in a CSV header, or else by its column.
-type field struct {
-	name   string
-	column int // from 0
+// A Field is chosen by its name, or else by its column.
+type Field struct {
+	Name   string
+	Column int // from 0
+	Period Period
+	number string // the column as it was typed
 }
 
-// parseFields reads the list as a row of CSV, so that a name with a comma can be quoted.
-func parseFields(option, list string, allowsNames bool) ([]field, error) {
-	if list == "" {
-		return nil, nil
-	}
-	items := csv.NewReader(strings.NewReader(list))
-	items.LazyQuotes, items.TrimLeadingSpace = true, true
-	words, err := items.Read()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %q is not a list of fields", option, list)
-	}
-	fields := make([]field, len(words))
-	for i, word := range words {
-		word = strings.TrimSpace(word)
+// fieldInList matches a name in quotes or a bare word, then a period, and then the end of the field.
+var fieldInList = regexp.MustCompile(`(?s)^\s*(?:"((?:[^"]|"")*)"|([^,]*?))(?::(hour|day|week|month))?\s*(,|$)`)
+
+func parseFields(option, list string) (fields []Field, _ error) {
+	for more := list != ""; more; {
+		match := fieldInList.FindStringSubmatch(list)
+		quoted, word := strings.TrimSpace(match[1]), match[2]
+		f := Field{Name: cmp.Or(word, strings.ReplaceAll(quoted, `""`, `"`)), Period: Period(match[3])}
 		switch number, err := strconv.ParseInt(word, 10, 32); {
 		case err == nil && number > 0:
-			fields[i].column = int(number) - 1
-		case err == nil || word == "" || !allowsNames:
-			return nil, fmt.Errorf("%s: %q is not a field: give numbers from 1 on, such as 2,5, or names with --csv", option, word)
-		default:
-			fields[i].name = word
+			f.Name, f.Column, f.number = "", int(number)-1, word
+		case err == nil || f.Name == "":
+			return nil, fmt.Errorf("%s: %q is not a field: give names, or numbers from 1 on, such as 2,5", option, word)
 		}
+		fields, list, more = append(fields, f), list[len(match[0]):], match[4] != ""
 	}
 	return fields, nil
 }
 
-func (f field) label() string {
-	if f.name != "" {
-		return f.name
-	}
-	return fmt.Sprint("field", f.column+1)
+func (f Field) isNamed() bool    { return f.Name != "" }
+func (f Field) isNumbered() bool { return f.Name == "" }
+
+func hasName(name string) func(cell string) bool {
+	return func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) }
 }
 
-func columnsOf(fields []field) (columns []int) {
+// Find returns the field's column under a header, or -1 if that lacks its name. A column
+// that was chosen by number may lie beyond it.
+func (f Field) Find(header []string) (column int, err error) {
+	if f.isNumbered() {
+		if other := slices.IndexFunc(header, hasName(f.number)); other >= 0 && other != f.Column {
+			return 0, fmt.Errorf(`%s is a column's number and another's name: write '"%[1]s"' for the name, or +%d for the number`,
+				f.number, f.Column+1)
+		}
+		return f.Column, nil
+	}
+	column = slices.IndexFunc(header, hasName(f.Name))
+	if column < 0 {
+		return -1, fmt.Errorf("no field is named %q: the header has %s", f.Name, describe(header))
+	} else if slices.ContainsFunc(header[column+1:], hasName(f.Name)) {
+		return 0, fmt.Errorf("the header has two fields named %q: choose one by its number", f.Name)
+	}
+	return column, nil
+}
+
+func (f Field) label(header []string) string {
+	name := f.Name
+	if name == "" && f.Column < len(header) {
+		name = strings.TrimSpace(header[f.Column])
+	}
+	name = cmp.Or(name, fmt.Sprint("field", f.Column+1))
+	if f.Period != "" {
+		name += ":" + string(f.Period)
+	}
+	return name
+}
+
+func columnsOf(fields []Field) (columns []int) {
 	for _, f := range fields {
-		columns = append(columns, f.column)
+		columns = append(columns, f.Column)
 	}
 	return columns
 }
 
-// A picker makes keys and groups from the fields of records.
-type picker struct {
-	parser  *Parser
-	key, by []int // columns. With no key columns, the key is the whole record
-	needed  int   // fields in a record
-	tally   struct {
-		skipped      int64
-		hadFields    bool
-		firstLacking string // describes the first record with too few fields
-	}
-}
+func (p *Parser) hasNames() bool { return slices.ContainsFunc(p.fields, Field.isNamed) }
 
-func (p *picker) choose(key, by []int) {
-	p.key, p.by, p.needed = key, by, slices.Max(slices.Concat(key, by, []int{0}))+1
-}
-
-// pick adds a record that is not an empty row to the batch, or counts it as skipped.
-func (p *picker) pick(b *Batch, record string, fields []string) {
-	if len(fields) < p.needed {
-		if p.tally.skipped++; p.tally.firstLacking == "" {
-			p.tally.firstLacking = describe(fields)
-		}
-		return
-	}
-	p.tally.hadFields = true
-	key := record
-	if p.key != nil {
-		if key = b.join(fields, p.key); len(key) < len(p.key) { // nothing but the NULs between fields
-			p.tally.skipped++
-			return
+// lackedName fails if the row lacks the name of a field.
+func (p *Parser) lackedName(row []string) error {
+	for _, f := range p.fields {
+		if column, err := f.Find(row); column < 0 {
+			return err
 		}
 	}
-	b.Keys, b.Records = append(b.Keys, key), append(b.Records, record)
-	if p.by != nil {
-		b.Groups = append(b.Groups, b.join(fields, p.by))
-	}
+	return nil
 }
 
-// describe shows the start of a record in a message.
-func describe(fields []string) string {
-	const mostFields, mostCharacters = 20, 60
-	var shown []string
-	for i, field := range fields[:min(len(fields), mostFields)] {
-		shown = append(shown, fmt.Sprintf("%d=%.*q", i+1, mostCharacters, field))
+func (p *Parser) columnsIn(header []string) (columns []int, err error) {
+	columns = make([]int, len(p.fields))
+	for i := 0; i < len(columns) && err == nil; i++ {
+		columns[i], err = p.fields[i].Find(header)
 	}
-	if len(fields) > mostFields {
-		shown = append(shown, "...")
-	}
-	return strings.Join(shown, " ")
-}
-
-func isBlank(field string) bool {
-	for i := range len(field) {
-		if field[i] != ' ' && field[i] != '\t' {
-			return false
-		}
-	}
-	return true
-}
-
-func allBlank(fields []string) bool {
-	return !slices.ContainsFunc(fields, func(field string) bool { return !isBlank(field) })
-}
-
-func (r *Reader) fillWithFields(b *Batch) error {
-	err := r.lines.next(b)
-	b.Keys, b.Records = b.keys, b.lines[:0]
-	separator := r.picker.parser.options.Separator
-	fields := make([]string, 0, 32)
-	for _, line := range b.lines {
-		if separator == "" {
-			if fields = splitAtBlanks(fields[:0], line, r.picker.needed); len(fields) == 0 {
-				continue
-			}
-		} else {
-			fields = splitAt(fields[:0], line, separator, r.picker.needed)
-			if allBlank(fields) && isBlank(strings.ReplaceAll(line, separator, "")) {
-				continue
-			}
-		}
-		r.picker.pick(b, line, fields)
-	}
-	b.keys = b.Keys
-	return err
-}
-
-// splitAt appends the first fields of a line, up to `most`.
-func splitAt(fields []string, line, separator string, most int) []string {
-	for more := true; more && len(fields) < most; {
-		var field string
-		field, line, more = strings.Cut(line, separator)
-		fields = append(fields, field)
-	}
-	return fields
-}
-
-// splitAtBlanks is splitAt for the fields of awk, which are the runs of bytes that are not blank.
-func splitAtBlanks(fields []string, line string, most int) []string {
-	start, afterBlank := -1, uint64(1)
-	for at := 0; at < len(line); at += blockSize {
-		blanks := blanksOf(line[at:])
-		for edges := blanks ^ (blanks<<1 | afterBlank); edges != 0; edges &= edges - 1 {
-			if edge := at + bits.TrailingZeros64(edges); start < 0 {
-				start = edge
-			} else if fields, start = append(fields, line[start:edge]), -1; len(fields) == most {
-				return fields
-			}
-		}
-		afterBlank = blanks >> (blockSize - 1)
-	}
-	if start >= 0 {
-		fields = append(fields, line[start:])
-	}
-	return fields
+	return columns, err
 }

@@ -67,7 +67,7 @@ func (in *Input) start(stream io.Reader) error {
 // readFrom waits for no more than one line, so that a pipe streams. No signature spans two lines.
 func (in *Input) readFrom(r io.Reader) error {
 	in.bytes, in.head = bufio.NewReaderSize(r, longestHead), nil
-	for seen := 0; len(in.head) < longestHead && !bytes.ContainsAny(in.head[seen:], "\n\r\x00"); {
+	for seen := 0; len(in.head) < longestHead && !bytes.ContainsAny(in.head[seen:], "\n\r\x00") && compressionOf(in.head) == nil; {
 		seen = len(in.head)
 		_, err := in.bytes.Peek(seen + 1)
 		in.head, _ = in.bytes.Peek(in.bytes.Buffered())

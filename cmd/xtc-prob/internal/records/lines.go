@@ -26,6 +26,22 @@ type lineError struct {
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
 func (e *lineError) Unwrap() error { return e.cause }
 
+// atLine gives a line to an error that has none.
+func atLine(line int64, err error) error {
+	if _, hasLine := err.(*lineError); hasLine {
+		return err
+	}
+	return &lineError{line, err}
+}
+
+// both joins two errors in one line. The first may be nil.
+func both(first, second error) error {
+	if first == nil {
+		return second
+	}
+	return fmt.Errorf("%w; %w", first, second)
+}
+
 // A lineReader is the one place that defines a line.
 type lineReader struct {
 	text    io.Reader

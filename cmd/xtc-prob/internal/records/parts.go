@@ -28,7 +28,7 @@ func (p *Parser) Split(in *Input, most int) []*Reader {
 		to := nextLineStart(s.file, at+(s.size-at)/int64(most-len(readers)), s.size, p.ending())
 		part := &part{s.file, s.start, at, at, to}
 		r := p.newReader(in.Name, p.withoutHoles(part, false))
-		r.part = part
+		r.part, r.picker.tally.isLaterPart = part, at > s.start
 		readers, at = append(readers, r), to
 	}
 	// This is where plain reads would leave a shared standard input.
@@ -38,7 +38,7 @@ func (p *Parser) Split(in *Input, most int) []*Reader {
 
 // canSplit reports whether every ending in the file's own bytes ends a record.
 func (p *Parser) canSplit(in *Input) bool {
-	if in.decompressor != nil || p.options.CSV {
+	if in.decompressor != nil || p.isTable() {
 		return false
 	}
 	at := firstEnding(in.head)

@@ -1,7 +1,7 @@
 // Package records reads text as people have it, and yields batches of keys.
 //
-// An Input decompresses, the readers of text.go decode, and a lineReader cuts lines. Fields are
-// then picked from the lines, or from the CSV records that they make up.
+// An Input decompresses, the readers of text.go decode, and a lineReader cuts lines. A format turns
+// the lines into records of fields, from which a picker makes keys and groups.
 package records
 
 import (
@@ -16,25 +16,23 @@ import (
 
 // Options say what a record and its key are, in the words of the command line.
 type Options struct {
-	Fields, By     string // -f and --by: numbers or names, separated by commas
-	Separator      string // -d
-	CSV            bool
-	ZeroTerminated bool // -z
-	AllowNUL       bool // -a
+	Fields, By       string // -f and --by: numbers or names, separated by commas
+	Separator        string // -d
+	CSV              bool
+	Header, NoHeader bool
+	ZeroTerminated   bool // -z
+	AllowNUL         bool // -a
 }
 
 // A Parser reads all the inputs of one run. Its readers may work at the same time.
 type Parser struct {
 	options Options
-	key, by []field
+	key, by []Field
+	fields  []Field // both of those
 
-	mutex       sync.Mutex
-	groupNames  []string // from the first CSV header
-	skipped     int64
-	hadFields   bool
-	firstLacked error // about the first record that lacked a field
-	lackedOrder int   // of the reader that met it
-	readers     int
+	mutex   sync.Mutex
+	header  []string // of the first input that had one
+	tallies []*tally // of the readers, in order
 }
 
 // NewParser fails if the options contradict each other.
@@ -42,58 +40,74 @@ func NewParser(o Options) (*Parser, error) {
 	if o.Separator == `\t` {
 		o.Separator = "\t"
 	}
-	key, keyError := parseFields("-f", o.Fields, o.CSV)
-	by, byError := parseFields("--by", o.By, o.CSV)
-	p := &Parser{options: o, key: key, by: by}
-	separator, size := utf8.DecodeRuneInString(o.Separator)
+	key, keyError := parseFields("-f", o.Fields)
+	by, byError := parseFields("--by", o.By)
+	p := &Parser{options: o, key: key, by: by, fields: slices.Concat(key, by)}
 	switch {
 	case keyError != nil:
 		return nil, keyError
 	case byError != nil:
 		return nil, byError
+	case o.Header && o.NoHeader:
+		return nil, errors.New("give --header or --no-header, not both")
 	case o.CSV && o.ZeroTerminated:
 		return nil, errors.New("--csv cannot be used with -z")
 	case o.AllowNUL && by != nil:
 		return nil, errors.New("--by cannot be used with -a, because a group cannot hold a NUL byte")
-	case o.Separator != "" && !o.CSV && !p.hasFields():
-		return nil, errors.New("-d needs -f, --by or --csv")
-	case o.Separator != "" && o.CSV && (size < len(o.Separator) || separator == utf8.RuneError || strings.ContainsRune("\"\r\n", separator)):
+	case o.Separator != "" && !p.isTable() && p.fields == nil:
+		return nil, errors.New("-d needs -f, --by, --csv or --header")
+	case o.Separator != "" && o.CSV && !isCSVSeparator(o.Separator):
 		return nil, errors.New("with --csv, -d takes one character that is not a quote or a line ending")
+	}
+	// The names in --by may be those of a saved table, so they are checked when text is read.
+	if err := p.refuseNames(key); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Parser) hasFields() bool { return p.key != nil || p.by != nil }
+func isCSVSeparator(text string) bool {
+	return utf8.RuneCountInString(text) == 1 && !strings.ContainsAny(text, "\"\r\n\x00\ufffd")
+}
 
-// GroupNames has a name for each field of Options.By. One that was chosen by number has its name in
-// the first CSV header, or else one such as field7.
+func (p *Parser) isTable() bool { return p.options.CSV || p.options.Header }
+
+// refuseNames fails if a field is named, but the input has no names.
+func (p *Parser) refuseNames(fields []Field) error {
+	at := slices.IndexFunc(fields, Field.isNamed)
+	if o := p.options; at < 0 || o.Header || o.CSV && !o.NoHeader {
+		return nil
+	}
+	return fmt.Errorf("%q is not a field: give numbers from 1 on, such as 2,5, or names with --csv or --header", fields[at].Name)
+}
+
+// By lists the fields of Options.By.
+func (p *Parser) By() []Field { return p.by }
+
+// GroupNames has a name for each field of Options.By, with its period, as in time:day. One that was
+// chosen by number has its name in the first header, or else one such as field7.
 func (p *Parser) GroupNames() []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	names := make([]string, len(p.by))
 	for i, f := range p.by {
-		if names[i] = f.label(); f.name == "" && p.groupNames != nil && p.groupNames[i] != "" {
-			names[i] = p.groupNames[i]
-		}
+		names[i] = f.label(p.header)
 	}
 	return names
 }
 
-// Skipped is the number of records whose key was empty or that lacked a field, once all readers
-// have finished. It fails if every record lacked one.
-func (p *Parser) Skipped() (int64, error) {
-	if p.hadFields {
-		return p.skipped, nil
-	}
-	return p.skipped, p.firstLacked
+// A format turns lines into records of fields, and gives those to its picker.
+type format interface {
+	take(b *Batch, line string) error
 }
 
 // A Reader yields the records of an input, or of a part of one.
 type Reader struct {
-	name   string
-	order  int // among the parser's readers
 	lines  lineReader
-	fill   func(*Batch) error
+	format format
 	picker picker
 	part   *part // nil for a whole input
+	err    error // comes after the records that were read before it
 }
 
 // Reader reads the whole of an input, of which nothing must have been read.
@@ -123,54 +137,65 @@ func (p *Parser) ending() byte {
 }
 
 func (p *Parser) newReader(name string, text io.Reader) *Reader {
-	p.readers++
-	r := &Reader{name: name, order: p.readers, picker: picker{parser: p}}
+	r := &Reader{picker: picker{parser: p, tally: &tally{input: name}}, err: p.refuseNames(p.by)}
 	r.lines.text, r.lines.ending, r.lines.longest = text, p.ending(), longestLine
-	r.picker.choose(columnsOf(p.key), columnsOf(p.by))
-	switch {
-	case p.options.CSV:
-		r.fill = newCSVReader(&r.lines, &r.picker).fill
-	case p.hasFields():
-		r.fill = r.fillWithFields
-	default:
-		r.fill = r.fillWithLines
-	}
+	r.picker.choose(columnsOf(p.fields))
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.tallies = append(p.tallies, r.picker.tally)
 	return r
 }
 
-// Next fills the batch, and waits for no more than one record. After the last it returns io.EOF.
+// chooseFormat runs on the reader's own thread, so that two formats share no cache line.
+func (r *Reader) chooseFormat() {
+	switch p := r.picker.parser; {
+	case p.isTable():
+		r.format = &tableFormat{picker: &r.picker, separator: p.options.Separator, afterGap: true, widest: map[string]int{}}
+		r.lines.longest = longestRow
+	case p.fields != nil:
+		r.format = &plainFormat{picker: &r.picker}
+	}
+}
+
+// Next fills the batch, and waits for no more than one line. After the last it returns io.EOF.
 // Any other error names the input and the line.
 func (r *Reader) Next(b *Batch) error {
-	err := r.fill(b)
-	r.report()
-	if err == nil || err == io.EOF {
-		return err
+	if r.err == nil && r.fill(b) {
+		return nil
 	}
-	if atLine := new(lineError); r.part != nil && errors.As(err, &atLine) {
-		atLine.line += r.part.linesBefore(r.lines.ending)
+	if r.err == io.EOF {
+		return io.EOF
 	}
-	return fmt.Errorf("%s: %w", r.name, err)
+	if fault := new(lineError); r.part != nil && errors.As(r.err, &fault) {
+		fault.line += r.part.linesBefore(r.lines.ending)
+	}
+	return fmt.Errorf("%s: %w", r.picker.tally.input, r.err)
 }
 
-func (r *Reader) fillWithLines(b *Batch) error {
-	err := r.lines.next(b)
-	b.Keys, b.Records = b.lines, b.lines
-	return err
-}
-
-// report hands the picker's tally on to the parser.
-func (r *Reader) report() {
-	p, t := r.picker.parser, &r.picker.tally
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.skipped, t.skipped = p.skipped+t.skipped, 0
-	p.hadFields = p.hadFields || t.hadFields
-	if t.firstLacking != "" && (p.firstLacked == nil || r.order < p.lackedOrder) {
-		p.lackedOrder = r.order
-		p.firstLacked = fmt.Errorf("%s: no record has field %d: the first has %s", r.name, r.picker.needed, t.firstLacking)
+// fill reports whether there were lines.
+func (r *Reader) fill(b *Batch) bool {
+	if r.format == nil {
+		r.chooseFormat()
 	}
-}
-
-func (p *Parser) hasNames() bool {
-	return slices.ContainsFunc(slices.Concat(p.key, p.by), func(f field) bool { return f.name != "" })
+	before := r.lines.count
+	if r.err = r.lines.next(b); r.err != nil {
+		if table, ok := r.format.(*tableFormat); ok && r.err == io.EOF {
+			r.err = table.end()
+		}
+		return false
+	}
+	if r.format == nil {
+		b.Keys, b.Records = b.lines, b.lines
+		return true
+	}
+	b.Keys, b.Records = b.keys, b.lines[:0]
+	for i, line := range b.lines {
+		r.picker.line = before + int64(i) + 1
+		if err := r.format.take(b, line); err != nil {
+			r.err = atLine(r.picker.line, err)
+			break
+		}
+	}
+	b.keys, r.picker.tally.lines = b.Keys, r.lines.count
+	return true
 }

@@ -19,8 +19,8 @@ import (
 // An outcome is all that a run shows of its input.
 type outcome struct {
 	keys, records, groups []string
-	header, err           string
-	skipped               int64
+	keyless               []string // each after the number of keys before it
+	header, warning, err  string
 }
 
 func parserOf(t testing.TB, o Options) *Parser {
@@ -46,12 +46,15 @@ func drain(p *Parser, readers ...*Reader) (got outcome) {
 				got.err = err.Error()
 				return got
 			}
+			for _, k := range b.Keyless {
+				got.keyless = append(got.keyless, fmt.Sprint(len(got.keys)+k.At, ":", k.Record))
+			}
 			got.keys, got.records, got.groups = keep(got.keys, b.Keys), keep(got.records, b.Records), keep(got.groups, b.Groups)
 			got.header += strings.Clone(b.Header)
 		}
 	}
 	var err error
-	if got.skipped, err = p.Skipped(); err != nil {
+	if got.warning, err = p.Skipped(); err != nil {
 		got.err = err.Error()
 	}
 	return got
@@ -106,7 +109,7 @@ func nuls(n int) string { return string(make([]byte, n)) }
 func TestFormsOfTheSameText(t *testing.T) {
 	const plain = "fig\n\npé🍐r\nfig\n"
 	forms := []string{plain, "fig\r\rpé🍐r\rfig\n", "fig\r\rpé🍐r\r\nfig", "fig\n\r\npé🍐r\r\r\r\nfig\r",
-		nuls(4096) + plain + nuls(8), "fig\n" + nuls(8) + "\np" + nuls(300) + "é🍐r\nfig\n", "\ufefffig\n\ufeff\n\ufeff\ufeffpé🍐r\nfig\n\ufeff"}
+		nuls(4096) + plain + nuls(8), "fig\n" + nuls(8) + "\npé🍐r" + nuls(300) + "fig" + nuls(8) + "\r\n", "\ufefffig\n\ufeff\n\ufeff\ufeffpé🍐r\nfig\n\ufeff"}
 	for _, ending := range []string{"\n", "\r\n", "\r\r\n", "\r"} {
 		text := strings.ReplaceAll(plain, "\n", ending)
 		forms = append(forms, text, strings.TrimSuffix(text, ending),
@@ -158,23 +161,41 @@ func TestLongLines(t *testing.T) {
 	}
 }
 
+// wantKeysAtOnce leaves the pipe open after the text.
+func wantKeysAtOnce(t *testing.T, o Options, text string, keys ...string) {
+	t.Helper()
+	out, pipe := io.Pipe()
+	defer pipe.Close()
+	go pipe.Write([]byte(text))
+	defer time.AfterFunc(time.Minute, func() { pipe.CloseWithError(os.ErrDeadlineExceeded) }).Stop()
+	in := &Input{}
+	if err := in.start(out); err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
+	r, b := parserOf(t, o).Reader(in), new(Batch)
+	for start := time.Now(); len(keys) > 0; keys = keys[len(b.Keys):] {
+		if err := r.Next(b); err != nil || time.Since(start) >= time.Minute || !slices.Equal(b.Keys, keys[:len(b.Keys)]) {
+			t.Fatalf("%q: got %q, %v", text, b.Keys, err)
+		}
+	}
+}
+
 func TestAPipeStreams(t *testing.T) {
 	for text, o := range map[string]Options{
 		"a\n": {}, "a\r\n": {}, "a\x00": {ZeroTerminated: true}, "b a\n": {Fields: "2"},
-		"title\nx;y\na;b\n\n": {CSV: true, Fields: "x"}, inUTF16(binary.LittleEndian, "\ufeffa\n"): {},
-		inGzip("a\n"): {},
+		"title\nx;y\na;b\n\n": {CSV: true, Fields: "x"}, "x,y\na,b\nc,\"d\n": {CSV: true, Fields: "x"},
+		"a,1\n": {CSV: true, NoHeader: true, Fields: "1"}, "x\na\n": {Header: true},
+		inUTF16(binary.LittleEndian, "\ufeffa\n"): {},
 	} {
-		out, pipe := io.Pipe()
-		go pipe.Write([]byte(text))
-		timer := time.AfterFunc(time.Minute, func() { pipe.CloseWithError(os.ErrDeadlineExceeded) })
-		in := &Input{}
-		var b Batch
-		err := in.start(out)
-		if err == nil {
-			err = parserOf(t, o).Reader(in).Next(&b)
-		}
-		if !timer.Stop() || err != nil || !slices.Equal(b.Keys, []string{"a"}) {
-			t.Errorf("%q: got %q, %v", text, b.Keys, err)
+		wantKeysAtOnce(t, o, text, "a")
+	}
+}
+
+func TestAHoleEndsTheLineThatItCuts(t *testing.T) {
+	for _, zeros := range []int{shortestHole, readSize - 3, readSize, 3 * readSize} {
+		got := readStream(t, Options{}, strings.NewReader("abc"+nuls(zeros)+"def"+nuls(zeros)+"\n"+nuls(zeros)+"g"+nuls(zeros)))
+		if !slices.Equal(got.keys, []string{"abc", "def", "g"}) {
+			t.Errorf("%d zeros: got %#v", zeros, got)
 		}
 	}
 }
@@ -208,15 +229,16 @@ func TestPartsMakeUpTheWhole(t *testing.T) {
 		text  []byte
 		parts int
 	}{
-		"CRLF":       {text, 3},
-		"CR first":   {append([]byte("a\rb"), text...), 1},
-		"a late NUL": {append(slices.Clone(text), 0), 3},
+		"CRLF":         {text, 3},
+		"CR first":     {append([]byte("a\rb"), text...), 1},
+		"a late NUL":   {append(slices.Clone(text), 0), 3},
+		"a short line": {append(slices.Clone(text), 'x'), 3},
 	} {
 		in, path := openFile(t, c.text)
-		p := parserOf(t, Options{Fields: "1"})
+		p := parserOf(t, Options{Fields: "2"})
 		readers := p.Split(in, 3)
-		got, want := drain(p, readers...), readStream(t, Options{Fields: "1"}, bytes.NewReader(c.text))
-		want.err = strings.Replace(want.err, "in", path, 1)
+		got, want := drain(p, readers...), readStream(t, Options{Fields: "2"}, bytes.NewReader(c.text))
+		want.err, want.warning = strings.Replace(want.err, "in:", path+":", 1), strings.Replace(want.warning, "in:", path+":", 1)
 		if len(readers) != c.parts || len(got.keys) < linesOfALargeFile || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %d parts gave %d keys %s, want %d %s", name, len(readers), len(got.keys), got.err, len(want.keys), want.err)
 		}

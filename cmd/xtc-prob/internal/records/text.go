@@ -63,32 +63,35 @@ func (d strictDecoder) Transform(out, in []byte, atEOF bool) (written, read int,
 	return written, read, err
 }
 
-// A holeSkipper drops the runs of NULs that copytruncate or a crash leaves in a log. It fails at
-// any other NUL, after it has given the bytes before it.
+// A holeSkipper drops the runs of NULs that copytruncate or a crash leaves in a log, and ends the line
+// that one has cut. It fails at any other NUL, after it has given the bytes before it.
 type holeSkipper struct {
 	io.Reader
 	mayBeEndless bool // as /dev/zero is. A hole in a file is as large as the old log, so it has no limit
 	run          int  // the NULs at the end of what was read
+	inLine       bool // the last byte given was no line ending
 }
 
 func (h *holeSkipper) Read(p []byte) (int, error) {
-	n, err := h.Reader.Read(p)
-	if h.run == 0 && bytes.IndexByte(p[:n], 0) < 0 {
-		return n, err
-	}
+	room := min(h.run, 1) // for the ending of a line that the run has cut
+	n, err := h.Reader.Read(p[room:])
 	kept := 0
-	for rest := p[:n]; len(rest) > 0; {
+	for rest := p[room:][:n]; len(rest) > 0; {
 		text := trimNULs(rest)
 		h.run += len(rest) - len(text)
 		if len(text) == 0 {
 			break
 		}
+		cutsLine := h.run > 0 && h.inLine && !isEnding(text[0])
 		if !h.endRun() {
 			return kept, errNUL
+		} else if cutsLine {
+			p[kept] = '\n'
+			kept++
 		}
-		line, _, _ := bytes.Cut(text, []byte{0})
-		kept += copy(p[kept:], line)
-		rest = text[len(line):]
+		lines, _, _ := bytes.Cut(text, []byte{0})
+		kept += copy(p[kept:], lines) // costs nothing if they are in place
+		rest, h.inLine = text[len(lines):], !isEnding(p[kept-1])
 	}
 	if h.mayBeEndless && h.run > longestLine {
 		return kept, fmt.Errorf("a run of NUL bytes is longer than the limit of %s", sizeName(longestLine))
@@ -98,6 +101,8 @@ func (h *holeSkipper) Read(p []byte) (int, error) {
 	}
 	return kept, err
 }
+
+func isEnding(b byte) bool { return b == '\n' || b == '\r' }
 
 // endRun reports whether the run, if there was one, was a hole.
 func (h *holeSkipper) endRun() bool {
