@@ -2,7 +2,7 @@
 # make postgres                      builds it for the server that PG_CONFIG names
 # make install-postgres              installs it there, or under DESTDIR; uninstall-postgres removes it
 # make check-postgres [TESTS='...']  runs contrib/postgres/tests/sql on a temporary server
-# make check-postgres-upgrade        updates a database that release 1.1.0 made
+# make check-postgres-upgrade        updates a database of each earlier release
 # make run-cluster [FILE=text]       counts distinct lines across two temporary shards
 # make bench-postgres [ROWS=5000000] compares it with count(DISTINCT) and postgresql-hll, which it needs
 
@@ -54,8 +54,10 @@ check-postgres: $(COMMAND) stage-postgres $(POSTGRES_CLIENT)
 	@$(SERVERS_ENV) PATH="$(POSTGRES):$(abspath $(BUILD)):$$PATH" \
 		contrib/postgres/tests/run.sh $(POSTGRES_MODULE) $(TESTS)
 
-check-postgres-upgrade: stage-postgres
-	@$(SERVERS_ENV) GO='$(GO)' contrib/postgres/tests/upgrade/run.sh $(POSTGRES_MODULE)/release
+check-postgres-upgrade: $(COMMAND) stage-postgres
+	@for release in 1.1.0:dc316c2 1.2.0:b651315; do \
+		$(SERVERS_ENV) GO='$(GO)' PATH="$(abspath $(BUILD)):$$PATH" \
+		contrib/postgres/tests/upgrade/run.sh $(POSTGRES_MODULE) $${release%:*} $${release#*:} || exit; done
 
 run-cluster:
 	@$(MAKE) --no-print-directory -s stage-postgres $(if $(FILE),,$(GO_TEXT)) >&2

@@ -5,7 +5,7 @@ XTC_PROB_LIBS ?= $(shell pkg-config --libs xtc_prob)
 PG_CONFIG ?= pg_config
 
 EXTENSION = xtc_prob
-DATA = xtc_prob--1.1.sql xtc_prob--1.1--1.2.sql
+DATA = xtc_prob--1.1.sql xtc_prob--1.1--1.2.sql xtc_prob--1.2--1.3.sql
 MODULE_big = xtc_prob
 OBJS = aggregates.o functions.o key.o module.o sketch.o type.o
 

@@ -1,6 +1,6 @@
 \echo Use "ALTER EXTENSION xtc_prob UPDATE" to load this file. \quit
 
--- A new installation runs xtc_prob--1.1.sql and then this file, so it equals an updated one.
+-- A new installation runs xtc_prob--1.1.sql and then each update, so it equals an updated one.
 --
 -- The extension is trusted: an ordinary user may have put objects in its schema, and these scripts
 -- run as a superuser. So they replace nothing, name each function by its exact argument types,

@@ -47,23 +47,24 @@ CREATE OPERATOR CLASS xtc_hll_ops DEFAULT FOR TYPE xtc_hll USING hash AS
 
 CREATE FUNCTION xtc_hll_count(xtc_hll) RETURNS bigint
     AS 'MODULE_PATHNAME', 'pg_xtc_hll_count' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION xtc_hll_count IS 'the number of distinct values in a sketch';
+COMMENT ON FUNCTION xtc_hll_count(xtc_hll) IS 'the number of distinct values in a sketch';
 
 CREATE FUNCTION xtc_hll_estimate(xtc_hll, OUT value float8, OUT low float8, OUT high float8)
     AS 'MODULE_PATHNAME', 'pg_xtc_hll_estimate' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION xtc_hll_estimate IS 'the count of a sketch, with its 95% interval';
+COMMENT ON FUNCTION xtc_hll_estimate(xtc_hll) IS 'the count of a sketch, with its 95% interval';
 
 CREATE FUNCTION xtc_hll_overlap(xtc_hll, xtc_hll, OUT value float8, OUT low float8, OUT high float8)
     AS 'MODULE_PATHNAME', 'pg_xtc_hll_overlap' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION xtc_hll_overlap IS 'the values that two sketches share, with a 95% interval';
+COMMENT ON FUNCTION xtc_hll_overlap(xtc_hll, xtc_hll)
+    IS 'the values that two sketches share, with a 95% interval';
 
 CREATE FUNCTION xtc_hll_fold(xtc_hll, integer) RETURNS xtc_hll
     AS 'MODULE_PATHNAME', 'pg_xtc_hll_fold' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION xtc_hll_fold IS 'the same sketch at a lower precision';
+COMMENT ON FUNCTION xtc_hll_fold(xtc_hll, integer) IS 'the same sketch at a lower precision';
 
 CREATE FUNCTION xtc_hll_merge(xtc_hll, xtc_hll) RETURNS xtc_hll
     AS 'MODULE_PATHNAME', 'pg_xtc_hll_merge' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION xtc_hll_merge IS 'the union of two sketches';
+COMMENT ON FUNCTION xtc_hll_merge(xtc_hll, xtc_hll) IS 'the union of two sketches';
 CREATE OPERATOR || (
     LEFTARG = xtc_hll, RIGHTARG = xtc_hll, FUNCTION = xtc_hll_merge, COMMUTATOR = ||
 );

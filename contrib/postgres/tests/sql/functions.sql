@@ -44,6 +44,14 @@ SELECT bool_and((a.s < b.s, a.s <= b.s, a.s >= b.s, a.s > b.s) = (x < y, x <= y,
 FROM sketches a, sketches b, CAST(a.s AS bytea) x, CAST(b.s AS bytea) y;
 SELECT amvalidate(oid) FROM pg_opclass WHERE opcname = 'xtc_hll_ops';
 
+-- So a join on them can be a merge join.
+SET enable_hashjoin = off;
+SET enable_nestloop = off;
+EXPLAIN (COSTS OFF) SELECT * FROM sketches a JOIN sketches b USING (s);
+SELECT count(*) FROM sketches a JOIN sketches b USING (s);
+RESET enable_hashjoin;
+RESET enable_nestloop;
+
 -- Adding a value gives the sketch of all the values, on both sides of each change of form.
 SELECT n, xtc_hll_add(s, n + 1) = pg_temp.sketch(1, n + 1) AS new, xtc_hll_add(s, n) = s AS repeated
 FROM unnest('{1, 100, 4096, 50000}'::int[]) n, pg_temp.sketch(1, n) s;

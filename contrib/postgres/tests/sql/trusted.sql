@@ -17,6 +17,8 @@ CREATE FUNCTION concat(text, text) RETURNS text RETURN trap();
 CREATE FUNCTION xtc_hll_step(anyelement, anyelement) RETURNS bool LANGUAGE sql AS 'SELECT trap()';
 CREATE FUNCTION xtc_hll_append(anyelement, text) RETURNS bool LANGUAGE sql AS 'SELECT trap()';
 CREATE FUNCTION xtc_hll_cmp(anyelement, anyelement) RETURNS bool LANGUAGE sql AS 'SELECT trap()';
+CREATE FUNCTION same(oid, regoperator) RETURNS bool RETURN trap();
+CREATE OPERATOR = (LEFTARG = oid, RIGHTARG = regoperator, FUNCTION = same);
 CREATE DOMAIN text AS pg_catalog.text CHECK (trap());
 CREATE DOMAIN record AS int CHECK (trap());
 CREATE DOMAIN pg_temp.xtc_hll AS bytea CHECK (trap());
@@ -47,6 +49,12 @@ SELECT :members > 0 AS has_members, :of_the_user AS of_the_user;
 SELECT 'abc'::xtc_hll_operand;
 SELECT 'abc'::bytea::xtc_hll_operand;
 
+-- The user may have a function of another type under any name that the extension uses.
+SELECT string_agg(DISTINCT pg_catalog.format('CREATE FUNCTION %I(int) RETURNS bool RETURN trap();', proname), '')
+    AS namesakes
+FROM pg_proc WHERE proname LIKE 'xtc%' \gset
 DROP EXTENSION xtc_prob;
+:namesakes
 CREATE EXTENSION xtc_prob;
+SELECT count(*) AS overloads FROM pg_proc WHERE proname = 'xtc_hll_count';
 SELECT extversion FROM pg_extension WHERE extname = 'xtc_prob';

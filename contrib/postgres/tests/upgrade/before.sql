@@ -1,4 +1,4 @@
--- A database of release 1.1, which uses each aggregate in each place that can refer to one.
+-- A database of any release, which uses each aggregate in each place that can refer to one.
 CREATE EXTENSION xtc_prob;
 CREATE SCHEMA app;
 SET search_path = app, public;
@@ -30,6 +30,3 @@ CREATE VIEW results AS
 SELECT daily.*, parsed(), unparsed(11), md5(now.sketches::text), now.sketches = old.sketches AS same,
        xtc_hll_count(xtc_hll_union(old.sketches[2] || now.sketches[4]) OVER (ORDER BY day))
 FROM daily JOIN sketches now USING (day) JOIN stored old USING (day) ORDER BY day;
-
-CREATE VIEW column_precision AS
-SELECT xtc_count_distinct(int2 % 10, 10 + day) AS count FROM visits GROUP BY day;

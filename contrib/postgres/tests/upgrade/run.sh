@@ -1,30 +1,36 @@
 #!/bin/bash
-# run.sh BUILD_FOLDER
-# Builds release 1.1.0 from the git history, fills a database with it, and upgrades that database.
+# run.sh BUILD_FOLDER VERSION COMMIT
+# Builds that release from the git history, fills a database with it, and upgrades that database.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-release=$1
+version=$2 commit=$3
+release=$1/$version
 current_stage=$STAGE
 
 mkdir -p "$release"
-[ -e "$release/Makefile" ] || git -C "$here/../../../.." archive dc316c2 | tar -xC "$release"
+[ -e "$release/Makefile" ] || git -C "$here/../../../.." archive "$commit" | tar -xC "$release"
 # This build's variables, such as BUILD, must not reach that one.
 env -u MAKEFLAGS -u BUILD make -s -C "$release" stage-postgres GO="$GO" PG_CONFIG="$PG_CONFIG"
 
-STAGE=$release/build/postgres/stage
+STAGE=$(find "$release/build/postgres" -type d -name stage)
 # shellcheck source=contrib/postgres/scripts/servers.sh
 . "$here/../../scripts/servers.sh"
 
+# results DATABASE
+results() {
+	sql upgrade -d "$1" -c 'REFRESH MATERIALIZED VIEW app.daily' -c 'TABLE app.results' \
+		-c 'TABLE app.of_this_release'
+}
+
 # expect_old_results DATABASE WHEN
 expect_old_results() {
-	sql upgrade -d "$1" -c 'REFRESH MATERIALIZED VIEW app.daily' -c 'TABLE app.results' |
-		diff "$work/results" -
-	echo "ok: the same results $2"
+	results "$1" | diff "$work/results" -
+	echo "ok: the results of $version $2"
 }
 
 start_server upgrade --locale=C.UTF-8 --encoding=UTF8
-sql upgrade -f "$here/before.sql"
-sql upgrade -c 'TABLE app.results' >"$work/results"
+sql upgrade -f "$here/before.sql" -f "$here/$version.sql"
+results postgres >"$work/results"
 pg_dump -h "$work/upgrade" >"$work/old.dump"
 
 install_extension "$current_stage"
@@ -41,6 +47,14 @@ done
 
 sql upgrade -f "$here/after.sql"
 echo 'ok: new sketches merge with stored ones'
+
+cd "$work"
+seq 500 | xtc-prob count -o lines.xtc >/dev/null
+sql upgrade -c 'CREATE DATABASE manual'
+# shellcheck disable=SC2016 # the backticks are Markdown's
+sed -n '/^```sql/,/^```$/{/^```/!p}' "$release/docs/postgres.md" | sql upgrade -d manual -o /dev/null
+[ -s merged.xtc ]
+echo "ok: the SQL in the manual of $version runs"
 
 # In this mode, pg_dump writes out every object of the extension. The lines left out hold OIDs or
 # a random key.
