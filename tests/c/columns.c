@@ -198,7 +198,7 @@ TEST(column_with_nulls_from_any_first_row, ANYWHERE)
 	}
 }
 
-TEST(column_of_every_length_to_200, HEAVY)
+TEST(column_of_every_length_to_200, LONG)
 {
 	for (size_t n = 0; n <= 200; n++) {
 		check_rows(BOTH | ONE_HASH, n, n % 11, RAGGED, n % 3 ? NO_NULLS : SOME_NULLS);
@@ -212,7 +212,7 @@ TEST(column_with_keys_of_every_length_to_300, ANYWHERE)
 		check_rows(BOTH | ONE_HASH, 17 + width % 4, 0, width, NO_NULLS);
 }
 
-TEST(column_with_keys_of_every_length_to_300_and_every_hash, HEAVY)
+TEST(column_with_keys_of_every_length_to_300_and_every_hash, LONG)
 {
 	for (size_t width = 0; width <= LONGEST_KEY; width++)
 		check_rows(BOTH, 10, 1, width, NO_NULLS);
@@ -367,7 +367,7 @@ static void check_huge(struct subject s)
 	CHECK_EQ(info.bits_set, 2 * added * info.probes);
 }
 
-TEST(column_above_2_to_the_32_bits, HEAVY)
+TEST(column_above_2_to_the_32_bits, LONG)
 {
 	EACH_VARIANT (v, FILTER | ONE_HASH) {
 		struct subject s = unmade(FILTER);

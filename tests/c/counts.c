@@ -256,13 +256,13 @@ TEST(count_of_an_intersection_of_registers_has_honest_intervals, HEAVY)
 	check_overlaps((struct pair){12, 0, XTC_PROB_CONCURRENT, 8000, 8000, 0});
 }
 
-TEST(count_of_an_intersection_of_tokens_and_registers_has_honest_intervals, HEAVY)
+TEST(count_of_an_intersection_of_tokens_and_registers_has_honest_intervals, LONG)
 {
 	check_overlaps((struct pair){14, XTC_HLL_SPARSE, 0, 4000, 4000, 0});
 	check_overlaps((struct pair){8, 0, XTC_HLL_SPARSE, 60, 2000, 0});
 }
 
-TEST(count_of_an_intersection_of_tokens_has_honest_intervals, HEAVY)
+TEST(count_of_an_intersection_of_tokens_has_honest_intervals, LONG)
 {
 	check_overlaps((struct pair){14, XTC_HLL_SPARSE, XTC_HLL_SPARSE, 4000, 4000, 0});
 }

@@ -99,17 +99,17 @@ TEST(false_positives_at_rates_above_a_half, ANYWHERE)
 }
 
 /* The smallest size promised is the hardest for the classic layout. */
-TEST(false_positives_at_1e_5, HEAVY)
+TEST(false_positives_at_1e_5, LONG)
 {
 	check_rate(0, 1000, 1e-5);
 }
 
-TEST(false_positives_at_1e_5_when_blocked, HEAVY)
+TEST(false_positives_at_1e_5_when_blocked, LONG)
 {
 	check_rate(XTC_BLOOM_BLOCKED, 1000000, 1e-5);
 }
 
-TEST(false_positives_of_every_variant, HEAVY)
+TEST(false_positives_of_every_variant, LONG)
 {
 	EACH_VARIANT (v, FILTER)
 		check_errors(v, 500, 1000000);
@@ -140,12 +140,12 @@ static void check_tiny_strict_filters(uint32_t flags)
 	}
 }
 
-TEST(false_positives_of_tiny_strict_filters, HEAVY)
+TEST(false_positives_of_tiny_strict_filters, LONG)
 {
 	check_tiny_strict_filters(0);
 }
 
-TEST(false_positives_of_tiny_strict_filters_when_blocked, HEAVY)
+TEST(false_positives_of_tiny_strict_filters_when_blocked, LONG)
 {
 	check_tiny_strict_filters(XTC_BLOOM_BLOCKED);
 }
@@ -154,7 +154,7 @@ TEST(false_positives_of_tiny_strict_filters_when_blocked, HEAVY)
  * Probes that reached only the first 2^32 bits would collide twice as often. The collisions are
  * Poisson. The keys go in by both kinds of call, which have their own code.
  */
-TEST(false_positives_of_a_huge_filter_spread_over_all_its_bits, HEAVY | NATIVE)
+TEST(false_positives_of_a_huge_filter_spread_over_all_its_bits, LONG | NATIVE)
 {
 	const uint64_t n = 1000000;
 	struct variant v = usual(FILTER, 0);
@@ -196,12 +196,12 @@ static void check_related_keys(uint32_t hash)
 	destroy(s);
 }
 
-TEST(false_positives_of_keys_with_a_common_prefix, HEAVY)
+TEST(false_positives_of_keys_with_a_common_prefix, LONG)
 {
 	check_related_keys(XTC_PROB_HASH_DEFAULT);
 }
 
-TEST(false_positives_of_keys_with_a_common_prefix_and_the_weakest_hash, HEAVY)
+TEST(false_positives_of_keys_with_a_common_prefix_and_the_weakest_hash, LONG)
 {
 	check_related_keys(XTC_PROB_HASH_FNV1A);
 }

@@ -37,7 +37,7 @@ TEST(first_call_on_a_fiber_for_every_export, ANYWHERE)
 	visit_exports(BOTH | ONE_HASH, tokens_then_registers, 2, compare_stacks);
 }
 
-TEST(first_call_on_a_fiber_for_every_export_and_hash, HEAVY)
+TEST(first_call_on_a_fiber_for_every_export_and_hash, LONG)
 {
 	visit_exports(BOTH, tokens_then_registers, 2, compare_stacks);
 }

@@ -139,7 +139,7 @@ static void check_any_registers(int precision, int runs)
 	xtc_hll_destroy(few);
 }
 
-TEST(float_exceptions_are_not_raised_by_any_registers, HEAVY)
+TEST(float_exceptions_are_not_raised_by_any_registers, LONG)
 {
 	require_flags();
 	check_any_registers(4, 1500);

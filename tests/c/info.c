@@ -34,7 +34,7 @@ TEST(info_gives_the_documented_bits_and_probes, ANYWHERE)
 	}
 }
 
-TEST(info_of_a_filter_above_2_to_the_32_bits, HEAVY)
+TEST(info_of_a_filter_above_2_to_the_32_bits, LONG)
 {
 	xtc_bloom_t *b;
 	int code = xtc_bloom_create(1 << 29, 0.001, &b);

@@ -128,12 +128,12 @@ TEST(model_of_every_sketch, ANYWHERE)
 	run_on_variants(SKETCH, 1, 300);
 }
 
-TEST(model_of_filters_at_length, HEAVY)
+TEST(model_of_filters_at_length, LONG)
 {
 	run_on_variants(FILTER | ONE_HASH, 4, 2000);
 }
 
-TEST(model_of_sketches_at_length, HEAVY)
+TEST(model_of_sketches_at_length, LONG)
 {
 	run_on_variants(SKETCH | ONE_HASH, 8, 2000);
 }
