@@ -36,6 +36,15 @@ fails_with() {
 	grep -q -e "$pattern" failure.log
 }
 
+# checked COMMAND...: its failure fails the test, even where the shell ignores it, as in a pipeline.
+checked() (
+	{ set +x; } 2>/dev/null # The trace would mix with its messages.
+	"$@" && exit
+	status=$?
+	echo "failed with status $status: $*" >>"$failures"
+	exit $status
+)
+
 # between LOW HIGH NUMBER
 between() {
 	[ "$3" -ge "$1" ] && [ "$3" -le "$2" ]
@@ -59,7 +68,9 @@ run_tests() {
 		(
 			set -ex
 			cd "$scratch/$name"
+			failures=$PWD.failed
 			"test_$name"
+			if [ -e "$failures" ]; then cat "$failures" && false; fi
 		) >"$scratch/log" 2>&1 </dev/null
 		status=$?
 		if [ -e "$scratch/$name.skipped" ]; then

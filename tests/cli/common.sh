@@ -5,6 +5,8 @@
 
 PATH=$LIB_DIR:$PATH
 export LC_ALL=C
+# A run that may fail, or that gets a signal, is an argument of `exits` or of `env`.
+alias xtc-prob='checked xtc-prob'
 
 # exits STATUS COMMAND...: leaves its output in ./out and its messages in ./err.
 exits() {

@@ -21,7 +21,7 @@ test_every_kind_holds_its_keys_and_its_rate() {
 		# shellcheck disable=SC2086 # a list
 		prints '' build -o saved $options members
 		xtc-prob check saved members | cmp - members
-		between 0 1126 "$(xtc-prob check saved others | wc -l)"
+		between 0 1126 "$(env xtc-prob check saved others | wc -l)"
 	done
 }
 

@@ -93,8 +93,8 @@ test_a_stream_is_saved_before_it_ends() {
 
 test_a_line_that_was_not_written_is_not_recorded() {
 	seq 300000 >text
-	xtc-prob uniq --state seen text | head -n 1
-	seq 5 | xtc-prob uniq --state seen | true
+	env xtc-prob uniq --state seen text | head -n 1
+	seq 5 | env xtc-prob uniq --state seen | true
 	exits 2 sh -c 'xtc-prob uniq --state seen text >/dev/full'
 	no_temporary_file
 	xtc-prob uniq --state seen text | cmp - text
@@ -112,7 +112,7 @@ test_a_closed_stream_is_an_error() {
 }
 
 test_a_slow_reader_decides_whether_lines_are_recorded() {
-	echo a | xtc-prob uniq --state seen | { sleep 1.5; }
+	echo a | env xtc-prob uniq --state seen | { sleep 1.5; }
 	echo a | xtc-prob uniq --state seen | { sleep 1.5 && cat; } | grep a
 	echo a | prints '' uniq --state seen
 }
@@ -120,7 +120,7 @@ test_a_slow_reader_decides_whether_lines_are_recorded() {
 test_a_signal_records_nothing_that_is_still_in_the_pipe() {
 	mkfifo pipe
 	seq 5 >text
-	xtc-prob uniq --state seen text >pipe 2>err &
+	env xtc-prob uniq --state seen text >pipe 2>err &
 	exec 3<pipe
 	read -r first <&3
 	kill $!
@@ -134,7 +134,7 @@ test_a_signal_records_nothing_that_is_still_in_the_pipe() {
 test_a_signal_ends_a_run_whose_reader_has_stalled() {
 	seq 300000 >text
 	mkfifo pipe
-	xtc-prob uniq --state seen text >pipe &
+	env xtc-prob uniq --state seen text >pipe &
 	exec 3<pipe
 	read -r first <&3
 	kill $!

@@ -127,7 +127,7 @@ test_a_live_file_is_read_and_added_to_but_never_replaced() {
 	eventually grep -q ready report
 	echo pear | prints '' add filter
 	echo pear | prints '' add sketch
-	echo plum | xtc-prob uniq --state filter | { sleep 0.5; }
+	echo plum | env xtc-prob uniq --state filter | { sleep 0.5; }
 	[ "$(printf 'fig\npear\nplum\n' | xtc-prob uniq --state filter)" = plum ]
 	printf 'fig\nkale\n' | prints 'fig\n' check filter
 	prints '2\n' count sketch
@@ -172,7 +172,7 @@ test_a_signal_ends_an_update_and_changes_nothing() {
 	sketch saved 1 5
 	cp saved before
 	mkfifo log
-	xtc-prob add saved log &
+	env xtc-prob add saved log &
 	exec 3>log
 	echo new >&3
 	kill $!
