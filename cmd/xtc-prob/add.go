@@ -3,55 +3,69 @@ package main
 import (
 	"errors"
 	"fmt"
+	"syscall"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
 func runAdd(o *options) error {
-	path := o.files[0]
-	if o.files = o.files[1:]; path == "-" {
+	if o.saved == "-" {
 		return errors.New("add needs the name of a saved file, since it changes that file")
 	}
-	if saved.IsLive(path) {
-		live, err := saved.Share(path)
-		if err != nil {
-			return err
-		}
-		return addLines(o, live.Stored, path)
-	}
-	file, err := saved.NewDestination(path, false)
+	file, err := saved.OpenDestination(o.saved, o.force)
 	if err != nil {
 		return err
 	}
-	if err := file.Lock(nil); err != nil {
+	out := &output{name: o.saved, file: file, force: o.force}
+	defer out.close()
+	if err := findInputs(o.files, nil); err != nil {
 		return err
 	}
-	defer file.Unlock()
-	old, err := saved.Load(path)
+	if file.IsLive() {
+		return addToLive(o, file)
+	}
+	if err := file.Claim(sayWaiting(o.saved)); err != nil {
+		return err
+	}
+	switch {
+	case file.IsMissing():
+		return fmt.Errorf("%s: %w", o.saved, syscall.ENOENT)
+	case file.Old == nil:
+		return fmt.Errorf("%s: it is empty or cannot be read", o.saved)
+	case file.Old.Kind == saved.Table:
+		return fmt.Errorf("%s: this is a table: add to it with xtc-prob count --by FIELDS -o TABLE TABLE FILE", o.saved)
+	}
+	old, err := file.Old.Load()
 	if err != nil {
 		return err
 	}
-	if old.Table != nil {
-		return fmt.Errorf("%s: this is a table: add to it with xtc-prob count --by FIELDS -o TABLE TABLE FILE", path)
-	}
-	if err := addLines(o, old.Stored, path); err != nil {
+	if err := addLines(o, saved.Open, old); err != nil {
 		return err
 	}
-	if old.Sketch != nil {
-		return file.Save(sketchContents(old.Sketch, saved.IsPacked(path)))
+	if err := out.refuseOverfull(old.Filter); err != nil {
+		return err
 	}
-	return file.Save(old.Filter)
+	return out.save(old)
 }
 
-func addLines(o *options, to core.Stored, name string) error {
-	if to.Sketch != nil {
-		_, err := readKeys(o, to.Sketch.Add)
+// addToLive takes no turn, since adds that run at once lose nothing.
+func addToLive(o *options, file *saved.Destination) error {
+	live, err := file.Share()
+	if err != nil {
 		return err
 	}
-	_, err := readKeys(o, addingTo(to.Filter))
-	if err == nil {
-		warnIfOverfull(to.Filter, name)
+	err = addLines(o, saved.OpenPromptly, live)
+	if err == nil && live.Filter != nil {
+		warnIfOverfull(live.Filter.Info(), o.saved)
+	}
+	return err
+}
+
+func addLines(o *options, open opener, to *saved.File) (err error) {
+	if to.Sketch != nil {
+		_, err = readKeys(o, open, to.Sketch.Add)
+	} else {
+		_, err = readKeys(o, open, addingTo(to.Filter))
 	}
 	return err
 }

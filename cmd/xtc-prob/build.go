@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
 func buildOptions(o *options) core.FilterOptions {
@@ -33,19 +34,24 @@ func runBuild(o *options) error {
 		return err
 	}
 	defer out.close()
+	if err := out.admit(saved.Filter, 0); err != nil {
+		return err
+	}
 	wanted := buildOptions(o)
 	filter, err := newFilter(wanted)
 	if err != nil {
 		return err
 	}
-	read, err := readKeys(o, addingTo(filter))
+	read, err := readKeys(o, saved.Open, addingTo(filter))
 	if err != nil {
 		return err
 	}
 	if read == 0 {
 		complain("warning: %s: the input is empty, so the filter holds no line", out.name)
 	} else if read > wanted.Capacity && !wanted.Grows {
-		warnIfOverfull(filter, out.name)
+		if err := out.refuseOverfull(filter); err != nil {
+			return err
+		}
 	}
-	return out.save(filter)
+	return out.save(&saved.File{Stored: core.Stored{Filter: filter}})
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
@@ -11,26 +12,25 @@ import (
 )
 
 func runCheck(o *options) error {
-	path := o.files[0]
-	if o.files = o.files[1:]; path == "-" && slices.Contains(orStandardInput(o.files), "-") {
+	if o.saved == "-" && slices.Contains(o.files, "-") {
 		return errors.New("standard input cannot hold both the filter and the lines")
 	}
-	filter, err := openFilter(o, path)
+	if err := findInputs(append([]string{o.saved}, o.files...), statusOf(os.Stdout)); err != nil {
+		return err
+	}
+	filter, err := openFilter(o)
 	if err != nil {
 		return err
 	}
-	p, err := newPrinter(o)
-	if err != nil {
-		return err
-	}
+	p := newPrinter(o)
 	wanted, held := byte(1), []byte(nil)
 	if o.invert {
 		wanted = 0
 	}
-	err = readRecords(o, p, func(batch *records.Batch) error {
+	err = readBatches(o, saved.OpenPromptly, func(batch *records.Batch) error {
 		held = slices.Grow(held[:0], len(batch.Keys))[:len(batch.Keys)]
 		filter.Test(batch.Keys, held)
-		return p.print(batch.Records, held, wanted)
+		return p.print(batch, 0, held, wanted)
 	})
 	if err == nil && p.printed == 0 {
 		return nothingPrinted
@@ -38,12 +38,17 @@ func runCheck(o *options) error {
 	return err
 }
 
-func openFilter(o *options, path string) (_ *core.Filter, err error) {
+func openFilter(o *options) (*core.Filter, error) {
+	in, err := saved.Open(o.saved)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
 	var file *saved.File
 	if o.mapped || o.trusted {
-		file, err = saved.Map(path, o.trusted)
+		file, err = in.Map(o.trusted)
 	} else {
-		file, err = saved.Load(path)
+		file, err = in.Load()
 	}
 	if err != nil {
 		return nil, err
@@ -51,5 +56,10 @@ func openFilter(o *options, path string) (_ *core.Filter, err error) {
 	if file.Filter == nil {
 		return nil, fmt.Errorf("%s: this is a %s, but check needs a filter from xtc-prob build", file.Name, file.Kind())
 	}
-	return file.Filter, refuseAsStandardOutput([]string{path})
+	if !o.trusted { // which must not read the whole filter
+		if err := refuseSpoiled(file.Filter.Info(), file.Name); err != nil {
+			complain("warning: %v", err)
+		}
+	}
+	return file.Filter, nil
 }

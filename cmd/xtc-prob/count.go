@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
@@ -15,24 +14,31 @@ import (
 )
 
 func runCount(o *options) (err error) {
-	var out *output
+	out := &output{}
 	if o.output != "" {
-		if out, err = openOutput(o); err != nil {
-			return err
-		}
-		defer out.close()
+		out, err = openOutput(o)
+	} else {
+		err = findInputs(o.files, nil)
 	}
+	if err != nil {
+		return err
+	}
+	defer out.close()
 	var total saved.Union
-	for _, path := range savedFirst(orStandardInput(o.files)) {
-		if err := countFile(o, &total, path); err != nil {
+	for in, err := range savedFirst(o.files) {
+		if err == nil {
+			err = countInput(o, out, &total, in)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	if err := reportSkipped(o.parser); err != nil {
 		return err
 	}
-	if out != nil {
-		if err := out.save(unionContents(total, o.pack)); err != nil || o.output == "-" {
+	if o.output != "" {
+		total.Packed = o.pack
+		if err := out.save(total.File); err != nil || o.output == "-" {
 			return err
 		}
 	}
@@ -43,36 +49,26 @@ func runCount(o *options) (err error) {
 	return printf("%d\n", total.Sketch.Count())
 }
 
-// savedFirst lets texts be hashed as the saved sketches were, in whatever order they are named.
-func savedFirst(paths []string) []string {
-	var sketches, texts []string
-	for _, path := range paths {
-		if path != "-" && saved.IsSaved(path) {
-			sketches = append(sketches, path)
-		} else {
-			texts = append(texts, path)
-		}
+// countInput finds out before a text is read whether the output will take the result.
+func countInput(o *options, out *output, total *saved.Union, in *saved.Input) error {
+	if in.Kind != saved.Text {
+		return countSaved(o, total, in)
 	}
-	return slices.Concat(sketches, texts)
-}
-
-func countFile(o *options, total *saved.Union, path string) error {
-	in, err := records.Open(path)
-	if err != nil {
+	kind, count, precision := saved.Sketch, countText, o.precision
+	if o.given("by") {
+		kind, count = saved.Table, countGroups
+	}
+	if total.File != nil {
+		kind, precision = total.Kind(), total.Precision()
+	}
+	if err := out.admit(kind, precision); err != nil {
 		return err
 	}
-	defer in.Close()
-	switch {
-	case saved.IsIn(in):
-		return countSaved(o, total, in)
-	case o.given("by"):
-		return countGroups(o, total, in)
-	}
-	return countText(o, total, in)
+	return count(o, total, in.Input)
 }
 
-func countSaved(o *options, total *saved.Union, in *records.Input) error {
-	file, err := saved.Read(in)
+func countSaved(o *options, total *saved.Union, in *saved.Input) error {
+	file, err := in.Load()
 	if err != nil {
 		return err
 	}

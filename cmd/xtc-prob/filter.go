@@ -44,13 +44,37 @@ func addingTo(filter *core.Filter) func(keys []string) error {
 	}
 }
 
-// warnIfOverfull only warns, since such a filter still holds every key.
-func warnIfOverfull(filter *core.Filter, name string) {
+// refuseSpoiled fails for a filter whose rate is over twice what was asked.
+func refuseSpoiled(info core.FilterInfo, name string) error {
+	if info.Keys > info.Capacity && info.RateNow > 2*info.Rate {
+		return overfull(info, name)
+	}
+	return nil
+}
+
+// warnIfOverfull is for a filter that may be only a little worse than was asked.
+func warnIfOverfull(info core.FilterInfo, name string) {
 	const chance = 1.5 // how far above their aim the odds of a full filter may lie
-	info := filter.Info()
 	// The odds, unlike the rate, have no ceiling, so this works for loose rates too.
 	if info.Keys > info.Capacity && info.RateNow*(1-info.Rate) > chance*info.Rate*(1-info.RateNow) {
-		complain("warning: %s: the filter is overfull, and its rate is %.2g, not %g: build it with a larger -n",
-			name, info.RateNow, info.Rate)
+		complain("warning: %v", overfull(info, name))
 	}
+}
+
+func overfull(info core.FilterInfo, name string) error {
+	return fmt.Errorf("%s: the filter is overfull, and its rate is %.2g, not %g: build it with a larger -n",
+		name, info.RateNow, info.Rate)
+}
+
+// refuseOverfull comes before a save, of a filter or else of nil.
+func (out *output) refuseOverfull(filter *core.Filter) error {
+	if filter == nil {
+		return nil
+	}
+	info := filter.Info()
+	if err := refuseSpoiled(info, out.name); err != nil && !out.force {
+		return fmt.Errorf("%w, or give --force to save it", err)
+	}
+	warnIfOverfull(info, out.name)
+	return nil
 }

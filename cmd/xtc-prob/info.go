@@ -59,7 +59,7 @@ func describe(path string) ([]field, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	fields := append([]field{{"file", path}, {"kind", file.Kind()}}, own...)
+	fields := append([]field{{"file", path}, {"kind", string(file.Kind())}}, own...)
 	return append(fields, field{"bytes", file.Size}), nil
 }
 

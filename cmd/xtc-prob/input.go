@@ -3,41 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
-	"strings"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
+	"xtcprob/cmd/xtc-prob/internal/saved"
 )
-
-func orStandardInput(paths []string) []string {
-	if len(paths) == 0 {
-		return []string{"-"}
-	}
-	return paths
-}
-
-func inputName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
-func statInput(path string) (fs.FileInfo, error) {
-	if path == "-" {
-		return os.Stdin.Stat()
-	}
-	return os.Stat(path)
-}
-
-// isStream reports whether an input may go on for ever.
-func isStream(path string) bool {
-	status, err := statInput(path)
-	return err == nil && !status.Mode().IsRegular()
-}
 
 const (
 	// batchesInFlight lets reading run ahead of the work on the keys, on another CPU.
@@ -45,67 +15,102 @@ const (
 	hugeBatch       = 4 << 20
 )
 
-// readBatches gives handle each batch of the input files, in order.
-func readBatches(o *options, handle func(*records.Batch) error) error {
-	empty, full := make(chan *records.Batch, batchesInFlight), make(chan *records.Batch, batchesInFlight)
-	for range batchesInFlight {
-		empty <- new(records.Batch)
-	}
-	var readErr error
-	go func() {
-		defer close(full)
-		for _, path := range orStandardInput(o.files) {
-			if readErr = fillBatches(o.parser, path, empty, full); readErr != nil {
-				return
-			}
-		}
-	}()
-	for batch := range full {
-		noteProgress(batch.Bytes, len(batch.Keys))
-		if err := handle(batch); err != nil {
-			return err // The command is about to end, and the reader with it.
-		}
-		empty <- batch
-	}
-	if readErr != nil {
-		return readErr
-	}
-	return reportSkipped(o.parser)
+// An opener is saved.Open, or saved.OpenPromptly for a command that must not hold back a stream.
+type opener func(path string) (*saved.Input, error)
+
+// A reading is the batches of the input files, in order. If the command ends early, it ends with it.
+type reading struct {
+	parser      *records.Parser
+	empty, full chan *records.Batch
+	err         error // is set before full is closed
 }
 
-func fillBatches(parser *records.Parser, path string, empty, full chan *records.Batch) error {
-	in, err := records.Open(path)
+func startReading(o *options, open opener) *reading {
+	r := &reading{parser: o.parser}
+	r.empty, r.full = make(chan *records.Batch, batchesInFlight), make(chan *records.Batch, batchesInFlight)
+	for range batchesInFlight {
+		r.empty <- new(records.Batch)
+	}
+	go func() {
+		defer close(r.full)
+		for i := 0; i < len(o.files) && r.err == nil; i++ {
+			r.err = r.fillFrom(open, o.files[i])
+		}
+	}()
+	return r
+}
+
+func (r *reading) fillFrom(open opener, path string) error {
+	in, err := open(path)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	if core.IsStored(in.Head()) {
+	if in.Kind == saved.Table {
+		return fmt.Errorf("%s: this is a table of sketches, not text: use xtc-prob count or merge", in.Name)
+	} else if in.Kind != saved.Text {
 		return fmt.Errorf("%s: this is a saved filter or sketch, not text: see xtc-prob info", in.Name)
 	}
-	for reader := parser.Reader(in); ; {
-		batch := <-empty
+	for reader := r.parser.Reader(in.Input); ; {
+		batch := <-r.empty
 		if err := reader.Next(batch); err == io.EOF {
-			empty <- batch
+			r.empty <- batch
 			return nil
 		} else if err != nil {
 			return err
 		}
 		isHuge := batch.Bytes > hugeBatch
-		if full <- batch; isHuge {
-			refillLastFirst(empty)
+		r.full <- batch
+		if isHuge {
+			r.refillLastFirst()
 		}
 	}
 }
 
 // refillLastFirst waits for every batch, so that only one at a time holds a huge line.
-func refillLastFirst(empty chan *records.Batch) {
+func (r *reading) refillLastFirst() {
 	var all [batchesInFlight]*records.Batch
 	for i := range all {
-		all[i] = <-empty
+		all[i] = <-r.empty
 	}
 	for _, batch := range slices.Backward(all[:]) {
-		empty <- batch
+		r.empty <- batch
 	}
+}
+
+// pass handles a batch that came from full, and gives it back.
+func (r *reading) pass(batch *records.Batch, handle func(*records.Batch) error) error {
+	noteProgress(batch.Bytes, len(batch.Keys))
+	err := handle(batch)
+	r.empty <- batch
+	return err
+}
+
+// outcome follows the last batch.
+func (r *reading) outcome() error {
+	if r.err != nil {
+		return r.err
+	}
+	return reportSkipped(r.parser)
+}
+
+func readBatches(o *options, open opener, handle func(*records.Batch) error) error {
+	r := startReading(o, open)
+	for batch := range r.full {
+		if err := r.pass(batch, handle); err != nil {
+			return err
+		}
+	}
+	return r.outcome()
+}
+
+// readKeys returns the number of keys.
+func readKeys(o *options, open opener, handle func(keys []string) error) (read uint64, err error) {
+	err = readBatches(o, open, func(batch *records.Batch) error {
+		read += uint64(len(batch.Keys))
+		return handle(batch.Keys)
+	})
+	return read, err
 }
 
 func reportSkipped(parser *records.Parser) error {
@@ -115,32 +120,3 @@ func reportSkipped(parser *records.Parser) error {
 	}
 	return err
 }
-
-// readKeys is readBatches for a command that prints no records. It returns the number of keys.
-func readKeys(o *options, handle func(keys []string) error) (read uint64, err error) {
-	err = readBatches(o, func(batch *records.Batch) error {
-		read += uint64(len(batch.Keys))
-		return handle(batch.Keys)
-	})
-	return read, err
-}
-
-// readRecords is readBatches for a command that prints records. It prints the first CSV header.
-func readRecords(o *options, p *printer, handle func(*records.Batch) error) error {
-	header := ""
-	return readBatches(o, func(batch *records.Batch) error {
-		switch {
-		case batch.Header == "":
-		case header == "":
-			header = strings.Clone(batch.Header)
-			if err := printf("%s%c", header, p.ending); err != nil {
-				return err
-			}
-		case !strings.EqualFold(withoutSpacesOrQuotes(header), withoutSpacesOrQuotes(batch.Header)):
-			complain("warning: a file has the header %.200q, so its records do not fit the one printed", batch.Header)
-		}
-		return handle(batch)
-	})
-}
-
-var withoutSpacesOrQuotes = strings.NewReplacer(" ", "", `"`, "").Replace

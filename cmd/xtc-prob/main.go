@@ -19,6 +19,7 @@ type subcommand struct {
 	name, usage, summary string
 	options              string // their long names
 	needsOutput          bool
+	startsWithSaved      bool // the first file is not one of the inputs
 	fewestFiles          int
 	mostFiles            int // 0 is any number
 	run                  func(*options) error
@@ -38,9 +39,9 @@ var subcommands = []subcommand{
 	{name: "build", usage: "-o OUT [-n LINES] [-r RATE] [FILE...]", summary: "Make a filter that holds the lines.",
 		options: "blocked fingerprints" + makesFilter + saves + readsText, needsOutput: true, run: runBuild},
 	{name: "add", usage: "SAVED [FILE...]", summary: "Add the lines to a filter or sketch.",
-		options: readsText, fewestFiles: 1, run: runAdd},
+		options: "force" + readsText, startsWithSaved: true, fewestFiles: 1, run: runAdd},
 	{name: "check", usage: "[-v] FILTER [FILE...]", summary: "Print the lines that a filter holds.",
-		options: "invert-match map trusted" + readsText, fewestFiles: 1, run: runCheck},
+		options: "invert-match map trusted" + readsText, startsWithSaved: true, fewestFiles: 1, run: runCheck},
 	{name: "merge", usage: "-o OUT IN...", summary: "Save the union of saved files.",
 		options: "pack" + saves, needsOutput: true, fewestFiles: 1, run: runMerge},
 	{name: "overlap", usage: "A B", summary: "Print how many keys two sketches share.",
@@ -105,6 +106,12 @@ func (c *subcommand) start(arguments []string) error {
 		return printf("Usage: xtc-prob %s %s\n%s\n\n%s", c.name, c.usage, c.summary, o.descriptions())
 	case o.version:
 		return printVersion()
+	}
+	if c.startsWithSaved {
+		o.saved, o.files = o.files[0], o.files[1:]
+	}
+	if len(o.files) == 0 {
+		o.files = []string{"-"}
 	}
 	progress.wanted = !o.quiet && isTerminal(os.Stderr)
 	return c.run(o)

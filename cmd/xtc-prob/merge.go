@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
@@ -26,16 +25,13 @@ func runMerge(o *options) error {
 		if err := union.Take(next); err != nil {
 			return err
 		}
+		if err := out.admit(union.Kind(), union.Precision()); err != nil {
+			return err
+		}
 	}
-	if union.Filter != nil {
-		warnIfOverfull(union.Filter, out.name)
+	if err := out.refuseOverfull(union.Filter); err != nil {
+		return err
 	}
-	return out.save(unionContents(union, o.pack))
-}
-
-func unionContents(union saved.Union, packed bool) core.Contents {
-	if union.Sketch != nil {
-		return sketchContents(union.Sketch, packed)
-	}
-	return union.Contents()
+	union.Packed = o.pack
+	return out.save(union.File)
 }

@@ -20,6 +20,7 @@ import (
 // options are a subcommand's arguments. One that was not given is zero, but for the precision.
 type options struct {
 	flags  *pflag.FlagSet
+	saved  string // the file that add changes, or that check reads
 	files  []string
 	text   records.Options
 	parser *records.Parser
@@ -40,7 +41,7 @@ func (o *options) given(name string) bool { return o.flags.Changed(name) }
 func (o *options) allFlags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.StringVarP(&o.output, "output", "o", "", "save the result in the file `OUT`")
-	f.BoolVar(&o.force, "force", false, "replace OUT even if it is write-protected or no saved file")
+	f.BoolVar(&o.force, "force", false, "save even if that spoils the file, or it is write-protected")
 	f.FuncP("precision", "p", "use 2^`N` bytes, for N from 4 to 18 (default: 14)", o.setPrecision)
 	f.FuncP("lines", "n", "size the filter for `N` distinct lines (default: it grows)", o.setLines)
 	f.FuncP("rate", "r", "use a Bloom filter with this false-positive `RATE`", o.setRate)

@@ -3,75 +3,101 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
-// An output is where -o sends a result. The caller must close it.
+// An output is where a result is saved. The caller must close it.
 type output struct {
-	name string
-	file *saved.Destination // nil for standard output
+	name  string
+	file  *saved.Destination // nil for standard output
+	force bool
+	// The precision may fall below the old file's only to that which -p asked for.
+	oldPrecision, askedPrecision int
 }
 
-// openOutput refuses, before any work is done, what could not or should not be written. A saved input
-// may be the same file, as a running total is, so then other commands that update it wait from now on.
+// openOutput serves -o. Before any work is done, it refuses what could not or should not be written,
+// and a missing input. Other commands that update the file wait from now on.
 func openOutput(o *options) (*output, error) {
-	inputs := orStandardInput(o.files)
+	out := &output{name: "standard output", force: o.force}
 	if o.output == "-" {
 		if isTerminal(os.Stdout) {
 			return nil, errors.New("standard output is a terminal: redirect it, or name a file with -o")
 		}
-		return &output{name: "standard output"}, refuseAsStandardOutput(inputs)
+		return out, findInputs(o.files, statusOf(os.Stdout))
 	}
-	old, _ := os.Stat(o.output)
-	if err := refuseAsOutput(old, inputs); err != nil && !saved.IsSaved(o.output) {
+	file, err := saved.OpenDestination(o.output, o.force)
+	if err != nil {
 		return nil, err
 	}
-	file, err := saved.NewDestination(o.output, o.force)
-	if errors.Is(err, saved.ErrProtected) || errors.Is(err, saved.ErrForeign) {
-		return nil, fmt.Errorf("%w: give --force to replace it", err)
+	out.name, out.file = o.output, file
+	if err := out.claim(o); err != nil {
+		out.close()
+		return nil, err
 	}
-	if err == nil && slices.ContainsFunc(inputs, saved.IsSaved) {
-		err = file.Lock(nil)
-	}
-	return &output{o.output, file}, err
+	return out, nil
 }
 
-func (out *output) save(contents core.Contents) error {
-	if out.file == nil {
-		return contents.Export(stdout)
+func (out *output) claim(o *options) error {
+	var text os.FileInfo // A saved input may be the output, as a running total is.
+	if old := out.file.Old; old != nil && old.Kind == saved.Text {
+		text, _ = os.Stat(out.name)
+	} else if at := slices.Index(o.files, "-"); at >= 0 && out.file.WasStandardInput() {
+		o.files[at] = out.name // The shell opened it before this command's turn.
 	}
-	return out.file.Save(contents)
+	if err := findInputs(o.files, text); err != nil {
+		return err
+	}
+	if err := out.file.Claim(sayWaiting(out.name)); err != nil {
+		return withRemedy(err)
+	}
+	if o.given("precision") {
+		out.askedPrecision = o.precision
+	}
+	out.oldPrecision = out.file.OldPrecision()
+	return nil
+}
+
+func sayWaiting(name string) func() {
+	return func() { complain("%s: waiting for another command that updates it", name) }
+}
+
+func withRemedy(err error) error {
+	if errors.As(err, new(saved.Refusal)) {
+		return fmt.Errorf("%w: give --force to replace it", err)
+	}
+	return err
+}
+
+// admit fails if such a result would spoil the old file. The precision is 0 if there is no sketch.
+func (out *output) admit(kind saved.Kind, precision int) error {
+	if out.file == nil || out.force {
+		return nil
+	}
+	if err := out.file.RefuseKind(kind); err != nil {
+		return withRemedy(err)
+	}
+	if precision != 0 && precision < out.oldPrecision && precision != out.askedPrecision {
+		return fmt.Errorf("%s: its precision would fall from %d to %d: to allow that, give --force, or count with -p %[3]d",
+			out.name, out.oldPrecision, precision)
+	}
+	return nil
+}
+
+func (out *output) save(result *saved.File) error {
+	if err := out.admit(result.Kind(), result.Precision()); err != nil {
+		return err
+	}
+	if out.file == nil {
+		return result.Contents().Export(stdout)
+	}
+	return withRemedy(out.file.Save(result))
 }
 
 func (out *output) close() {
 	if out.file != nil {
-		out.file.Unlock()
+		out.file.Close()
 	}
-}
-
-func sketchContents(sketch *core.Sketch, packed bool) core.Contents {
-	if packed {
-		return sketch.Packed()
-	}
-	return sketch
-}
-
-func refuseAsStandardOutput(inputs []string) error {
-	status, _ := os.Stdout.Stat()
-	return refuseAsOutput(status, inputs)
-}
-
-// refuseAsOutput fails if one of the inputs is that regular file. The file may be nil.
-func refuseAsOutput(file fs.FileInfo, inputs []string) error {
-	for _, path := range inputs {
-		if input, err := statInput(path); err == nil && input.Mode().IsRegular() && os.SameFile(input, file) {
-			return fmt.Errorf("%s: the input is also the output", inputName(path))
-		}
-	}
-	return nil
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,10 +35,22 @@ func printf(format string, arguments ...any) error {
 	return err
 }
 
+var stdoutMode = sync.OnceValue(func() fs.FileMode {
+	if status := statusOf(os.Stdout); status != nil {
+		return status.Mode()
+	}
+	return fs.ModeIrregular
+})
+
+func (standardOutput) isFile() bool { return stdoutMode().IsRegular() }
+
+// hasReader reports whether a program must take what is written, or else it is lost.
+func (standardOutput) hasReader() bool { return stdoutMode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 }
+
 // awaitDisk makes what was written to a regular file outlast a power cut.
-func (standardOutput) awaitDisk() error {
-	if status, err := os.Stdout.Stat(); err != nil || !status.Mode().IsRegular() {
-		return err
+func (s standardOutput) awaitDisk() error {
+	if !s.isFile() {
+		return nil
 	}
 	if err := unix.Fsync(unix.Stdout); err != nil && err != unix.EINVAL {
 		return fmt.Errorf("standard output: %w", err)
@@ -44,69 +58,35 @@ func (standardOutput) awaitDisk() error {
 	return nil
 }
 
-// awaitReader waits until what was written to a pipe has been read. It fails if the reader leaves
-// first, or once giveUp is closed.
-func (standardOutput) awaitReader(giveUp <-chan struct{}) error {
-	if status, err := os.Stdout.Stat(); err != nil || status.Mode()&os.ModeNamedPipe == 0 {
-		return err
+// awaitEmpty waits until the reader has taken what was written. It fails if the reader leaves first.
+func (standardOutput) awaitEmpty() error {
+	const longestPause = 32 * time.Millisecond
+	request := uint(unix.TIOCINQ)
+	if stdoutMode()&fs.ModeSocket != 0 {
+		request = unix.TIOCOUTQ
 	}
-	const longestPause = 100 // milliseconds
-	events := []unix.PollFd{{Fd: int32(unix.Stdout)}}
-	for pause := 1; ; pause = min(2*pause, longestPause) {
-		if unread, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCINQ); err != nil || unread == 0 {
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+		if unread, err := unix.IoctlGetInt(unix.Stdout, request); err != nil || unread == 0 {
+			return nil // Some sockets cannot tell.
+		}
+		if err := watchReader(pause); err != nil {
 			return err
 		}
-		if events[0].Revents&unix.POLLERR != 0 {
+	}
+}
+
+// awaitLeaving fails if the reader leaves in the next moment. A reader such as head takes a whole
+// buffer, and only then finds that it has enough.
+func (standardOutput) awaitLeaving() error { return watchReader(150 * time.Millisecond) }
+
+// watchReader fails as soon as the reader has closed its end.
+func watchReader(duration time.Duration) error {
+	events := []unix.PollFd{{Fd: int32(unix.Stdout)}}
+	for end := time.Now().Add(duration); duration > 0; duration = time.Until(end) {
+		timeout := unix.NsecToTimespec(duration.Nanoseconds())
+		if ready, _ := unix.Ppoll(events, &timeout, nil); ready > 0 {
 			return fmt.Errorf("standard output: %w", unix.EPIPE)
 		}
-		select {
-		case <-giveUp:
-			return errors.New("standard output: its reader has yet to take the last lines")
-		default:
-			unix.Poll(events, pause)
-		}
 	}
-}
-
-// A printer writes the chosen records of each batch at once, so that a stream is never held back.
-type printer struct {
-	ending  byte
-	buffer  []byte
-	printed uint64
-}
-
-// printBufferSize holds most batches whole.
-const printBufferSize = 1 << 19
-
-func newPrinter(o *options) (*printer, error) {
-	if isTerminal(os.Stdout) {
-		progress.wanted = false
-	}
-	p := &printer{ending: '\n', buffer: make([]byte, 0, printBufferSize)}
-	if o.text.ZeroTerminated {
-		p.ending = 0
-	}
-	return p, refuseAsStandardOutput(orStandardInput(o.files))
-}
-
-// print writes the records whose answer is the wanted one.
-func (p *printer) print(records []string, answers []byte, wanted byte) error {
-	buffer := p.buffer
-	for i, answer := range answers[:len(records)] {
-		if answer != wanted {
-			continue
-		}
-		record := records[i]
-		for len(buffer)+len(record) >= cap(buffer) {
-			n := copy(buffer[len(buffer):cap(buffer)], record)
-			if _, err := stdout.Write(buffer[:len(buffer)+n]); err != nil {
-				return err
-			}
-			buffer, record = buffer[:0], record[n:]
-		}
-		buffer = append(append(buffer, record...), p.ending)
-		p.printed++
-	}
-	_, err := stdout.Write(buffer)
-	return err
+	return nil
 }

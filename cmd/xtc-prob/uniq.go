@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
+	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
 // A history is the lines that uniq has printed: in this run, in a state file, or in a window of time.
@@ -51,27 +54,37 @@ func (h *thisRun) printNew(keys []string, repeated []byte, print func(uint64) er
 
 // newcomers serves the histories that must not add a key until it has been printed.
 type newcomers struct {
-	keys []string
-	set  map[string]struct{}
+	copies bool // so that the keys outlast their batch
+	keys   []string
+	set    map[string]struct{}
+	bytes  int // that they take, roughly
 }
 
-// find collects the keys that are not marked as repeated, and marks those that repeat each other.
+// find collects the keys that are not marked as repeated, and marks those that it has already.
 func (n *newcomers) find(keys []string, repeated []byte) {
+	const bytesPerKey = 64
 	if n.set == nil {
 		n.set = map[string]struct{}{}
 	}
-	n.keys = n.keys[:0]
 	for i, key := range keys {
 		if repeated[i] != 0 {
 			continue
 		}
-		if n.set[key] = struct{}{}; len(n.set) > len(n.keys) {
-			n.keys = append(n.keys, key)
+		if n.copies {
+			key = strings.Clone(key)
+		}
+		n.set[key] = struct{}{}
+		if len(n.set) > len(n.keys) {
+			n.keys, n.bytes = append(n.keys, key), n.bytes+len(key)+bytesPerKey
 		} else {
 			repeated[i] = 1
 		}
 	}
+}
+
+func (n *newcomers) reset() {
 	clear(n.set)
+	n.keys, n.bytes = n.keys[:0], 0
 }
 
 func uniqOptions(o *options) core.FilterOptions {
@@ -82,7 +95,11 @@ func uniqOptions(o *options) core.FilterOptions {
 		strictestBlockedRate = 1e-7
 	)
 	if o.rate == 0 {
-		return fingerprintOptions(o)
+		wanted := fingerprintOptions(o)
+		if o.state == "" && !o.given("seed") {
+			wanted.Seed = rand.Uint64() // Nobody can then choose lines that collide.
+		}
+		return wanted
 	}
 	wanted := bloomOptions(o, firstLines, o.rate)
 	if wanted.Rate >= strictestBlockedRate {
@@ -101,73 +118,76 @@ type uniq struct {
 	limit    uint64  // of the lines in the history
 	remedy   string  // for an input that exceeds the limit
 	read     uint64
+	distinct uint64 // keys that this run has printed
 	repeated []byte
 }
 
-func runUniq(o *options) error {
-	p, err := newPrinter(o)
-	if err != nil {
+func runUniq(o *options) (err error) {
+	if err := findInputs(o.files, statusOf(os.Stdout)); err != nil {
 		return err
 	}
-	u := &uniq{printer: p, limit: math.MaxUint64, remedy: "raise -n, or leave it out so that the filter grows"}
+	u := &uniq{printer: newPrinter(o), limit: math.MaxUint64, remedy: "raise -n, or leave it out so that the filter grows"}
 	if o.lines > 0 {
 		u.limit = o.lines
 	}
 	wanted := uniqOptions(o)
+	var seen history
 	switch {
 	case o.state != "":
-		return u.runWithState(o, wanted)
+		return u.runWithFile(o, wanted)
 	case o.window > 0:
-		u.history, err = newWindow(o.window, wanted)
+		seen, err = newWindow(o.window, wanted)
 	default:
-		seen := &thisRun{}
-		seen.filter, err = newFilter(wanted)
-		u.history = seen
+		run := &thisRun{}
+		run.filter, err = newFilter(wanted)
+		seen = run
 	}
 	if err != nil {
 		return err
 	}
-	return u.run(o, wanted)
+	return u.run(o, seen, wanted, func() error { return readBatches(o, saved.OpenPromptly, u.take) })
 }
 
-func (u *uniq) run(o *options, filter core.FilterOptions) error {
+// run calls read, which gives each batch to take, and reports on it.
+func (u *uniq) run(o *options, seen history, filter core.FilterOptions, read func() error) error {
+	u.history = seen
 	if filter.Layout != core.Fingerprints {
-		u.losses = watchLosses(u.history, filter)
+		u.losses = watchLosses(seen, filter)
 	}
-	err := readRecords(o, u.printer, u.take)
+	err := read()
 	if errors.Is(err, core.ErrNoMemory) {
-		return fmt.Errorf("%w after %d distinct lines: the filter could not grow", err, u.printer.printed)
+		return fmt.Errorf("%w after %d distinct lines: the filter could not grow", err, u.distinct)
 	}
 	if u.losses != nil && (err == nil || u.read > 0) {
-		u.losses.report(u.printer.printed)
+		u.losses.report(u.distinct)
 	}
 	if err == nil && o.stats {
-		fmt.Fprintf(os.Stderr, "read %d lines, kept %d, in %d bytes\n", u.read, u.printer.printed, u.history.survey().bytes)
+		fmt.Fprintf(os.Stderr, "read %d lines, kept %d, in %d bytes\n", u.read, u.printer.printed, seen.survey().bytes)
 	}
 	return err
 }
 
 func (u *uniq) take(batch *records.Batch) error {
 	u.read += uint64(len(batch.Keys))
-	for keys, lines := batch.Keys, batch.Records; len(keys) > 0; {
-		n := len(keys)
+	for from := 0; ; {
+		n := len(batch.Keys) - from
 		if u.losses != nil {
-			n = u.losses.linesBeforeSurvey(u.printer.printed, n)
+			n = u.losses.linesBeforeSurvey(u.distinct, n)
 		}
-		if err := u.printNew(keys[:n], lines[:n]); err != nil {
+		if err := u.printNew(batch, from, n); err != nil || from+n == len(batch.Keys) {
 			return err
 		}
-		keys, lines = keys[n:], lines[n:]
+		from += n
 	}
-	return nil
 }
 
-func (u *uniq) printNew(keys, lines []string) error {
-	u.repeated = slices.Grow(u.repeated[:0], len(keys))[:len(keys)]
-	return u.history.printNew(keys, u.repeated, func(held uint64) error {
-		fitting := rowsThatFit(u.repeated, u.limit-min(held, u.limit))
-		err := u.printer.print(lines[:fitting], u.repeated, 0)
-		if err == nil && fitting < len(lines) {
+func (u *uniq) printNew(batch *records.Batch, from, n int) error {
+	u.repeated = slices.Grow(u.repeated[:0], n)[:n]
+	return u.history.printNew(batch.Keys[from:][:n], u.repeated, func(held uint64) error {
+		fitting := u.repeated[:rowsThatFit(u.repeated, u.limit-min(held, u.limit))]
+		u.distinct += uint64(bytes.Count(fitting, []byte{0}))
+		err := u.printer.print(batch, from, fitting, 0)
+		if err == nil && len(fitting) < n {
 			return fmt.Errorf("stopped, since there are more than %d distinct lines: %s", u.limit, u.remedy)
 		}
 		return err

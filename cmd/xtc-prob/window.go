@@ -64,6 +64,7 @@ func (w *window) printNew(keys []string, repeated []byte, print func(uint64) err
 		}
 		lines += p.lines
 	}
+	w.newcomers.reset()
 	w.newcomers.find(keys, repeated)
 	if err := print(lines); err != nil || len(w.newcomers.keys) == 0 {
 		return err

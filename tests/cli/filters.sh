@@ -35,12 +35,32 @@ test_options_reach_the_filter() {
 	[ "$(field layout strict)" = classic ]
 }
 
-test_an_overfull_filter_is_saved_with_a_warning() {
-	seq 2000 | exits 0 xtc-prob build -n 1000 -o saved
-	grep 'saved: the filter is overfull.*larger -n' err
-	seq 2000 | exits 0 xtc-prob build -n 1000 -o -
-	grep 'standard output: the filter is overfull' err
-	seq 2000 | exits 1 xtc-prob check -v saved
+test_a_filter_with_over_twice_its_rate_needs_force() {
+	filter saved 1 5 -n 1000
+	filter part 1001 1900 -n 1000
+	filter other 2001 2900 -n 1000
+	cp saved before
+	seq 2000 >text
+	refuses 'saved: the filter is overfull.*larger -n.*--force' build -n 1000 -o saved text
+	refuses 'standard output: the filter is overfull' build -n 1000 -o - text
+	refuses 'saved: the filter is overfull' add saved text
+	refuses 'saved: the filter is overfull' merge -o saved part other
+	cmp saved before
+	for arguments in 'build -n 1000 -o saved text' 'add saved text' 'merge -o saved saved part other'; do
+		# shellcheck disable=SC2086 # a list
+		exits 0 xtc-prob $arguments --force
+		grep 'warning: saved: the filter is overfull' err
+	done
+	exits 1 xtc-prob check -v saved text
+	grep 'warning: saved: the filter is overfull' err
+	refuses 'saved: the filter is overfull' uniq --state saved text
+}
+
+# With 12% more lines than planned, the rate is 1.7 times that asked.
+test_a_filter_that_is_a_little_overfull_is_saved_with_a_warning() {
+	seq 11200 | exits 0 xtc-prob build -n 10000 -o saved
+	grep 'warning: saved: the filter is overfull.*larger -n' err
+	echo 1 | prints '1\n' check saved
 	{ seq 1000 && seq 1000; } | prints '' build -n 1000 -o saved
 }
 

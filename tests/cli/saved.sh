@@ -30,7 +30,7 @@ test_merged_filters_equal_the_whole() {
 	prints '' merge -o a a b
 	cmp a whole
 	filter b 2000 3000 -n 1000
-	exits 0 xtc-prob merge -o crowded a b
+	exits 0 xtc-prob merge --force -o crowded a b
 	grep overfull err
 }
 
@@ -115,7 +115,7 @@ test_info_as_json() {
 	END
 	echo >>expected
 	cmp report expected
-	filter full 1 10000 -n 1
+	filter full 1 10000 -n 1 --force
 	xtc-prob info --json full | grep '"count": null, "capacity": 1, "rate": 0.01, "rate_now": 1,'
 }
 

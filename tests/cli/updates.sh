@@ -10,6 +10,7 @@ test_adding_equals_making_the_whole() {
 		seq 100 | xtc-prob $options -o part && seq 5000 | xtc-prob $options -o whole
 		seq 101 5000 | prints '' add part
 		cmp part whole
+		rm part whole
 	done
 	no_temporary_file
 }
@@ -39,7 +40,7 @@ test_add_explains_what_it_cannot_do() {
 	cp saved before
 	refuses 'missing: no such file' add saved text missing
 	cmp saved before
-	seq 1000 | exits 0 xtc-prob add saved
+	seq 1000 | exits 2 xtc-prob add saved
 	grep 'saved: the filter is overfull' err
 	no_temporary_file
 }

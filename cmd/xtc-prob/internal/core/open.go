@@ -16,9 +16,6 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// StartSize is how many of a file's first bytes are enough to tell what it holds.
-const StartSize = format.ChunkSize
-
 // peek finds the envelope. It gives no fault for a sketch.
 func peek(head []byte) (format.Envelope, format.Fault) {
 	var header format.Header
@@ -40,16 +37,25 @@ func IsStored(start []byte) bool {
 
 func isControl(b byte) bool { return b < ' ' && b != '\t' && b != '\n' && b != '\r' }
 
-// IsLive reports whether a file that starts with these bytes is memory that programs share.
-func IsLive(start []byte) bool {
-	envelope, _ := peek(start)
-	return envelope == format.Placed
+// A Header is what the first bytes of a filter or sketch say.
+type Header struct {
+	IsFilter, Live, Packed bool
+	Precision              int // of a sketch
 }
 
-// IsPacked reports whether a stored sketch that starts with these bytes has the packed form.
-func IsPacked(start []byte) bool {
-	envelope, _ := peek(start)
-	return envelope == format.Packed
+// Inspect fails unless the bytes start a filter or sketch that this release reads.
+func Inspect(start []byte) (Header, error) {
+	var header format.Header
+	fault := format.Peek(start, format.Bloom, &header)
+	found := Header{IsFilter: fault == format.NoFault, Live: header.Envelope == format.Placed, Packed: header.Envelope == format.Packed}
+	options, code := hll.Peek(start)
+	if !IsStored(start) || !found.IsFilter && code != errs.OK {
+		return Header{}, faults[format.Foreign]
+	}
+	if !found.IsFilter {
+		found.Precision = options.Precision
+	}
+	return found, nil
 }
 
 // Stored is a filter or a sketch. The other is nil.

@@ -26,18 +26,30 @@ type Input struct {
 }
 
 // Open opens a file, or standard input for "-", and waits for its first line.
-func Open(path string) (*Input, error) {
-	in := &Input{Name: "standard input", source: source{file: os.Stdin}}
+func Open(path string) (*Input, error) { return open(path, (*Input).start) }
+
+// OpenRaw is Open with no decompression.
+func OpenRaw(path string) (*Input, error) { return open(path, (*Input).readFrom) }
+
+// NameOf is what messages call the input at path.
+func NameOf(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func open(path string, start func(*Input, io.Reader) error) (*Input, error) {
+	in := &Input{Name: NameOf(path), source: source{file: os.Stdin}}
 	var err error
 	if path != "-" {
-		in.Name = path
 		in.source.file, err = os.Open(path)
 	}
 	if err == nil {
 		err = in.source.measure()
 	}
 	if err == nil {
-		err = in.start(&in.source)
+		err = start(in, &in.source)
 	}
 	if err != nil {
 		in.Close()
@@ -97,6 +109,17 @@ func (in *Input) Read(p []byte) (int, error) { return in.bytes.Read(p) }
 
 // BytesRead counts the bytes that Read has taken from the file, before any decompression.
 func (in *Input) BytesRead() int64 { return in.source.done }
+
+// IsRegular is false for a pipe or a device, on which a read may wait.
+func (in *Input) IsRegular() bool { return in.source.regular }
+
+// Plain returns the file and its size, if it is a named, regular file that is not compressed.
+func (in *Input) Plain() (*os.File, int64) {
+	if !in.source.regular || in.decompressor != nil || in.source.file == os.Stdin {
+		return nil, 0
+	}
+	return in.source.file, in.source.size
+}
 
 // Close leaves standard input open, since it may be named again.
 func (in *Input) Close() {

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/cmd/xtc-prob/internal/saved"
+)
+
+// runWithFile is uniq with a saved or live filter as its state.
+func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
+	file, err := saved.OpenDestination(o.state, false)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	filter, err := claimFilter(file, wanted)
+	if err != nil {
+		return err
+	}
+	info := filter.Info()
+	if err := refuseUnfit(o, info); err != nil {
+		return err
+	}
+	if !info.Grows && info.Capacity <= u.limit {
+		u.limit, u.remedy = info.Capacity, o.state+" is full, so start a new one without -n"
+	}
+	seen := thisRun{filter, fewestLines(info)}
+	s := &state{uniq: u, kept: &savedFilter{seen, file}, interval: timeBetweenSaves, isNew: file.Old == nil}
+	if file.IsLive() {
+		s.kept, s.interval = newLiveFilter(seen, s.save), timeBetweenLiveSaves
+	}
+	return u.run(o, s.kept, info.FilterOptions, func() error { return s.follow(o, file.Turn) })
+}
+
+func claimFilter(file *saved.Destination, wanted core.FilterOptions) (*core.Filter, error) {
+	claim, open := file.Claim, func() (*saved.File, error) { return file.Old.Load() }
+	if file.IsLive() {
+		claim, open = file.ClaimLive, file.Share
+	}
+	if err := claim(sayWaiting(file.Path)); err != nil {
+		return nil, err
+	}
+	if file.Old == nil {
+		return newFilter(wanted)
+	}
+	old, err := open()
+	if err != nil {
+		return nil, err
+	}
+	if old.Filter == nil {
+		return nil, fmt.Errorf("%s: this is a %s, but --state needs a filter", file.Path, old.Kind())
+	}
+	return old.Filter, nil
+}
+
+func refuseUnfit(o *options, info core.FilterInfo) error {
+	switch {
+	case info.Layout == core.Fingerprints && info.RateNow > 1e-6:
+		return fmt.Errorf("%s: its program ran out of memory, so it takes new lines for repeats: start a new one", o.state)
+	case o.given("seed") && o.seed != info.Seed:
+		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", o.state, info.Seed)
+	case o.given("rate") && (o.rate != info.Rate || info.Layout == core.Fingerprints):
+		return fmt.Errorf("%s: it was not made with this rate, and cannot change: leave out -r", o.state)
+	}
+	return refuseSpoiled(info, o.state)
+}
+
+// fewestLines is what a filter certainly holds. A Bloom filter's count is an estimate, whose standard
+// deviation is about 0.7 * sqrt(lines / probes) when it is full.
+func fewestLines(info core.FilterInfo) uint64 {
+	if info.Layout == core.Fingerprints {
+		return info.Keys
+	}
+	doubt := 4 * math.Sqrt(float64(info.Keys)/float64(info.Probes))
+	return info.Keys - min(uint64(doubt), info.Keys)
+}
+
+// A savedFilter is a private copy, which replaces its file.
+type savedFilter struct {
+	thisRun
+	file *saved.Destination
+}
+
+func (f *savedFilter) save() error {
+	return f.file.Save(&saved.File{Stored: core.Stored{Filter: f.filter}})
+}
+
+const (
+	// Other programs wait to see the lines, and a save costs little.
+	timeBetweenLiveSaves = time.Second
+	mostPendingBytes     = 32 << 20
+)
+
+// A liveFilter is one that programs share. To add a key is to save it, so keys wait for their reader.
+type liveFilter struct {
+	thisRun
+	pending   newcomers
+	saveState func() error
+}
+
+func newLiveFilter(seen thisRun, saveState func() error) *liveFilter {
+	return &liveFilter{seen, newcomers{copies: stdout.hasReader()}, saveState}
+}
+
+func (f *liveFilter) printNew(keys []string, repeated []byte, print func(uint64) error) error {
+	f.filter.Test(keys, repeated)
+	held := f.held + uint64(len(f.pending.keys))
+	f.pending.find(keys, repeated)
+	switch err := print(held); {
+	case err != nil:
+		return err
+	case !f.pending.copies:
+		return f.save()
+	case f.pending.bytes > mostPendingBytes:
+		return f.saveState()
+	}
+	return nil
+}
+
+func (f *liveFilter) save() error {
+	defer f.pending.reset()
+	f.held += uint64(len(f.pending.keys))
+	return f.filter.Add(f.pending.keys)
+}
