@@ -3,18 +3,24 @@ package main
 import (
 	"io"
 	"os"
+	"strings"
+	"sync"
 
 	"xtcprob/cmd/xtc-prob/internal/records"
 )
 
 // A printer writes the chosen records of each batch at once, so that a stream is never held back.
 type printer struct {
-	out       io.Writer
-	ending    byte
-	buffer    []byte
-	hadHeader bool
-	printed   uint64
-	err       error // of the first write that failed
+	out     io.Writer
+	ending  byte
+	isCSV   bool
+	earlier func() earlierOutput // is first asked at the first record, when a state has had its turn
+	started bool
+
+	header  string // the first one
+	buffer  []byte
+	printed uint64
+	err     error // of the first write that failed
 }
 
 // printBufferSize holds most batches whole.
@@ -24,7 +30,8 @@ func newPrinter(o *options) *printer {
 	if isTerminal(os.Stdout) {
 		progress.wanted = false
 	}
-	p := &printer{out: stdout, ending: '\n', buffer: make([]byte, 0, printBufferSize)}
+	p := &printer{out: stdout, ending: '\n', isCSV: o.text.CSV, buffer: make([]byte, 0, printBufferSize)}
+	p.earlier = sync.OnceValue(func() earlierOutput { return readEarlierOutput(o.state != "") })
 	if o.text.ZeroTerminated {
 		p.ending = 0
 	}
@@ -32,14 +39,39 @@ func newPrinter(o *options) *printer {
 }
 
 // print writes those records whose answer is the wanted one. The answers start at the record `from`.
+// A record without a key is in no filter, so its answer is 0.
 func (p *printer) print(batch *records.Batch, from int, answers []byte, wanted byte) error {
-	if batch.Header != "" && !p.hadHeader {
-		p.hadHeader = true
-		p.add(batch.Header)
+	if from == 0 && batch.Header != "" {
+		p.addHeader(batch.Header)
 	}
-	p.addWanted(batch.Records[from:], answers, wanted)
+	at, to := from, from+len(answers)
+	for _, keyless := range batch.Keyless {
+		if keyless.At < from || keyless.At >= to && to < len(batch.Records) {
+			continue
+		}
+		p.addWanted(batch.Records[at:], answers[at-from:keyless.At-from], wanted)
+		at = keyless.At
+		if keyless.IsDirective {
+			p.add(keyless.Record)
+		} else if wanted == 0 {
+			p.add(keyless.Record)
+			p.printed++
+		}
+	}
+	p.addWanted(batch.Records[at:], answers[at-from:], wanted)
 	p.flush()
 	return p.err
+}
+
+func (p *printer) addHeader(header string) {
+	if p.header == "" {
+		p.header = strings.Clone(header)
+		if !p.earlier().hasHeader(header, p.ending) {
+			p.add(header)
+		}
+	} else if foldHeader(header) != foldHeader(p.header) {
+		complain("warning: a file has the header %.200q, so its records do not fit the one printed", header)
+	}
 }
 
 func (p *printer) addWanted(records []string, answers []byte, wanted byte) {
@@ -70,6 +102,10 @@ func (p *printer) add(record string) {
 }
 
 func (p *printer) flush() {
+	if !p.started && len(p.buffer) > 0 {
+		p.started = true
+		_, p.err = io.WriteString(stdout, p.earlier().missingEnding(p.ending, p.isCSV))
+	}
 	if p.err == nil && len(p.buffer) > 0 {
 		_, p.err = p.out.Write(p.buffer)
 	}

@@ -169,6 +169,11 @@ func (u *uniq) run(o *options, seen history, filter core.FilterOptions, read fun
 
 func (u *uniq) take(batch *records.Batch) error {
 	u.read += uint64(len(batch.Keys))
+	for _, keyless := range batch.Keyless {
+		if !keyless.IsDirective {
+			u.read++
+		}
+	}
 	for from := 0; ; {
 		n := len(batch.Keys) - from
 		if u.losses != nil {

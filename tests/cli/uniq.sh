@@ -11,6 +11,68 @@ test_keeps_first_appearances_in_order() {
 	grep '^read 5 lines, kept 3, in [0-9]* bytes$' err
 }
 
+test_a_record_without_a_key_is_no_repeat_and_in_no_filter() {
+	printf 'id,email\n1,\n2,a\n1,\n3,a\n4\n5,b\n6,\n' >rows
+	for options in '' '-r 1e-9' '--window 1h' '--state seen'; do
+		# shellcheck disable=SC2086 # a list
+		exits 0 xtc-prob uniq --stats --csv -f email $options rows
+		grep -vx 3,a rows | cmp - out
+		grep 'read 7 lines, kept 6' err
+	done
+	[ "$(field count seen)" = 2 ]
+	exits 0 xtc-prob check -v --csv -f email seen rows
+	grep -v ',[ab]$' rows | cmp - out
+	exits 0 xtc-prob check --csv -f email seen rows
+	grep ',[abe]' rows | cmp - out
+	# A small Bloom filter takes a batch in several pieces.
+	seq 900 | sed '/[037]$/!s/.*/& &/' >text
+	exits 0 xtc-prob uniq -f 2 -n 700 -r 1e-9 text
+	cmp text out
+}
+
+test_an_appending_run_starts_a_line_of_its_own() {
+	echo fresh >text
+	xtc-prob build -o saved text
+	for arguments in uniq 'check saved' 'uniq --window 1h' 'uniq --state seen'; do
+		printf 'url016\nur' >new
+		# shellcheck disable=SC2086 # a list
+		xtc-prob $arguments text >>new && xtc-prob uniq text >>new
+		printf 'url016\nur\nfresh\nfresh\n' | cmp - new
+	done
+	printf 'ur' >new
+	xtc-prob uniq --state seen text >>new
+	printf 'ur' | cmp - new
+	printf 'a\0' | xtc-prob uniq -z >>new
+	printf 'ur\0a\0' | cmp - new
+	{ printf ur && xtc-prob uniq --state other text && printf 'kept: ' && xtc-prob uniq text; } >new
+	printf 'ur\nfresh\nkept: fresh\n' | cmp - new
+}
+
+# appends BEFORE ADDED: what uniq adds to a CSV file.
+appends() {
+	printf '%b' "$1" >new
+	printf 'id,url\n9,/\n' | xtc-prob uniq --csv >>new
+	printf '%b' "$1$2" | cmp - new
+}
+
+test_an_appending_run_repeats_no_header() {
+	appends '' 'id,url\n9,/\n'
+	appends 'id,url\n1,/a\n' '9,/\n'
+	appends '\0357\0273\0277"ID","URL"\r\n1,/a\r\n' '9,/\n'
+	appends 'id,url' '\n9,/\n'
+	appends 'id,u' '\nid,url\n9,/\n'
+	appends 'id,u\nid,url\n' '9,/\n'
+	appends 'id,url\n1,"/a, ""b' '"\n9,/\n'
+	appends 'id,url\n1,24"' '\n9,/\n'
+	appends 'id,url\n1,"a,"' '\n9,/\n'
+}
+
+test_saved_fingerprints_have_the_seed_0() {
+	echo a | xtc-prob uniq --state seen
+	filter built 1 5 --fingerprints
+	[ "$(field seed seen) $(field seed built)" = '0 0' ]
+}
+
 test_prints_before_the_input_ends() {
 	mkfifo log
 	xtc-prob uniq <log >kept &
