@@ -20,6 +20,7 @@ LIBRARY_CFLAGS = $(CPPFLAGS) $(CFLAGS) -fno-lto
 GO_SOURCES := go.mod go.sum $(HEADERS) $(shell find $(PACKAGE) internal -type f ! -name '*_test.go')
 TAGS_direct := libc direct
 TAGS_go := libc
+tool_sources = $(filter-out %_test.go,$(wildcard tools/$1/*.go))
 # Go's cache does not see a header outside the package's own folder, but it does see the flags.
 sum_of = $(firstword $(shell cat $(sort $1) | cksum))
 C_HEADER_SUM = $(call sum_of,$(filter-out %_amd64.h %_arm64.h,$(filter %.h,$(GO_SOURCES))))
@@ -40,11 +41,16 @@ $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
 	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
 		-I$(OBJECTS) -I$(PACKAGE) -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
-$(UNSTRIPPED): $(OBJECTS)/gate.o
+# The tools run on this machine, whichever CPU and flags the library is built for.
+HOST_GO = CGO_ENABLED=0 GOFLAGS='-buildvcs=false -trimpath' GOARCH=$(shell $(GO) env GOHOSTARCH) \
+	GOAMD64=v1 GOARM64=v8.0 $(GO)
 
-# The checker runs on this machine, whichever CPU and flags the library is built for.
-CHECK = CGO_ENABLED=0 GOFLAGS=-buildvcs=false GOARCH=$(shell $(GO) env GOHOSTARCH) GOAMD64=v1 GOARM64=v8.0 \
-	$(GO) run ./tools/gatecheck -objdump '$(OBJDUMP)'
+$(OBJECTS)/prune: $(call tool_sources,prune)
+	$(HOST_GO) build -o $@ ./tools/prune
+
+$(UNSTRIPPED): $(OBJECTS)/gate.o $(OBJECTS)/prune
+
+CHECK = $(HOST_GO) run ./tools/gatecheck -objdump '$(OBJDUMP)' -whole $(OBJECTS)/whole.so
 
 else
 
@@ -54,11 +60,11 @@ endif
 
 # 2. Go's shared library. Its link, by internal/gate/link.sh, also leaves $(OBJECT).
 
-FUNCTIONS = $(shell sed -n 's/^\t\(xtc_.*\);/\1/p' $(EXPORTS))
+FUNCTIONS = $(shell sed -n 's/^\t\([a-z0-9_]*\);/\1/p' $(EXPORTS))
 # Binding at load keeps the dynamic linker's large frames off a fiber's stack.
 LINK_FLAGS = $(CFLAGS) $(LDFLAGS) -fuse-ld=bfd -Wl,--version-script=$(abspath $(EXPORTS)) \
 	-Wl,-soname,$(SONAME),-Bsymbolic,-z,defs,-z,now,-z,relro,-z,nodelete,--build-id=sha1
-LINK_ENV = NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJECTS='$(abspath $(OBJECTS))' \
+LINK_ENV = NM='$(NM)' OBJCOPY='$(OBJCOPY)' OBJDUMP='$(OBJDUMP)' OBJECTS='$(abspath $(OBJECTS))' \
 	RUNTIME=$(RUNTIME) LINK_FLAGS='$(LINK_FLAGS)'
 
 $(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
@@ -72,7 +78,7 @@ $(UNSTRIPPED): $(GO_SOURCES) $(EXPORTS) mk/library.mk
 
 # 3. The libraries, neither of which is made unless the checker passes the linked code.
 
-$(OBJECTS)/checked: $(UNSTRIPPED) $(filter-out %_test.go,$(wildcard tools/gatecheck/*.go))
+$(OBJECTS)/checked: $(UNSTRIPPED) $(call tool_sources,gatecheck)
 	@rm -f $@ $(LIB).$(VERSION) $(STATIC_LIB)
 	$(CHECK) $<
 	@touch $@

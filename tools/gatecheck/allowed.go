@@ -12,23 +12,17 @@ const gate = "xtc_gate_enter"
 // passes on as many integers as registerArguments.
 const registerCallPrefix, registerArguments = "xtc_gate_", 5
 
+// trap is the gate's function that tools/prune puts in the place of a panic.
+const trap = "xtc_gate_trap"
+
 // trampoline calls the C function that it is given, and aligns the stack for it within its frame.
 const trampoline = "/internal/gate.Call"
 
 // A nameList holds names of symbols. One that ends in * is a prefix.
 type nameList []string
 
-// deadEnds are the runtime functions at which the walk stops.
-var deadEnds = nameList{
-	// Only a bug gets here, and it kills the process as it would in C.
-	"runtime.panic*", "runtime.goPanic*", "runtime.gopanic",
-	// The gate's stack guard is zero, so no stack check fails.
-	"runtime.morestack*",
-	// These stand behind runtime.writeBarrier, which only the collector sets.
-	"runtime.gcWriteBarrier*", "runtime.wbMove", "runtime.wbZero",
-}
-
-// standardFunctions may be called. The walk goes on through them, under the same rules.
+// standardFunctions may be called, and may remain in the library.
+// The walk goes on through them, under the same rules.
 var standardFunctions = nameList{
 	// The compiler's own means to copy, clear and compare memory.
 	"runtime.memmove", "runtime.memclrNoHeapPointers", "runtime.memequal", "runtime.cmpstring",

@@ -3,12 +3,13 @@ package main
 import (
 	"debug/elf"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 var (
-	amd64Prefixes  = regexp.MustCompile(`^((lock|rep[nez]*|notrack|bnd|addr32|data16|[c-gs]s|rex\S*) +)+`)
+	amd64Prefixes  = strings.Fields("lock rep repe repz repne repnz notrack bnd addr32 data16 cs ds es fs gs ss")
 	amd64Fused     = regexp.MustCompile(`^vfn?m(add|sub)`)
 	amd64TableJump = regexp.MustCompile(`^\*(0x0)?\(%\w+,%\w+,8\)$`)
 	// In a program at a fixed address, the linker turns a load from the GOT into this.
@@ -18,11 +19,21 @@ var (
 	amd64Stack     = regexp.MustCompile(`%([re]?sp|spl)\b|^(call|pushf?|popf?|enter|leave)[wq]?\b`)
 )
 
+func withoutPrefixes(text string) string {
+	for {
+		word, rest, more := strings.Cut(text, " ")
+		if !more || !slices.Contains(amd64Prefixes, word) && !strings.HasPrefix(word, "rex") {
+			return text
+		}
+		text = strings.TrimLeft(rest, " ")
+	}
+}
+
 // decodeAMD64 reads AT&T syntax, in which the destination comes last.
 func decodeAMD64(p *program, function span) summary {
 	s := summary{function: function, frame: wordSize} // the return address
 	for _, in := range p.within(function) {
-		text, comment, _ := strings.Cut(amd64Prefixes.ReplaceAllString(in.text, ""), " # ")
+		text, comment, _ := strings.Cut(withoutPrefixes(in.text), " # ")
 		op, operands, _ := strings.Cut(text, " ")
 		operands = strings.TrimSpace(operands)
 		compares := strings.HasPrefix(op, "test") || strings.HasPrefix(op, "cmp") && !strings.HasPrefix(op, "cmpxchg")
@@ -64,7 +75,7 @@ func decodeAMD64(p *program, function span) summary {
 // unfitForEntry says how an instruction could break C's convention, or returns "". An entry has no
 // frame to save a register in, so it may not even name one that it would have to restore.
 func (p *program) unfitForEntry(in instruction) string {
-	switch text, _, _ := strings.Cut(amd64Prefixes.ReplaceAllString(in.text, ""), "<"); {
+	switch text, _, _ := strings.Cut(withoutPrefixes(in.text), "<"); {
 	case p.machine != elf.EM_X86_64:
 		return "is for a CPU that has none"
 	case amd64Preserved.MatchString(text):

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -52,7 +53,11 @@ type program struct {
 	decode       func(*program, span) summary
 }
 
-func disassemble(lib *library, path, objdump string) (*program, error) {
+func openProgram(path, objdump string) (*program, error) {
+	lib, err := openLibrary(path)
+	if err != nil {
+		return nil, err
+	}
 	p := &program{library: lib}
 	switch lib.machine {
 	case elf.EM_X86_64:
@@ -75,7 +80,7 @@ func disassemble(lib *library, path, objdump string) (*program, error) {
 		}
 	}
 	// A listing in another form would read as code that breaks no rule.
-	if len(p.summarise(p.named("runtime.main")).targets) == 0 {
+	if !slices.ContainsFunc(p.exports(), func(e export) bool { return len(p.summarise(e.body).targets) > 0 }) {
 		return nil, fmt.Errorf("cannot read the listing from %s, which must be GNU objdump", objdump)
 	}
 	return p, nil

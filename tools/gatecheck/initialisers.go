@@ -6,14 +6,22 @@ import (
 	"strings"
 )
 
-// initialisedVariables maps each variable that a package's initialiser may set to a description of
-// the code that would set it. "May set" is a store, or any hold on the variable's address.
+// initialisedVariables maps the name of each variable that a package's initialiser may set to a
+// description of the code that would set it. "May set" is a store, or any hold on its address.
 //
 // An initialiser can call through function values and interfaces, and through the standard library,
 // which is not followed. So every function that can be called indirectly counts as a part of one,
 // and so does every address in read-only data. The standard library's own variables are left out,
 // since all of them are suspect anyway.
-func initialisedVariables(p *program) map[*symbol]string {
+func initialisedVariables(wholePath, objdump string) (map[string]string, error) {
+	p, err := openProgram(wholePath, objdump)
+	if err != nil {
+		return nil, err
+	}
+	methods, err := p.readMethods()
+	if err != nil {
+		return nil, err
+	}
 	t := tracer{p, map[*symbol]string{}, map[*symbol]bool{}}
 	for _, e := range p.exports() {
 		t.entries[e.stub] = p.isEntry(e)
@@ -25,7 +33,7 @@ func initialisedVariables(p *program) map[*symbol]string {
 			}
 		}
 	}
-	for _, function := range p.indirectlyCallable() {
+	for _, function := range p.indirectlyCallable(methods) {
 		t.reach(function, "an initialiser that calls "+function.name)
 	}
 	for _, address := range p.pointerAddresses() {
@@ -33,7 +41,13 @@ func initialisedVariables(p *program) map[*symbol]string {
 			t.reach(target, "an initialiser that finds its address in read-only data")
 		}
 	}
-	return t.reachedBy
+	byName := map[string]string{}
+	for _, s := range p.symbols {
+		if s.variable && t.reachedBy[s] != "" {
+			byName[s.name] = t.reachedBy[s]
+		}
+	}
+	return byName, nil
 }
 
 // A tracer marks the functions that some code calls, and the variables that they may set.
@@ -76,8 +90,8 @@ func (t tracer) reachPointees(s *symbol, origin string) {
 
 // indirectlyCallable lists the Go functions, outside the standard library, whose address some
 // data holds or some Go code takes. Exports are left out: only C has a use for their addresses.
-func (p *program) indirectlyCallable() []*symbol {
-	found := slices.Clone(p.methods)
+func (p *program) indirectlyCallable(methods []*symbol) []*symbol {
+	found := slices.Clone(methods)
 	note := func(address uint64) {
 		if s := p.functionAt(address); s != nil && p.isGo(s) {
 			found = append(found, s)

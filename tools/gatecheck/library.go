@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"debug/buildinfo"
 	"debug/elf"
 	"errors"
+	"os"
 	"slices"
 	"sort"
 	"strings"
@@ -25,13 +27,13 @@ type symbol struct {
 
 // A library is what the ELF file says, apart from its instructions.
 type library struct {
+	file         *elf.File
 	machine      elf.Machine
 	fixedAddress bool // not position-independent
 	module       string
 	symbols      []*symbol // by address
 	byName       map[string]elf.Symbol
 	pointers     map[uint64]uint64    // what the loader stores at an address, if it points into the library
-	methods      []*symbol            // those that an interface or reflection can find
 	signatures   map[string]signature // of package main's functions, if the file has debug information
 	text         span                 // the library's own code, in a program that holds more
 	goParts      []span               // Go's code and variables
@@ -41,16 +43,20 @@ type library struct {
 }
 
 func openLibrary(path string) (*library, error) {
-	file, err := elf.Open(path)
+	contents, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	file, err := elf.NewFile(bytes.NewReader(contents))
+	if err != nil {
+		return nil, err
+	}
 	info, err := buildinfo.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	lib := &library{
+		file:         file,
 		machine:      file.Machine,
 		fixedAddress: file.Type == elf.ET_EXEC,
 		module:       info.Main.Path,
@@ -61,15 +67,12 @@ func openLibrary(path string) (*library, error) {
 	if err := lib.readSymbols(file); err != nil {
 		return nil, err
 	}
-	lib.text = lib.between("xtc_gate_text", "xtc_gate_etext")
-	for _, part := range []string{"text", "data", "noptrdata", "bss", "noptrbss"} {
-		lib.goParts = append(lib.goParts, lib.between("runtime."+part, "runtime.e"+part))
+	lib.text = lib.between("xtc_gate_text", "xtc_go_etext")
+	for _, part := range []string{"text", "data", "bss"} {
+		lib.goParts = append(lib.goParts, lib.between("xtc_go_"+part, "xtc_go_e"+part))
 	}
 	if exports := lib.exports(); len(exports) == 0 || !lib.text.contains(exports[0].body.start) {
 		return nil, errors.New("found no exported Go function")
-	}
-	if lib.methods, err = lib.readMethods(file); err != nil {
-		return nil, err
 	}
 	if lib.signatures, err = readSignatures(file); err != nil {
 		return nil, err

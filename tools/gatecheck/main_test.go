@@ -84,12 +84,31 @@ func (to target) build(t *testing.T, variables ...string) string {
 	t.Helper()
 	folder := t.TempDir()
 	exports := filepath.Join(folder, "exports.map")
-	if err := os.WriteFile(exports, []byte("{\nglobal:\n\txtc_none;\nlocal: *; };"), 0o644); err != nil {
+	if err := os.WriteFile(exports, []byte("{\nglobal:\n"+to.exportLines(t)+"local: *; };"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	execute(t, "make", append(variables, "-C", "../..", "PACKAGE=tools/gatecheck/testdata/faulty", "EXPORTS="+exports,
 		"BUILD="+folder, "GOARCH="+to.arch, "CC="+to.tools+"gcc", filepath.Join(folder, unstripped))...)
 	return folder
+}
+
+// exportLines lists the exports of testdata/faulty, since the link drops all that they do not reach.
+func (to target) exportLines(t *testing.T) (lines string) {
+	t.Helper()
+	files, _ := filepath.Glob("testdata/faulty/*.go")
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(source)) {
+			name, isExport := strings.CutPrefix(strings.TrimSpace(line), "//export ")
+			if isExport && (to.arch == "amd64" || !strings.HasSuffix(file, "_amd64.go")) {
+				lines += "\t" + name + ";\n"
+			}
+		}
+	}
+	return lines
 }
 
 const unstripped = "unstripped/libxtc_prob.so"
@@ -107,7 +126,11 @@ func execute(t *testing.T, program string, arguments ...string) {
 func (to target) check(t *testing.T, folder, file string) (found faults, stacks string) {
 	t.Helper()
 	var report strings.Builder
-	if err := run(filepath.Join(folder, file), to.tools+"objdump", &report); !errors.As(err, &found) {
+	whole := filepath.Join(folder, "objects/whole.so")
+	if _, err := os.Stat(whole); err != nil {
+		whole = "" // RUNTIME=go drops nothing.
+	}
+	if err := run(filepath.Join(folder, file), whole, to.tools+"objdump", &report); !errors.As(err, &found) {
 		t.Fatalf("got %v, want faults", err)
 	}
 	return found, report.String()
@@ -132,6 +155,7 @@ func wantFault(t *testing.T, found faults, export, problem string) {
 func (to target) wantOnlyPlantedFaults(t *testing.T, found faults) {
 	t.Helper()
 	planted := maps.Clone(faultOf)
+	planted[""] = "unlisted functions of the runtime remain"
 	if to.arch == "amd64" {
 		maps.Copy(planted, entryFaultOf)
 	}
@@ -139,7 +163,7 @@ func (to target) wantOnlyPlantedFaults(t *testing.T, found faults) {
 		wantFault(t, found, export, problem)
 	}
 	for _, f := range found {
-		if planted[blamed(f)] == "" {
+		if planted[blamed(f)] == "" || blamed(f) == "" && !strings.Contains(f.problem, planted[""]) {
 			t.Errorf("false alarm: %v", faults{f})
 		}
 	}
@@ -191,7 +215,7 @@ func TestOrdinaryBuild(t *testing.T) {
 }
 
 func TestFileWithoutExports(t *testing.T) {
-	if err := run(os.Args[0], "objdump", io.Discard); err == nil {
+	if err := run(os.Args[0], "", "objdump", io.Discard); err == nil {
 		t.Error("a program without exports passed")
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"debug/elf"
 	"math"
 	"strings"
 )
@@ -18,10 +17,10 @@ const dropped = math.MaxUint32
 
 // readMethods finds the methods that a type assertion or reflection can reach. The tables have no
 // symbols and no relocations, so it tries every place in the types' data.
-func (lib *library) readMethods(file *elf.File) (reachable []*symbol, err error) {
+func (lib *library) readMethods() (reachable []*symbol, err error) {
 	constants := lib.goConstants()
 	data := make([]byte, constants.end-constants.start)
-	if err := readAt(file, constants.start, data); err != nil {
+	if err := readAt(lib.file, constants.start, data); err != nil {
 		return nil, err
 	}
 	text := lib.byName["runtime.text"].Value
@@ -29,7 +28,7 @@ func (lib *library) readMethods(file *elf.File) (reachable []*symbol, err error)
 	var methods []*symbol
 	inInterface := map[methodKey]bool{}
 	for entry := data; len(entry) >= 16; entry = entry[4:] {
-		word := func(i int) uint32 { return file.ByteOrder.Uint32(entry[4*i:]) }
+		word := func(i int) uint32 { return lib.file.ByteOrder.Uint32(entry[4*i:]) }
 		key := methodKey{nameAt(data, word(0)), word(1)}
 		for _, code := range []uint32{word(2), word(3)} {
 			if s := lib.functionAt(text + uint64(code)); s != nil && strings.HasSuffix(s.name, "."+key.name) {

@@ -35,7 +35,7 @@ func (w *walker) checkVariables(code summary) {
 		seen[s] = true
 		if w.isStandard(s) {
 			w.fail("uses %s, which the runtime's start-up may set", s.name)
-		} else if setter := w.initialisedBy[s]; setter != "" {
+		} else if setter := w.initialisedBy[s.name]; setter != "" {
 			w.fail("uses %s, which %s may set", s.name, setter)
 		} else {
 			for _, pointee := range w.pointees(s.span) {

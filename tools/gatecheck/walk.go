@@ -9,7 +9,7 @@ import (
 // A walker visits once each function that an export can reach, and applies the rules to it.
 type walker struct {
 	*program
-	initialisedBy   map[*symbol]string
+	initialisedBy   map[string]string  // by the name of a variable
 	exportOf        map[*symbol]export // by stub and by register call
 	gateFrame       int
 	trampolineFrame int
@@ -24,10 +24,10 @@ type chain struct {
 	calls []string
 }
 
-func newWalker(p *program) *walker {
+func newWalker(p *program, initialisedBy map[string]string) *walker {
 	w := &walker{
 		program:       p,
-		initialisedBy: initialisedVariables(p),
+		initialisedBy: initialisedBy,
 		exportOf:      map[*symbol]export{},
 		deepest:       map[*symbol]chain{},
 	}
@@ -100,11 +100,11 @@ func (w *walker) visit(function *symbol) chain {
 func (w *walker) calleesOfGo(code summary) (callees []*symbol) {
 	for _, target := range code.targets {
 		switch callee := w.at(target); {
+		case callee != nil && callee.name == trap:
 		case callee == nil || !w.isGo(callee):
 			w.fail("branches to %#x, which is in no Go function", target)
 		case w.isEntry(w.exportOf[callee]):
 			w.fail("calls the entry %s, which has C's convention", callee.name)
-		case deadEnds.has(callee):
 		case w.isStandard(callee) && !standardFunctions.has(callee):
 			w.fail("calls %s, which is not known to work without the runtime", callee.name)
 		default:

@@ -38,6 +38,16 @@
 	.hidden	xtc_gate_enter
 	FUNCTION xtc_gate_enter
 
+/* tools/prune puts this in the place of a panic, such as that of a failed bounds check. */
+	.globl	xtc_gate_trap
+	.hidden	xtc_gate_trap
+	.type	xtc_gate_trap, %function
+xtc_gate_trap:
+	.cfi_startproc
+	ILLEGAL_INSTRUCTION
+	.cfi_endproc
+	.size	xtc_gate_trap, . - xtc_gate_trap
+
 #include "register_calls.inc"
 
 	.section .note.GNU-stack, "", %progbits

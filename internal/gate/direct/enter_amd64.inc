@@ -1,6 +1,8 @@
 /* Go may spill its register arguments into its caller's frame. */
 #define SPILL_AREA 40
 
+#define ILLEGAL_INSTRUCTION ud2
+
 .macro SAVE register
 	push	%\register
 	.cfi_adjust_cfa_offset 8

@@ -1,6 +1,8 @@
 /* Go may spill its register arguments into the lowest 48 bytes. Ten pairs of registers follow. */
 #define FRAME 208
 
+#define ILLEGAL_INSTRUCTION .inst 0
+
 .macro SAVE first, second, offset
 	stp	\first, \second, [sp, #\offset]
 	.cfi_rel_offset \first, \offset
