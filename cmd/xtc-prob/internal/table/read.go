@@ -22,21 +22,26 @@ var (
 // A reader adds the rows of one input to a table.
 type reader struct {
 	table *Table
+	by    Grouping
 	isCSV bool
 	line  int // of the row at hand
 	// wantsOne ends the reading at the first sketch.
 	wantsOne bool
 
-	width      int    // the input's number of columns, or 0 before its first row
-	sketchName string // of its last column
-	fields     [][]byte
-	name       []byte
+	width         int    // the input's number of columns, or 0 before its first row
+	sketchName    string // of its last column
+	sources       []source
+	fields, group [][]byte
+	name          []byte
 }
 
 // Read reads a whole table. Rows of the same group are merged, and those whose sketch is NULL are
 // left out. An error names the line.
-func Read(input io.Reader) (*Table, error) {
-	r := reader{table: New(nil), line: 1}
+func Read(input io.Reader) (*Table, error) { return Grouping{}.Read(input) }
+
+// Read is the package's Read, but gives the table the chosen columns.
+func (g Grouping) Read(input io.Reader) (*Table, error) {
+	r := reader{table: New(nil), by: g, line: 1}
 	if err := r.read(input); err != nil {
 		r.table.Free()
 		return nil, fmt.Errorf("line %d: %w", r.line, err)
@@ -178,21 +183,28 @@ func namesOf(header [][]byte) []string {
 func numberedNames(columns int) []string {
 	names := make([]string, columns)
 	for i := range names {
-		names[i] = fmt.Sprint("field", i+1)
+		names[i] = numberedName(i)
 	}
 	return names
 }
 
-func (r *reader) setColumns(names []string) error {
+func (r *reader) setColumns(columns []string) error {
+	sources, names, err := r.by.sources(columns)
+	if err != nil {
+		return err
+	}
 	if r.width == 0 {
 		r.table.Columns = names
 	}
-	r.width = len(names) + 1
+	r.width, r.sources = len(columns)+1, sources
 	return r.table.MatchColumns(names)
 }
 
 func (r *reader) addRow(group [][]byte, text []byte) (err error) {
-	if r.name, err = appendName(r.name[:0], group); err != nil {
+	if r.group, err = regroup(r.group[:0], group, r.sources); err != nil {
+		return err
+	}
+	if r.name, err = appendName(r.name[:0], r.group); err != nil {
 		return err
 	}
 	data, err := parseBytea(text)

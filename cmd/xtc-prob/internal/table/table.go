@@ -3,9 +3,6 @@ package table
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 )
@@ -78,26 +75,6 @@ func (t *Table) Take(other *Table) error {
 			if err := to.add(t.Model, token); err != nil {
 				return err
 			}
-		}
-	}
-	return nil
-}
-
-// numbered matches the name that a field gets when it has only a number.
-var numbered = regexp.MustCompile(`^field[0-9]+$`)
-
-// MatchColumns fails if groups with those fields mean something else than the table's. A number
-// matches any name, since it depends on the layout of a log. The table keeps the better names.
-func (t *Table) MatchColumns(names []string) error {
-	matches := func(a, b string) bool {
-		return strings.EqualFold(a, b) || numbered.MatchString(a) || numbered.MatchString(b)
-	}
-	if !slices.EqualFunc(t.Columns, names, matches) {
-		return fmt.Errorf("it is grouped by %q, but the earlier input by %q", names, t.Columns)
-	}
-	for i, name := range names {
-		if numbered.MatchString(t.Columns[i]) && !numbered.MatchString(name) {
-			t.Columns[i] = name
 		}
 	}
 	return nil
