@@ -55,5 +55,5 @@ $(SUITE_BUILD)/suite: $(SUITE_OBJECTS) $(LIB)
 
 # A static program cannot tell the library's calloc from libc's own, so the library's is renamed.
 $(SUITE_BUILD)/static-suite: $(filter-out %/interpose.o,$(SUITE_OBJECTS)) $(STATIC_LIB)
-	@$(OBJCOPY) --redefine-sym calloc=heap_calloc --redefine-sym free=heap_free $(STATIC_LIB) $@.a
+	@$(OBJCOPY) $(foreach name,malloc calloc free,--redefine-sym $(name)=heap_$(name)) $(STATIC_LIB) $@.a
 	@$(SUITE_COMPILE) $(LDFLAGS) -static -o $@ $(filter %.o,$^) $@.a -lm -pthread

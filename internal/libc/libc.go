@@ -13,6 +13,7 @@ package libc
 
 typedef const xtc_prob_allocator_t *theirs;
 
+SERVICE(xtc_libc_malloc) { return malloc(a); }
 SERVICE(xtc_libc_calloc) { return calloc(1, a); }
 SERVICE(xtc_libc_free) { free(p); return NULL; }
 SERVICE(xtc_libc_set_errno) { errno = (int)a; return NULL; }
@@ -29,7 +30,16 @@ import (
 
 // Calloc returns size zeroed bytes, or nil.
 func Calloc(size uintptr) unsafe.Pointer {
-	return gate.Call(C.xtc_libc_calloc, nil, size, 0)
+	// Each thread of glibc has a cache of blocks up to this size, which calloc ignores before 2.41.
+	const cached = 1024
+	if size > cached {
+		return gate.Call(C.xtc_libc_calloc, nil, size, 0)
+	}
+	block := gate.Call(C.xtc_libc_malloc, nil, size, 0)
+	if block != nil {
+		clear(unsafe.Slice((*byte)(block), size))
+	}
+	return block
 }
 
 // Free releases a block from Calloc.

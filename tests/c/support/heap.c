@@ -84,12 +84,15 @@ static size_t return_block(const void *start)
 	return size;
 }
 
+static void *soiled(void *start, size_t size)
+{
+	return start ? memset(start, 0xa5, size) : NULL;
+}
+
 static void *allocate_used(void *context, size_t size)
 {
-	void *start = take_block(size, 8);
-
 	CHECK(context == &heap);
-	return start ? memset(start, 0xa5, size) : NULL;
+	return soiled(take_block(size, 8), size);
 }
 
 static void release_checked(void *context, void *start, size_t size)
@@ -108,6 +111,13 @@ bool heap_is_watched(void)
 bool heap_take_back(void *start)
 {
 	return start && watching && return_block(start) > 0;
+}
+
+void *heap_malloc(size_t size)
+{
+	if (!watching)
+		return malloc(size);
+	return soiled(heap_calloc(1, size), size);
 }
 
 void *heap_calloc(size_t count, size_t each)

@@ -1,6 +1,6 @@
 /*
- * Stands in for calloc and free. Once watched, each block of the library's ends at a guard page,
- * and can be counted, refused or made read-only. A test that watches needs UNINSTRUMENTED.
+ * Stands in for libc's heap. Once watched, each block of the library's ends at a guard page, and
+ * can be counted, refused or made read-only. A test that watches needs UNINSTRUMENTED.
  */
 #ifndef HEAP_H
 #define HEAP_H
@@ -9,7 +9,7 @@
 
 struct heap {
 	size_t requests;      /* refused ones too */
-	size_t libc_requests; /* those of them that came by calloc */
+	size_t libc_requests; /* those of them that came to libc */
 	size_t refusal;       /* the request that fails, counted from 1 */
 	size_t bytes_wanted;  /* by all requests */
 	size_t blocks, bytes; /* now held */
@@ -29,7 +29,8 @@ void heap_protect(int protection);
 bool heap_is_watched(void);
 bool heap_take_back(void *start);
 
-/* What the static library calls in place of calloc and free: see mk/check.mk. */
+/* What the static library calls in place of libc's functions: see mk/check.mk. */
+void *heap_malloc(size_t size);
 void *heap_calloc(size_t count, size_t each);
 void heap_free(void *start);
 

@@ -1,4 +1,4 @@
-/* Sends the shared library's calls of calloc and free to the watched heap. */
+/* Sends the shared library's calls of malloc, calloc and free to the watched heap. */
 #include <dlfcn.h>
 
 #include "heap.h"
@@ -11,6 +11,17 @@ static bool in_library(const void *code)
 	Dl_info place;
 
 	return dladdr(code, &place) && strstr(place.dli_fname, "libxtc_prob.so");
+}
+
+void *malloc(size_t size)
+{
+	static void *(*_Atomic libc_malloc)(size_t);
+
+	if (heap_is_watched() && in_library(__builtin_return_address(0)))
+		return heap_malloc(size);
+	if (!libc_malloc)
+		libc_malloc = (void *(*)(size_t))dlsym(RTLD_NEXT, "malloc");
+	return libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t each)
