@@ -19,7 +19,7 @@ func (f *Filter) Copy() (*Filter, errs.Code) {
 	twin, code := build(&p, nil)
 	if code == errs.OK {
 		for i := range p.count {
-			twin.stageAt(i).combine(unite, &f.stageAt(i).table)
+			twin.stageAt(i).combine(unite, f.stageAt(i))
 		}
 	}
 	return twin, code

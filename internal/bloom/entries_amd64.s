@@ -17,8 +17,8 @@ GLOBL xtc_gate_xtc_bloom_add_hash(SB), RODATA, $1
 GLOBL xtc_gate_xtc_bloom_maybe_contains_hash(SB), RODATA, $1
 
 TEXT xtc_bloom_add(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Filter_entries+entries_adds)
-	HASH_KEY(Filter_entries+entries_secretUpTo8)
+	START_ENTRY(Filter_entriesAdd)
+	HASH_KEY(Filter_secretUpTo8)
 	ADD_ONE
 
 decline:
@@ -26,8 +26,8 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_maybe_contains(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Filter_entries+entries_lookups)
-	HASH_KEY(Filter_entries+entries_secretUpTo8)
+	START_ENTRY(Filter_entriesLookUp)
+	HASH_KEY(Filter_secretUpTo8)
 	TEST_ONE(GO_ON)
 
 decline:
@@ -35,8 +35,8 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_test_and_add(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Filter_entries+entries_adds)
-	HASH_KEY(Filter_entries+entries_secretUpTo8)
+	START_ENTRY(Filter_entriesAdd)
+	HASH_KEY(Filter_secretUpTo8)
 	TEST_AND_ADD_ONE
 
 decline:
@@ -44,7 +44,7 @@ decline:
 	HASH_OTHER_LENGTHS(Filter_hasher)
 
 TEXT xtc_bloom_add_hash(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Filter_entries+entries_adds)
+	START_ENTRY(Filter_entriesAdd)
 	HASH_ID(Filter_hasher)
 	ADD_ONE
 
@@ -52,7 +52,7 @@ decline:
 	JMP xtc_gate_xtc_bloom_add_hash(SB)
 
 TEXT xtc_bloom_maybe_contains_hash(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Filter_entries+entries_lookups)
+	START_ENTRY(Filter_entriesLookUp)
 	HASH_ID(Filter_hasher)
 	TEST_ONE(GO_ON)
 

@@ -11,14 +11,14 @@ import (
 
 // An export is a header, for a growing filter a directory of its stages, and the stages' words.
 
-const entrySize = 16 // of the directory: a stage's bits and probes
+const rowSize = 16 // of the directory: a stage's bits and probes
 
 // directorySize leaves the words on a cache line, if the file is mapped.
 func (p *plan) directorySize() int {
 	if p.Flags&Grow == 0 {
 		return 0
 	}
-	return (p.count*entrySize + mem.CacheLine - 1) / mem.CacheLine * mem.CacheLine
+	return (p.count*rowSize + mem.CacheLine - 1) / mem.CacheLine * mem.CacheLine
 }
 
 func (p *plan) header() format.Header {
@@ -76,8 +76,8 @@ func (p *plan) encodeDirectory(out []byte) []byte {
 	}
 	clear(out[:p.directorySize()])
 	for i, g := range p.stages[:p.count] {
-		binary.LittleEndian.PutUint64(out[i*entrySize:], g.bits)
-		binary.LittleEndian.PutUint64(out[i*entrySize+8:], uint64(g.probes))
+		binary.LittleEndian.PutUint64(out[i*rowSize:], g.bits)
+		binary.LittleEndian.PutUint64(out[i*rowSize+8:], uint64(g.probes))
 	}
 	return out[p.directorySize():]
 }
@@ -87,9 +87,10 @@ func (t *table) writeWords(w *format.Writer, space []byte) []byte {
 	var buffer mem.Snapshot
 	for at := 0; at < len(t.words); {
 		if len(space) == 0 {
-			if space = w.Next(); len(space) == 0 {
-				break
-			}
+			space = w.Next()
+		}
+		if len(space) == 0 {
+			break
 		}
 		words := t.read(at, min(at+len(space)/8, len(t.words)), &buffer)
 		for i, word := range words {

@@ -61,18 +61,34 @@ func (o *Options) complete() bool {
 	return o.valid()
 }
 
-// A Filter is a handle. It lives outside the Go heap, from New until Free.
+// A Filter is a handle, which lasts from New until Free. A program may hold millions, so it has only
+// what a small, fixed filter needs.
 type Filter struct {
-	stage // the newest, and the only one unless the filter grows
-	entries
-	flags    Flags
-	hasher   hashing.Hasher
-	capacity uint64
-	rate     float64
+	table // the newest stage, and the only one unless the filter grows
+	flags Flags
+	// These say which calls entries_amd64.s serves.
+	entriesAdd, entriesLookUp bool
+	small                     bool   // The handle and the words are from mem.NewSmall.
+	secretUpTo8               uint64 // for the entries
+	hasher                    hashing.Hasher
+	capacity                  uint64
+	rate                      float64
+	*annex
+}
+
+// An annex is the rest of a handle, and lies beside it.
+type annex struct {
+	stageLink
 	growth
 	mapping mem.Mapping      // the file that the words lie in, if any
-	set     *fingerprint.Set // if not nil, it holds the keys, and the stage has no words
+	set     *fingerprint.Set // if not nil, it holds the keys, and the table has no words
 }
+
+// noAnnex stands in for the annex of a small filter or a view. Nothing writes to it.
+var noAnnex annex
+
+// smallBytes is the largest table that is not worth an annex, or padding to start on a cache line.
+const smallBytes = 512
 
 // A plan is all there is to a filter but its words.
 type plan struct {
@@ -94,17 +110,20 @@ func New(o Options) (*Filter, errs.Code) {
 	if !ok {
 		return nil, errs.NoMemory
 	}
-	return build(&plan{Options: o, count: 1, stages: [maxStages]geometry{g}}, nil)
+	var noState []byte
+	f := withFirstStage(&o, g, &noState)
+	if f == nil {
+		return nil, errs.NoMemory
+	}
+	return f, errs.OK
 }
 
 // build makes a filter whose stages lie back to back in state, or, if that is nil, in new memory.
 func build(p *plan, state []byte) (*Filter, errs.Code) {
-	f, words, block := allocateWith[Filter](p.Allocator, p.stages[0], &state)
+	f := withFirstStage(&p.Options, p.stages[0], &state)
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.block = block
-	f.bindPlan(p, words)
 	for _, g := range p.stages[1:p.count] {
 		if !f.pushStage(g, &state) {
 			f.Free()
@@ -115,18 +134,58 @@ func build(p *plan, state []byte) (*Filter, errs.Code) {
 	return f, errs.OK
 }
 
-// bindPlan gives a new handle the plan's options, and its first stage at the start of words.
-func (f *Filter) bindPlan(p *plan, words []byte) {
-	f.capacity, f.rate = p.Capacity, p.Rate
-	f.bind(words[:p.stages[0].bytes()], p.stages[0], p.Flags, p.hasher())
+// withFirstStage takes the stage's words as allocateWith does. It returns nil for want of memory.
+func withFirstStage(o *Options, g geometry, state *[]byte) *Filter {
+	var system mem.Allocator
+	if g.bytes() <= smallBytes && o.Flags&Grow == 0 && o.Allocator == system && *state == nil {
+		f, words := mem.NewSmall[Filter](system, int(g.bytes()))
+		if f != nil {
+			f.annex, f.small = &noAnnex, true
+			f.bindOptions(o, g, words)
+		}
+		return f
+	}
+	f, words := newWithAnnex(o.Allocator, g, state)
+	if f != nil {
+		f.bindOptions(o, g, words)
+		f.resumeGrowth(0)
+	}
+	return f
 }
 
-// bind gives a zero handle its first table, and chooses the code that will probe it.
+// newWithAnnex is allocateWith for a handle and its annex.
+func newWithAnnex(allocator mem.Allocator, g geometry, state *[]byte) (*Filter, []byte) {
+	both, words, block := allocateWith[struct {
+		handle Filter
+		annex  annex
+	}](allocator, g, state)
+	if both == nil {
+		return nil, nil
+	}
+	both.handle.annex, both.annex.block = &both.annex, block
+	return &both.handle, words
+}
+
+// newWithoutWords returns nil for want of memory.
+func newWithoutWords(allocator mem.Allocator) *Filter {
+	var noState []byte
+	f, _ := newWithAnnex(allocator, geometry{}, &noState)
+	return f
+}
+
+// bindOptions gives a new handle its options, and its first stage at the start of words.
+func (f *Filter) bindOptions(o *Options, g geometry, words []byte) {
+	f.capacity, f.rate = o.Capacity, o.Rate
+	f.bind(words[:g.bytes()], g, o.Flags, o.hasher())
+}
+
+// bind gives a new handle its first table, and chooses the code that will probe it.
 func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hasher) {
 	f.words, f.geometry, f.flags, f.hasher = mem.Words(words), g, flags, hasher
 	f.blocked, f.concurrent, f.kernels = flags&Blocked != 0, flags&Concurrent != 0, hasKernels && cpu.HasKernels()
-	served := f.kernels && hasher.Kind == hashing.XXH3
-	f.entries = entries{hashing.SecretUpTo8(hasher.Seed), served && flags&^Blocked == 0, served && flags&^(Blocked|Concurrent) == 0}
+	f.secretUpTo8 = hashing.SecretUpTo8(hasher.Seed)
+	f.entriesLookUp = f.kernels && hasher.Kind == hashing.XXH3 && !f.grows()
+	f.entriesAdd = f.entriesLookUp && !f.concurrent // They cannot set bits atomically.
 }
 
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.
@@ -153,6 +212,14 @@ func (f *Filter) describe(p *plan) {
 // Allocator is where the filter gets its memory.
 func (f *Filter) Allocator() mem.Allocator { return f.block.Allocator() }
 
+// newestBlock is the block of the newest stage. A small filter does not store it.
+func (f *Filter) newestBlock() mem.Block {
+	if f.small {
+		return mem.BlockOf(f.Allocator(), f, int(f.bytes()))
+	}
+	return f.block
+}
+
 // Free releases the filter, and none of the caller's memory.
 func (f *Filter) Free() {
 	if f.set != nil {
@@ -160,7 +227,7 @@ func (f *Filter) Free() {
 	}
 	f.dropLaterStages()
 	f.mapping.Unmap()
-	f.block.Free()
+	f.newestBlock().Free()
 }
 
 // Clear makes the filter as new.

@@ -4,7 +4,6 @@ import (
 	"xtcprob/internal/bloom/fingerprint"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/mem"
 )
 
 // A filter with fingerprints has a fingerprint.Set in place of a table. Its stored bytes hold
@@ -20,12 +19,12 @@ func withFingerprints(o Options, set *fingerprint.Set) (*Filter, errs.Code) {
 	if set == nil {
 		return nil, errs.NoMemory
 	}
-	f, _, block := mem.New[Filter](o.Allocator, 0)
+	f := newWithoutWords(o.Allocator)
 	if f == nil {
 		set.Free()
 		return nil, errs.NoMemory
 	}
-	f.set, f.block, f.flags, f.hasher = set, block, o.Flags, o.hasher()
+	f.set, f.flags, f.hasher = set, o.Flags, o.hasher()
 	f.capacity, f.rate = o.Capacity, o.Rate
 	return f, errs.OK
 }
@@ -34,7 +33,8 @@ func (f *Filter) runFingerprints(work *task) (hits int) {
 	if work.action == Test {
 		return f.set.HasChunk(work.chunk, work.ahead, work.found)
 	}
-	if hits = f.set.AddChunk(work.chunk, work.ahead, work.found); work.action == Add {
+	hits = f.set.AddChunk(work.chunk, work.ahead, work.found)
+	if work.action == Add {
 		return 0
 	}
 	return hits

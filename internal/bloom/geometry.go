@@ -42,7 +42,7 @@ func defaultHash(capacity uint64, rate float64) hashing.Kind {
 
 func classicGeometry(n, rate float64) (geometry, bool) {
 	if rate > 0.5 {
-		// The usual formula assumes less than one probe here. With one, the rate is the share of set bits.
+		// The usual formula assumes less than one probe here. With one, the rate is the fraction of set bits.
 		m, ok := ceiling(-n / fmath.Log1p(-rate))
 		return geometry{max(m, minBits), 1}, ok
 	}

@@ -18,7 +18,7 @@ const (
 	growthFactor = 3
 	// The stages' rates are a geometric series, which sums to 0.9 of the rate asked for. The rest
 	// covers whole numbers of probes, and collisions of the hash.
-	firstShare, tightening = 0.18, 0.8
+	firstFraction, tightening = 0.18, 0.8
 	// strictestRate is the smallest normal float64, which no floating-point mode reads as zero.
 	strictestRate = 0x1p-1022
 	// maxStages is more than fit in maxBits.
@@ -33,6 +33,10 @@ const (
 // find it without following a pointer, and the others form a list behind it.
 type stage struct {
 	table
+	stageLink
+}
+
+type stageLink struct {
 	older *stage
 	// block holds *older, or for the first stage the handle. It holds this stage's words too, unless
 	// they lie in a mapping or in the caller's memory.
@@ -45,33 +49,34 @@ func (f *Filter) pushStage(g geometry, state *[]byte) bool {
 	if older == nil {
 		return false
 	}
-	*older = f.stage
-	f.words, f.geometry, f.older, f.block = mem.Words(words), g, older, block
+	*older = stage{f.table, f.stageLink}
+	f.words, f.geometry, f.stageLink = mem.Words(words), g, stageLink{older, block}
 	return true
 }
 
 func (f *Filter) dropLaterStages() {
 	for f.older != nil {
 		block := f.block
-		f.stage = *f.older
+		f.table, f.stageLink = f.older.table, f.older.stageLink
 		block.Free()
 	}
 }
 
-func (f *Filter) stageCount() (count int) {
-	for s := &f.stage; s != nil; s = s.older {
+func (f *Filter) stageCount() int {
+	count := 1
+	for s := f.older; s != nil; s = s.older {
 		count++
 	}
 	return count
 }
 
 // stageAt counts from the oldest stage, which is 0.
-func (f *Filter) stageAt(index int) *stage {
-	s := &f.stage
+func (f *Filter) stageAt(index int) *table {
+	t, older := &f.table, f.older
 	for range f.stageCount() - 1 - index {
-		s = s.older
+		t, older = &older.table, older.older
 	}
-	return s
+	return t
 }
 
 // growth says when the next stage is due.
@@ -91,35 +96,41 @@ func (o *Options) keysToPlanFor() uint64 {
 	return o.Capacity
 }
 
-// stageOptions describes the ordinary filter that a stage is sized as.
-func (o Options) stageOptions(index int) Options {
-	if o.Flags&Grow == 0 {
-		return o
-	}
-	o.Rate *= firstShare
+// stageCapacity is the number of keys that a stage of a growing filter is sized for.
+func stageCapacity(first uint64, index int) uint64 {
 	for range index {
-		o.Capacity = min(o.Capacity, math.MaxUint64/growthFactor) * growthFactor
-		o.Rate *= tightening
+		first = min(first, math.MaxUint64/growthFactor) * growthFactor
 	}
-	o.Rate = max(o.Rate, strictestRate)
-	return o
+	return first
+}
+
+// stageRate is the rate that a stage is sized for.
+func (o *Options) stageRate(index int) float64 {
+	if o.Flags&Grow == 0 {
+		return o.Rate
+	}
+	rate := o.Rate * firstFraction
+	for range index {
+		rate *= tightening
+	}
+	return max(rate, strictestRate)
 }
 
 // stageGeometry reports false if the stage would be too large to exist.
 func (o *Options) stageGeometry(index int) (geometry, bool) {
-	sized := o.stageOptions(index)
+	keys, rate := float64(stageCapacity(o.Capacity, index)), o.stageRate(index)
 	if o.Flags&Blocked != 0 {
-		return blockedGeometry(float64(sized.Capacity), sized.Rate)
+		return blockedGeometry(keys, rate)
 	}
-	return classicGeometry(float64(sized.Capacity), sized.Rate)
+	return classicGeometry(keys, rate)
 }
 
-func (f *Filter) newestCapacity() uint64 {
-	return f.options().stageOptions(f.stageCount() - 1).Capacity
-}
+func (f *Filter) newestCapacity() uint64 { return stageCapacity(f.capacity, f.stageCount()-1) }
 
 func (f *Filter) resumeGrowth(added uint64) {
-	f.growth = growth{added: added, limit: f.newestCapacity()}
+	if f.grows() {
+		f.growth = growth{added: added, limit: f.newestCapacity()}
+	}
 }
 
 // room is how many new keys can be added before a stage is due.
@@ -143,12 +154,14 @@ func (f *Filter) grow() {
 //go:noinline
 func (f *Filter) anyStageHas(sum hashing.Sum) bool {
 	byKernel := f.kernelTakes(sum) // This spares each stage a call.
-	for s := &f.stage; s != nil; s = s.older {
-		if byKernel && hasHash(&s.table, sum.First) || !byKernel && s.has(sum) {
+	for t, older := &f.table, f.older; ; t, older = &older.table, older.older {
+		if byKernel && hasHash(t, sum.First) || !byKernel && t.has(sum) {
 			return true
 		}
+		if older == nil {
+			return false
+		}
 	}
-	return false
 }
 
 //go:noinline
@@ -178,15 +191,17 @@ func (f *Filter) runGrowing(work *task) (hits int) {
 	var left unfoundKeys
 	switch {
 	case work.action == Test:
-		left.dropKeysOf(&f.stage, work)
+		left.dropKeysOf(&f.table, work)
+		left.dropKeysOfAll(f.older, work)
 		clear(left.answers[:])
 	case f.room() >= uint64(work.chunk.Len):
-		left.dropKeysOf(f.older, work)
+		left.dropKeysOfAll(f.older, work)
 		hits = left.runOn(&f.table, TestAndAdd, work)
 		f.added += uint64(work.chunk.Len - hits)
 	default:
 		// A stage may be due at any new key.
-		left.dropKeysOf(&f.stage, work)
+		left.dropKeysOf(&f.table, work)
+		left.dropKeysOfAll(f.older, work)
 		for i := range work.chunk.Len {
 			left.answers[i] = asByte(f.testAndGrow(work.chunk.Sum(i)))
 			hits += int(left.answers[i])
@@ -203,12 +218,16 @@ func (u *unfoundKeys) runOn(t *table, action Action, work *task) (hits int) {
 	return t.run(&task{action: action, chunk: work.chunk, ahead: work.ahead, found: u.answers[:work.chunk.Len]})
 }
 
-// dropKeysOf looks the keys up in the stages from newest on, of which there may be none.
-func (u *unfoundKeys) dropKeysOf(newest *stage, work *task) {
+func (u *unfoundKeys) dropKeysOf(t *table, work *task) {
+	if u.runOn(t, Test, work) > 0 {
+		u.dropFound(work.chunk)
+	}
+}
+
+// dropKeysOfAll looks the keys up in the stages from newest on, of which there may be none.
+func (u *unfoundKeys) dropKeysOfAll(newest *stage, work *task) {
 	for ; newest != nil && work.chunk.Len > 0; newest = newest.older {
-		if u.runOn(&newest.table, Test, work) > 0 {
-			u.dropFound(work.chunk)
-		}
+		u.dropKeysOf(&newest.table, work)
 	}
 }
 
@@ -218,14 +237,14 @@ func (u *unfoundKeys) dropFound(chunk *hashing.Chunk) {
 			u.owners[i] = byte(i)
 		}
 	}
-	kept := 0
+	left := 0
 	for i, found := range u.answers[:chunk.Len] {
-		chunk.Set(kept, chunk.Sum(i))
-		u.owners[kept] = u.owners[i]
-		kept += int(found ^ 1)
+		chunk.Set(left, chunk.Sum(i))
+		u.owners[left] = u.owners[i]
+		left += int(found ^ 1)
 	}
-	u.dropped += chunk.Len - kept
-	chunk.Len = kept
+	u.dropped += chunk.Len - left
+	chunk.Len = left
 }
 
 // answer fills in the whole chunk's answers: 1 for a dropped key, and else its own.

@@ -18,7 +18,7 @@ func TestStageRatesSumToLessThanTheRate(t *testing.T) {
 	o := Options{Capacity: 1, Rate: 0.01, Flags: Grow}
 	sum := 0.0
 	for i := range maxStages {
-		sum += o.stageOptions(i).Rate
+		sum += o.stageRate(i)
 	}
 	if sum > 0.9*o.Rate || sum < 0.89*o.Rate {
 		t.Errorf("they sum to %g", sum)
@@ -107,7 +107,7 @@ func TestRestoreRefusesImpossibleGrowingFilters(t *testing.T) {
 
 func TestGrowingFiltersDoNotCombine(t *testing.T) {
 	growing := filled(t, Options{Capacity: 100, Rate: 0.01, Flags: Grow}, 0, 10)
-	sameShape := filled(t, Options{Capacity: 100, Rate: 0.01 * firstShare}, 0, 10)
+	sameShape := filled(t, Options{Capacity: 100, Rate: 0.01 * firstFraction}, 0, 10)
 	for _, pair := range [][2]*Filter{{growing, growing}, {growing, sameShape}, {sameShape, growing}} {
 		if pair[0].Merge(pair[1]) != errs.Invalid || pair[0].Intersect(pair[1]) != errs.Invalid {
 			t.Errorf("flags %d took flags %d", pair[0].flags, pair[1].flags)

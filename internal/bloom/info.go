@@ -24,20 +24,20 @@ func (f *Filter) Info() Info {
 	if f.set != nil {
 		return f.fingerprintInfo()
 	}
-	info := Info{Options: f.options(), Probes: f.probes, Bytes: uint64(len(f.mapping))}
+	info := Info{Options: f.options(), Probes: f.probes, Bytes: f.bytesHeld()}
 	keys, saturated := 0.0, false
 	for i := range f.stageCount() {
 		s := f.stageAt(i)
 		set, rate := s.survey()
 		// A key that an older stage seemed to hold never reached this one.
 		reached := 1 - info.RateNow
-		if saturated = saturated || set == s.bits || reached <= 0; !saturated {
+		saturated = saturated || set == s.bits || reached <= 0
+		if !saturated {
 			keys += s.keysFor(set) / reached
 		}
 		info.Bits += s.bits
 		info.BitsSet += set
 		info.RateNow += float64(rate * reached)
-		info.Bytes += s.block.Size()
 	}
 	info.Keys = math.MaxUint64
 	if !saturated {
@@ -46,10 +46,18 @@ func (f *Filter) Info() Info {
 	return info
 }
 
+func (f *Filter) bytesHeld() uint64 {
+	bytes := uint64(len(f.mapping)) + f.newestBlock().Size()
+	for s := f.older; s != nil; s = s.older {
+		bytes += s.block.Size()
+	}
+	return bytes
+}
+
 // keysFor is the number of keys that would be expected to set that many bits, which are not all.
 func (g geometry) keysFor(set uint64) float64 {
 	m := float64(g.bits)
-	// How fast keys use up clear bits: the logarithm of the share that one key leaves clear.
+	// How fast keys use up clear bits: the logarithm of the fraction that one key leaves clear.
 	decay := -float64(g.probes) / m
 	return fmath.Log1p(-float64(set)/m) / decay
 }

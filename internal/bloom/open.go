@@ -91,14 +91,14 @@ func (s *stored) decodeDirectory(start []byte, payloadSize uint64) bool {
 	}
 	left := payloadSize - uint64(s.directorySize())
 	for i := range s.count {
-		entry := start[i*entrySize:]
-		g, ok := decodeGeometry(binary.LittleEndian.Uint64(entry), binary.LittleEndian.Uint64(entry[8:]), s.Flags)
+		row := start[i*rowSize:]
+		g, ok := decodeGeometry(binary.LittleEndian.Uint64(row), binary.LittleEndian.Uint64(row[8:]), s.Flags)
 		if !ok || g.bytes() > left {
 			return false
 		}
 		s.stages[i], left = g, left-g.bytes()
 	}
-	for _, padding := range start[s.count*entrySize : s.directorySize()] {
+	for _, padding := range start[s.count*rowSize : s.directorySize()] {
 		if padding != 0 {
 			return false
 		}
@@ -165,7 +165,7 @@ func Restore(r *format.Reader) (*Filter, errs.Code) {
 func (f *Filter) fill(s *stored, r *format.Reader) errs.Code {
 	chunk, stray := s.words, uint64(0)
 	for i := range s.count {
-		t := &f.stageAt(i).table
+		t := f.stageAt(i)
 		chunk = t.readWords(r, chunk)
 		stray |= t.words[len(t.words)-1] & t.beyondEnd()
 	}
@@ -179,9 +179,10 @@ func (f *Filter) fill(s *stored, r *format.Reader) errs.Code {
 func (t *table) readWords(r *format.Reader, chunk []byte) []byte {
 	for words := t.words; len(words) > 0; {
 		if len(chunk) == 0 {
-			if chunk = r.Next(); len(chunk) == 0 {
-				break
-			}
+			chunk = r.Next()
+		}
+		if len(chunk) == 0 {
+			break
 		}
 		n := min(len(words), len(chunk)/8)
 		for i := range n {
@@ -237,6 +238,12 @@ func FromMapping(mapping mem.Mapping, trusted bool) (*Filter, errs.Code) {
 // A ViewStorage is xtc_bloom_view_t.
 type ViewStorage [32]uint64
 
+func (storage *ViewStorage) newHandle() *Filter {
+	f := mem.Place[Filter](storage[:])
+	f.annex = &noAnnex
+	return f
+}
+
 // View makes a read-only filter in storage, on stored bytes where they lie. The filter needs no
 // Free. If the bytes are trusted, it reads only the header. It leaves storage alone if it fails.
 func View(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs.Code) {
@@ -257,9 +264,9 @@ func decodedView(data []byte, trusted bool, storage *ViewStorage) (*Filter, errs
 	if s.Flags&Grow != 0 {
 		return nil, errs.Invalid // Its stages or fingerprints would not fit in storage.
 	}
-	f := mem.Place[Filter](storage[:])
+	f := storage.newHandle()
 	s.Flags &^= Concurrent // Atomic loads would need alignment.
-	f.bindPlan(&s.plan, s.words)
+	f.bindOptions(&s.Options, s.stages[0], s.words)
 	return f, errs.OK
 }
 
@@ -279,7 +286,7 @@ func quickView(data []byte, storage *ViewStorage) *Filter {
 	if !hasher.Kind.Valid() || !validGoal(capacity, rate) {
 		return nil
 	}
-	f := mem.Place[Filter](storage[:])
+	f := storage.newHandle()
 	f.capacity, f.rate = capacity, rate
 	f.bind(words, g, flags, hasher)
 	return f

@@ -59,11 +59,10 @@ func NewShared(o *Options, header *format.Header) (*Filter, errs.Code) {
 		}
 		*o, *header = p.Options, p.header()
 	}
-	f, _, block := mem.New[Filter](p.Allocator, 0)
+	f := newWithoutWords(p.Allocator)
 	if f == nil {
 		return nil, errs.NoMemory
 	}
-	f.block = block
 	return f, errs.OK
 }
 
@@ -79,6 +78,6 @@ func (f *Filter) BindShared(mapping mem.Mapping, wanted *Options) errs.Code {
 	if s.Flags&Concurrent == 0 || wanted != nil && s.Options != *wanted {
 		return errs.Exists
 	}
-	f.bindPlan(&s.plan, s.words)
+	f.bindOptions(&s.Options, s.stages[0], s.words)
 	return errs.OK
 }

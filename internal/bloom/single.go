@@ -4,13 +4,6 @@ import "xtcprob/internal/hashing"
 
 // The calls for one key. In the direct build on amd64, entries_amd64.s takes most of them first.
 
-// entries is what entries_amd64.s needs beside the table and the hasher.
-type entries struct {
-	secretUpTo8 uint64
-	// These say which calls it serves. It cannot set bits atomically.
-	adds, lookups bool
-}
-
 // A call that the compiler does not inline costs a short key much of its time. So each of these
 // chooses the layout itself.
 
@@ -54,7 +47,8 @@ func (f *Filter) testAndAdd(sum hashing.Sum) bool {
 
 // AddInteger is Add for an id or the caller's own hash.
 func (f *Filter) AddInteger(id uint64) {
-	if sum := f.hasher.ID(id); f.grows() {
+	sum := f.hasher.ID(id)
+	if f.grows() {
 		f.testAndAdd(sum)
 	} else {
 		f.table.add(sum)

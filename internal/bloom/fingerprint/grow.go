@@ -27,8 +27,8 @@ const (
 // per key.
 func usualLimit(slots int) uint32 { return uint32(slots / 16 * 13) }
 
-// shareOf is the most values that a part is likely to get from that many keys.
-func shareOf(keys uint64) uint64 {
+// mostPerPart is the most values that a part is likely to get from that many keys.
+func mostPerPart(keys uint64) uint64 {
 	mean := min(keys, largestHint) / partCount
 	return mean + 4*uint64(math.Sqrt(float64(mean)))
 }

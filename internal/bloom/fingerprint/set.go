@@ -83,7 +83,7 @@ func New(allocator mem.Allocator, keys uint64) *Set {
 	s.self, s.smallest, s.kernels = block, mem.Words(smallest), hasKernels && cpu.HasKernels()
 	s.Clear()
 	for index := range s.parts {
-		if !s.reserve(index, shareOf(keys)) {
+		if !s.reserve(index, mostPerPart(keys)) {
 			s.Free()
 			return nil
 		}

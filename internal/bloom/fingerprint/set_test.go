@@ -221,6 +221,9 @@ var crowdedValues = map[string]func(i, n uint64) uint64{
 
 // Searching for each of these values would pass over 2^40 slots or more, and outlast any test.
 func TestCombiningTakesLinearTimeForCrowdedValues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs millions of values")
+	}
 	const n = 3 << 20
 	for name, valueAt := range crowdedValues {
 		t.Run(name, func(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 // docs/format.md describes every byte.
 
 const (
-	entrySize     = 8 // of the directory: the count, and whether the part is full
-	directorySize = partCount * entrySize
+	rowSize       = 8 // of the directory: the count, and whether the part is full
+	directorySize = partCount * rowSize
 	// MostKeys bounds the fingerprints of a payload.
 	MostKeys = partCount * mostSlots
 )
@@ -29,8 +29,8 @@ func (s *Set) Write(w *format.Writer) {
 	}
 	for index := range s.parts {
 		p := &s.parts[index]
-		binary.LittleEndian.PutUint32(space[index*entrySize:], p.count)
-		binary.LittleEndian.PutUint32(space[index*entrySize+4:], uint32(asByte(p.full())))
+		binary.LittleEndian.PutUint32(space[index*rowSize:], p.count)
+		binary.LittleEndian.PutUint32(space[index*rowSize+4:], uint32(asByte(p.full())))
 	}
 	space = space[directorySize:]
 	for index := range s.parts {
@@ -43,9 +43,10 @@ func (p *part) write(w *format.Writer, space []byte, allocator mem.Allocator) []
 	var rest mem.Block // the last values, sorted
 	for left, last := 8*int(p.count), uint64(0); left > 0; {
 		if len(space) == 0 {
-			if space = w.Next(); len(space) == 0 {
-				break
-			}
+			space = w.Next()
+		}
+		if len(space) == 0 {
+			break
 		}
 		// Each chunk would cross a crowded run again, so that is sorted at once, if there is memory.
 		if rest.Size() == 0 && left > format.ChunkSize && p.crowdedAt(last) {
@@ -81,7 +82,9 @@ func (p *part) writeSorted(out []byte, floor uint64) (last uint64) {
 		to := filled
 		if filled < len(out) {
 			filled += 8
-		} else if to -= 8; value > binary.LittleEndian.Uint64(out[to:]) {
+		} else if value < binary.LittleEndian.Uint64(out[to-8:]) {
+			to -= 8
+		} else {
 			continue
 		}
 		for ; to > 0 && binary.LittleEndian.Uint64(out[to-8:]) > value; to -= 8 {
@@ -104,11 +107,11 @@ func (d *directory) decode(start []byte, count uint64) bool {
 		return false
 	}
 	for index := range partCount {
-		full := binary.LittleEndian.Uint32(start[index*entrySize+4:])
+		full := binary.LittleEndian.Uint32(start[index*rowSize+4:])
 		if full > 1 {
 			return false
 		}
-		d.counts[index], d.full[index] = binary.LittleEndian.Uint32(start[index*entrySize:]), full == 1
+		d.counts[index], d.full[index] = binary.LittleEndian.Uint32(start[index*rowSize:]), full == 1
 		count -= uint64(d.counts[index])
 	}
 	return count == 0
