@@ -27,6 +27,9 @@ func sizes(precision int) []float64 {
 
 func TestErrorAndCoverageAtEveryPrecision(t *testing.T) {
 	for p := estimate.MinPrecision; p <= estimate.MaxPrecision; p++ {
+		if testing.Short() && p != 8 {
+			continue
+		}
 		runs := runs
 		if p < 6 { // few registers bring the error closer to its limit, and spread it more
 			runs *= 5

@@ -16,6 +16,9 @@ func TestIntersectionErrorAtPrecision14(t *testing.T) {
 		{1e5, 1e5, 0, 203}, {1e5, 1e5, 1e3, 333}, {1e5, 1e5, 1e4, 477}, {1e5, 1e5, 5e4, 408},
 		{1e5, 1e4, 1e3, 134}, {1e6, 1e4, 5e3, 403},
 	} {
+		if testing.Short() && c.goal != 134 {
+			continue
+		}
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
 			r := simulate.Pair{Precision: 14, A: c.a, B: c.b, Shared: c.shared}.Intersection(1000)
@@ -29,7 +32,10 @@ func TestIntersectionErrorAtPrecision14(t *testing.T) {
 // Over 1,000 runs a coverage of 95.5% is measured to 0.7 points.
 func TestIntersectionCoversAndIsNotWide(t *testing.T) {
 	for _, precision := range []int{8, 10} {
-		for _, pair := range simulate.Pairs(precision) {
+		for i, pair := range simulate.Pairs(precision) {
+			if testing.Short() && (i > 0 || precision > 8) {
+				continue
+			}
 			t.Run("", func(t *testing.T) {
 				t.Parallel()
 				for _, share := range []float64{0, 0.1, 0.5, 0.97, 1} {

@@ -85,6 +85,9 @@ func TestCommonTokensAreExactToAUnionOf100(t *testing.T) {
 func TestCommonTokensThatCollide(t *testing.T) {
 	const runs = 300
 	for _, c := range []struct{ own, shared int }{{4000, 4000}, {12000, 0}, {0, 12000}, {12000, 12000}} {
+		if testing.Short() && c.own != 4000 {
+			continue
+		}
 		hashes := rand.NewPCG(1, 2)
 		var r simulate.Record
 		for range runs {

@@ -9,25 +9,37 @@ import (
 )
 
 // Add inserts key. In the direct build on amd64, entries_amd64.s takes most calls first. A call
-// that the compiler does not inline would slow the others, so this does the work of Hasher.Key and record.
+// that the compiler does not inline would slow the others, so this does the work of Hasher.Key and addHash.
 func (s *Sketch) Add(key string) {
 	var hash uint64
-	if s.hasher.Plain() {
+	if s.hasher().Plain() {
 		hash = hashing.Plain(key)
 	} else {
-		hash = s.hasher.Key(key).First
+		hash = s.hasher().Key(key).First
 	}
-	if s.countAdditions(1); s.form == tokensOnly {
-		s.recordSparse(hash)
+	if s.form == hasRegisters {
+		s.additions++
+		s.cachedCount |= register.Raise(s.ownRegisters(), hash)
 	} else {
-		s.recordDense(hash)
+		s.addHash(hash)
 	}
 }
 
 // AddInteger is Add for an id or the caller's own hash.
-func (s *Sketch) AddInteger(id uint64) {
-	s.countAdditions(1)
-	s.record(s.hasher.ID(id).First)
+func (s *Sketch) AddInteger(id uint64) { s.addHash(s.hasher().ID(id).First) }
+
+func (s *Sketch) addHash(hash uint64) {
+	switch s.form {
+	case hasTokens:
+		s.additions++
+		s.recordToken(tokenOf(hash))
+	case hasRegisters:
+		s.additions++
+		s.cachedCount |= register.Raise(s.ownRegisters(), hash)
+	default:
+		s.live().countAdditions(1)
+		s.live().record(hash)
+	}
 }
 
 // AddBatch inserts every key of a well-formed column. If a sparse sketch cannot grow for some, it
@@ -36,7 +48,7 @@ func (s *Sketch) AddBatch(column *keys.Column) (code errs.Code) {
 	var cursor keys.Cursor
 	var chunk hashing.Chunk
 	added := 0
-	cursor.Start(column, s.hasher)
+	cursor.Start(column, s.hasher())
 	for cursor.Next(&chunk).N > 0 {
 		s.recordHashes(chunk.Firsts(), &code)
 		added += chunk.Len
@@ -45,67 +57,60 @@ func (s *Sketch) AddBatch(column *keys.Column) (code errs.Code) {
 	return code
 }
 
-// record adds a hash to a sketch of any form. It does not count the addition.
-func (s *Sketch) record(hash uint64) {
-	if s.form == tokensOnly {
-		s.recordSparse(hash)
-	} else {
-		s.recordDense(hash)
-	}
-}
-
-// recordDense stores the token before the register, as readCheckedTokens expects.
-func (s *Sketch) recordDense(hash uint64) {
-	switch {
-	case s.form == registersOnly:
-		s.kept |= register.Raise(s.registers, hash)
-	case s.concurrent():
-		if !s.early.overflowed() {
-			s.early.insertAtomic(tokenOf(hash))
-		}
-		register.RaiseAtomic(s.registers, hash)
-	default:
-		if !s.early.overflowed() {
-			s.recordEarly(tokenOf(hash))
-		}
-		register.Raise(s.registers, hash)
-	}
-}
-
 // recordHashes does not count the additions. It sets code if a sparse sketch loses a key.
 func (s *Sketch) recordHashes(hashes []uint64, code *errs.Code) {
-	if s.form == tokensOnly {
-		hashes = s.recordSparseHashes(hashes, code)
+	if s.form == hasTokens {
+		hashes = s.recordAsTokens(hashes, code)
 	}
-	if s.concurrent() {
-		for i := 0; i < len(hashes) && !s.early.overflowed(); i++ {
-			s.early.insertAtomic(tokenOf(hashes[i]))
+	switch s.form {
+	case hasRegisters:
+		s.cachedCount = staleBits
+		register.RaiseAll(s.ownRegisters(), hashes)
+	case hasLiveState:
+		s.live().recordHashes(hashes)
+	}
+}
+
+func (s *Sketch) recordToken(token uint32) {
+	var set tokenset.Set
+	s.openTokens(&set)
+	if set.InsertOne(token) {
+		s.closeTokens(&set)
+	} else {
+		s.growToRecord(token)
+	}
+}
+
+//go:noinline // to keep its frame out of the common path
+func (s *Sketch) growToRecord(token uint32) bool {
+	ok := s.absorbTokens([]uint32{token})
+	if !ok {
+		s.marks |= lostKey
+	}
+	return ok
+}
+
+// recordAsTokens returns the hashes that are left if the sketch gives up its tokens.
+func (s *Sketch) recordAsTokens(hashes []uint64, code *errs.Code) []uint64 {
+	var buffer tokenset.Buffer
+	var set tokenset.Set
+	for len(hashes) > 0 && s.form == hasTokens {
+		tokens := buffer[:min(len(hashes), len(buffer))]
+		for i := range tokens {
+			tokens[i] = tokenOf(hashes[i])
 		}
-		register.RaiseAllAtomic(s.registers, hashes)
-		return
+		s.openTokens(&set)
+		done := set.Insert(tokens)
+		s.closeTokens(&set)
+		if done < len(tokens) {
+			if !s.growToRecord(tokens[done]) {
+				*code = errs.NoMemory
+			}
+			done++
+		}
+		hashes = hashes[done:]
 	}
-	for i := 0; i < len(hashes) && s.form == tokensAndRegisters && !s.early.overflowed(); i++ {
-		s.recordEarly(tokenOf(hashes[i]))
-	}
-	s.kept = staleBits
-	register.RaiseAll(s.registers, hashes)
-}
-
-func (s *Sketch) recordEarly(token uint32) {
-	s.kept = staleBits
-	if s.early.insert(token); s.early.overflowed() {
-		s.forgetTokens()
-	}
-}
-
-// forgetTokens leaves a sketch that has registers to rely on them alone.
-func (s *Sketch) forgetTokens() {
-	if s.mayChange() {
-		s.early.overflow()
-		return
-	}
-	s.kept = staleBits
-	s.setForm(registersOnly)
+	return hashes
 }
 
 // A token holds all that a sketch takes from a key. So a caller with very many sketches can collect
@@ -115,7 +120,7 @@ func (s *Sketch) forgetTokens() {
 func (s *Sketch) AppendTokens(tokens []uint32, column *keys.Column) []uint32 {
 	var cursor keys.Cursor
 	var chunk hashing.Chunk
-	cursor.Start(column, s.hasher)
+	cursor.Start(column, s.hasher())
 	for cursor.Next(&chunk).N > 0 {
 		for _, hash := range chunk.Firsts() {
 			tokens = append(tokens, tokenOf(hash))
@@ -142,11 +147,11 @@ func (s *Sketch) AddTokens(tokens []uint32) (code errs.Code) {
 // AppendFewTokens appends the sketch's tokens. It reports false if they are more than `most`, or if
 // the sketch has registers.
 func (s *Sketch) AppendFewTokens(tokens []uint32, most int) ([]uint32, bool) {
-	if s.form != tokensOnly || s.lost || s.sparse.Len() > most {
+	if s.form != hasTokens || s.lost() || int(s.size) > most {
 		return tokens, false
 	}
 	var buffer tokenset.Buffer
-	for all := s.sparse.Tokens(); all.More(); {
+	for all := s.tokens(); all.More(); {
 		tokens = append(tokens, all.Next(&buffer)...)
 	}
 	return tokens, true

@@ -20,48 +20,55 @@ type counter struct {
 }
 
 func (s *Sketch) countAdditions(n uint64) {
-	if s.counters == nil {
-		s.additions += n
+	if s.form == hasLiveState {
+		s.live().countAdditions(n)
 	} else {
-		s.countInState(n)
+		s.additions += n
 	}
 }
 
-func (s *Sketch) countInState(n uint64) {
+func (l *liveState) countAdditions(n uint64) {
 	switch {
-	case !s.concurrent():
-		s.counters[0].count += n
-	case !s.placed:
-		atomic.AddUint64(s.ownCounter(0), n)
+	case !l.concurrent:
+		l.counters[0].count += n
+	case !l.placed:
+		atomic.AddUint64(l.ownCounter(0), n)
 	default:
-		s.countAmongProcesses(n)
+		l.countAmongProcesses(n)
 	}
 }
 
 // ownCounter tells threads apart by their stacks.
-func (s *Sketch) ownCounter(salt uint32) *uint64 {
+func (l *liveState) ownCounter(salt uint32) *uint64 {
 	const pageBits = 12
-	return &s.counters[(mem.StackAddress()>>pageBits+uint64(salt))*hashing.Golden>>(64-counterBits)].count
+	return &l.counters[(mem.StackAddress()>>pageBits+uint64(salt))*hashing.Golden>>(64-counterBits)].count
 }
 
 // countAmongProcesses moves to another counter when it meets a rival, because forked workers have
 // their stacks at the same address. It moves seldom, since every thread reads the handle.
-func (s *Sketch) countAmongProcesses(n uint64) {
+func (l *liveState) countAmongProcesses(n uint64) {
 	const meetingsPerMove = 256
-	count := s.ownCounter(s.counterSalt.Load())
+	count := l.ownCounter(l.counterSalt.Load())
 	before := atomic.LoadUint64(count)
 	if atomic.CompareAndSwapUint64(count, before, before+n) {
 		return
 	}
-	if after := atomic.AddUint64(count, n); after%meetingsPerMove == 0 {
-		s.counterSalt.Add(uint32(after / meetingsPerMove))
+	after := atomic.AddUint64(count, n)
+	if after%meetingsPerMove == 0 {
+		l.counterSalt.Add(uint32(after / meetingsPerMove))
 	}
 }
 
 func (s *Sketch) totalAdditions() uint64 {
-	total := s.additions
-	for i := range s.counters {
-		total += atomic.LoadUint64(&s.counters[i].count)
+	if s.form == hasLiveState {
+		return s.additions + s.live().additions()
+	}
+	return s.additions
+}
+
+func (l *liveState) additions() (total uint64) {
+	for i := range l.counters {
+		total += atomic.LoadUint64(&l.counters[i].count)
 	}
 	return total
 }

@@ -11,6 +11,25 @@ import (
 	"xtcprob/internal/testkit"
 )
 
+func TestACopyThatCannotKeepTokensBesideRegistersTakesTheRegisters(t *testing.T) {
+	o := Options{Precision: 14}
+	src, _ := filledIn(t, o, 0, 60)
+	*src.live().early = earlyTokensOf(t, o, 50)
+	for granted, want := range []uint64{exactLimit + 1, 60} {
+		arena := memtest.New(t)
+		s := filled(t, Options{Precision: 14, Allocator: arena.Allocator()}, 0, 10)
+		arena.RefuseAfter(granted)
+		testkit.OK(t, s.Merge(src))
+		arena.Allow()
+		if !bytes.Equal(registersFor(t, s), registersFor(t, src)) || s.Count() != want || s.Info().Exact {
+			t.Errorf("with %d blocks, it counts %d: %+v", granted, s.Count(), s.Info())
+		}
+		if info := s.Info(); info.Bytes != arena.Bytes() || info.Additions != 70 {
+			t.Errorf("with %d blocks, it holds %d bytes: %+v", granted, arena.Bytes(), info)
+		}
+	}
+}
+
 // A merge may grow a sparse sketch by several steps, copy a table or turn dense.
 func TestRefusedMergesIntoASparseSketchChangeNothing(t *testing.T) {
 	sizes, refusals := []int{0, 12, 64, 200, 1024, 1025}, 0

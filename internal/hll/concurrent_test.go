@@ -73,14 +73,14 @@ func exportHolds(s *Sketch, from, to int) bool {
 		return false
 	}
 	defer restored.Free()
-	registers, count := string(restored.registers), restored.Count()
+	registers, count := string(restored.registers().Registers), restored.Count()
 	testkit.AddRange(restored, from, to)
-	return string(restored.registers) == registers && restored.Count() == count
+	return string(restored.registers().Registers) == registers && restored.Count() == count
 }
 
 func TestCountHasAKeyThatAnotherThreadIsStillAdding(t *testing.T) {
 	s := filled(t, Options{Precision: 10, Flags: Concurrent}, 0, 1)
-	s.early.size = 0 // as between the other thread's two steps
+	s.live().early.size = 0 // as between the other thread's two steps
 	testkit.AddRange(s, 0, 1)
 	if got := s.Count(); got != 1 {
 		t.Errorf("counted %d", got)

@@ -9,21 +9,18 @@ import (
 	"xtcprob/internal/hll/register"
 )
 
-// Sketch.kept is the last count times 256. It is out of date if any of its staleBits is set, so an add
-// needs no branch: it ORs in the rise of its register. A sketch that mayChange keeps no count.
+// Sketch.cachedCount is the last count times 256. It is out of date if any of its staleBits is set,
+// so an add can OR in the rise of its register. With a live state, it is always out of date.
 const staleBits = 0xff
 
-func (s *Sketch) forgetCount() {
-	if !s.concurrent() {
-		s.kept = staleBits
-	}
-}
-
-// Count is the number of distinct keys, by maximum likelihood. Readers may race to keep it, and then
-// all store the same word.
+// Count is the number of distinct keys, by maximum likelihood. Readers may race to cache it, and
+// then all store the same word.
 func (s *Sketch) Count() uint64 {
-	if kept := atomic.LoadUint64(&s.kept); kept&staleBits == 0 {
-		return kept >> 8
+	if s.form == hasTokens && s.size <= exactLimit {
+		return uint64(s.size)
+	}
+	if cached := atomic.LoadUint64(&s.cachedCount); cached&staleBits == 0 {
+		return cached >> 8
 	}
 	return s.recount()
 }
@@ -35,8 +32,8 @@ func (s *Sketch) recount() (count uint64) {
 	} else {
 		count = fmath.RoundToCount(estimate.CountWithoutTokens(s.countRegisters()))
 	}
-	if !s.mayChange() && count<<8>>8 == count {
-		atomic.StoreUint64(&s.kept, count<<8)
+	if s.form != hasLiveState && count<<8>>8 == count {
+		atomic.StoreUint64(&s.cachedCount, count<<8)
 	}
 	return count
 }
@@ -44,7 +41,7 @@ func (s *Sketch) recount() (count uint64) {
 //go:noinline // to keep the counter out of its callers' frames
 func (s *Sketch) countRegisters() float64 {
 	var counter register.Counter
-	return counter.Count(s.array())
+	return counter.Count(s.registers())
 }
 
 // Estimate is the number of distinct keys by the given method. While the sketch has its tokens,
@@ -53,7 +50,7 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 	if !method.Valid() {
 		return estimate.Interval{}, errs.Invalid
 	}
-	if s.lost {
+	if s.lost() {
 		return estimate.Interval{}, errs.NoMemory
 	}
 	if n, ok := s.tokenCount(); ok {
@@ -67,7 +64,7 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 //go:noinline // to keep the counter out of its callers' frames
 func (s *Sketch) estimateRegisters(method estimate.Method) estimate.Interval {
 	var counter register.Counter
-	i, _ := counter.Estimate(s.array(), method)
+	i, _ := counter.Estimate(s.registers(), method)
 	return i.WithoutTokens()
 }
 
@@ -80,9 +77,7 @@ type Info struct {
 
 // Info reads no registers, but those of a placed sketch that still has tokens.
 func (s *Sketch) Info() Info {
-	exact := s.sparse.Len() <= exactLimit && !s.lost
-	if s.form != tokensOnly {
-		_, exact, _ = s.countEarlyTokens()
-	}
-	return Info{s.options(), s.totalAdditions(), s.block.Size() + s.grown.Size(), exact}
+	n, complete, _ := s.countTokens()
+	bytes := s.handleBlock().Size() + s.contentsBlock().Size()
+	return Info{s.options(), s.totalAdditions(), bytes, complete && n <= exactLimit && !s.lost()}
 }

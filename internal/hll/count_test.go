@@ -31,7 +31,7 @@ func (r hashRange) add(random *rand.Rand, keys int, sketches ...*Sketch) {
 	for range keys {
 		hash := start + random.Uint64N(width)
 		for _, s := range sketches {
-			s.record(hash)
+			s.addHash(hash)
 		}
 	}
 }
@@ -117,6 +117,13 @@ func idealError(precision int, loads []load) float64 {
 	return math.Sqrt(variance) / keys
 }
 
+func totalKeys(loads []load) (keys int) {
+	for _, l := range loads {
+		keys += l.keys
+	}
+	return keys
+}
+
 func TestCountOfUnevenKeys(t *testing.T) {
 	const runs = 400
 	others := func(keys int) load { return load{allHashes, keys} }
@@ -148,6 +155,9 @@ func TestCountOfUnevenKeys(t *testing.T) {
 		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.3, 0x1p-12}, 4000}}},
 		{Options{Precision: 14, Flags: Sparse}, []load{{hashRange{0.3, 0.001}, 3000}, others(1000)}},
 	} {
+		if testing.Short() && (totalKeys(c.loads) > 20000 || c.o.Precision > 8) {
+			continue
+		}
 		s, random := filled(t, c.o, 0, 0), rand.New(rand.NewPCG(1, 2))
 		var records [len(simulate.MethodNames)]simulate.Record
 		for range runs {
@@ -177,6 +187,9 @@ func TestIntervalsHoldForAFewFullRegisters(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	both, shard := filled(t, Options{Precision: precision}, 0, 0), filled(t, Options{Precision: precision}, 0, 0)
 	for _, c := range []struct{ registers, keys int }{{16, 4000}, {10, 7000}, {6, 20_000}} {
+		if testing.Short() && c.keys > 4000 {
+			continue
+		}
 		var counts, overlaps simulate.Record
 		for range runs {
 			both.Clear()
@@ -232,9 +245,9 @@ func TestOneKeyOfAFreakRankIsOneKey(t *testing.T) {
 		for _, keys := range []int{130, 50_000} {
 			for _, hash := range []uint64{0, 1 << 63, ^uint64(0) << (64 - precision)} {
 				s := filled(t, Options{Precision: precision}, 0, keys)
-				s.record(hash)
+				s.addHash(hash)
 				var counter register.Counter
-				want := counter.Tally(s.array(), 0, 1<<precision).Estimate(estimate.Best).WithoutTokens()
+				want := counter.Tally(s.registers(), 0, 1<<precision).Estimate(estimate.Best).WithoutTokens()
 				if got := estimateBy(t, s, estimate.Best); got != want {
 					t.Errorf("precision %d, %d keys and hash %#x: %v, want %v", precision, keys, hash, got, want)
 				}
@@ -245,16 +258,16 @@ func TestOneKeyOfAFreakRankIsOneKey(t *testing.T) {
 
 func TestOrdinaryKeysAreNotTakenForUneven(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for p := estimate.MinPrecision; p <= 14; p++ {
+	for p := estimate.MinPrecision; p <= 14 && (p <= 5 || !testing.Short()); p++ {
 		s := filled(t, Options{Precision: p}, 0, 0)
 		for range 1 << 16 >> p {
 			s.Clear()
 			for keys, more := 0, 101; keys < 20<<p+101; keys, more = keys+more, (keys+more)/4 {
 				allHashes.add(random, more, s)
 				var counter register.Counter
-				whole := counter.Tally(s.array(), 0, 1<<p).Estimate(estimate.Best).WithoutTokens()
+				whole := counter.Tally(s.registers(), 0, 1<<p).Estimate(estimate.Best).WithoutTokens()
 				parts := register.Parts{Surprise: register.Certain}
-				if _, to := parts.From(s.registers, 0); to != 1<<p || estimateBy(t, s, estimate.Best) != whole || whole.High == 0x1p64 {
+				if _, to := parts.From(s.ownRegisters(), 0); to != 1<<p || estimateBy(t, s, estimate.Best) != whole || whole.High == 0x1p64 {
 					t.Fatalf("precision %d, %d keys: a cut at %d, and %v", p, keys+more, to, whole)
 				}
 			}
@@ -299,13 +312,17 @@ func scramble(random *rand.Rand, registers []byte) {
 
 func TestAnyBytesGiveAnInterval(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, precision := range []int{4, 5, 8, 11} {
+	precisions := []int{4, 5, 8, 11}
+	if testing.Short() {
+		precisions = precisions[:1]
+	}
+	for _, precision := range precisions {
 		o := Options{Precision: precision}
 		a, b, few := filled(t, o, 0, 200), filled(t, o, 0, 200), filled(t, o, 0, 50)
 		for range 500 {
 			a, b = b, a
-			scramble(random, a.registers)
-			a.forgetCount()
+			scramble(random, a.ownRegisters())
+			a.finishRegisters()
 			for _, method := range methods {
 				estimateBy(t, a, method)
 			}
@@ -315,13 +332,13 @@ func TestAnyBytesGiveAnInterval(t *testing.T) {
 	}
 }
 
-func TestRepeatedKeysLeaveTheCountKept(t *testing.T) {
+func TestRepeatedKeysLeaveTheCountCached(t *testing.T) {
 	for _, flags := range []Flags{0, Sparse} {
 		for _, keys := range []int{200, 5000} {
 			s := filled(t, Options{Precision: 12, Flags: flags}, 0, keys)
 			count := s.Count()
-			if testkit.AddRange(s, 0, keys); s.kept != count<<8 {
-				t.Errorf("%d keys, flags %d: kept %#x", keys, flags, s.kept)
+			if testkit.AddRange(s, 0, keys); s.cachedCount != count<<8 {
+				t.Errorf("%d keys, flags %d: cached %#x", keys, flags, s.cachedCount)
 			}
 		}
 	}

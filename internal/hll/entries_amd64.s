@@ -17,30 +17,35 @@ DATA rises<>+256(SB)/16, $"\x00\x04\x05\x05\x06\x06\x07\x08\x09\x09\x0a\x0b\x0c\
 RAMP_40(16); RAMP_40(56); RAMP_40(96); RAMP_40(136); RAMP_40(176); RAMP_40(216)
 GLOBL rises<>(SB), RODATA|NOPTR, $512
 
+#define START PCALIGN $64; TESTQ DI, DI; JZ decline; TESTB $const_servedByEntry, Sketch_marks(DI); JZ decline
+
+// The macros that hash read only the seed of a Hasher.
+#define HASHER (Sketch_seed-HASHER_SEED)
+
 // The hash alone makes a register of 12, plus 4 for each leading zero after the index.
 #define RECORD \
-	MOVQ (Sketch_registers+8)(DI), DX; MULXQ R11, AX, SI; SHRL $1, DX; ORQ DX, AX; LZCNTQ AX, AX; \
-	ADDQ Sketch_registers(DI), SI; MOVBLZX (SI), DX; \
+	MOVL Sketch_size(DI), DX; MULXQ R11, AX, SI; SHRL $1, DX; ORQ DX, AX; LZCNTQ AX, AX; \
+	ADDQ Sketch_contents(DI), SI; MOVBLZX (SI), DX; \
 	LEAQ rises<>+(256+12)(SB), CX; SUBQ DX, CX; MOVBLZX (CX)(AX*4), AX; \
-	ADDL AX, DX; MOVB DX, (SI); ORQ AX, Sketch_kept(DI); ADDQ $1, Sketch_additions(DI)
+	ADDL AX, DX; MOVB DX, (SI); ORQ AX, Sketch_cachedCount(DI); ADDQ $1, Sketch_additions(DI)
 
 // The gate replaces these with its register calls.
 GLOBL xtc_gate_xtc_hll_add(SB), RODATA, $1
 GLOBL xtc_gate_xtc_hll_add_hash(SB), RODATA, $1
 
 TEXT xtc_hll_add(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Sketch_byEntry)
-	HASH_KEY(Sketch_secretUpTo8)
+	START
+	HASH_KEY(Sketch_secret)
 	RECORD
 	RET
 
 decline:
 	JMP xtc_gate_xtc_hll_add(SB)
-	HASH_OTHER_LENGTHS(Sketch_hasher)
+	HASH_OTHER_LENGTHS(HASHER)
 
 TEXT xtc_hll_add_hash(SB), NOSPLIT|NOFRAME, $0
-	START_ENTRY(Sketch_byEntry)
-	HASH_ID(Sketch_hasher)
+	START
+	HASH_ID(HASHER)
 	RECORD
 	RET
 

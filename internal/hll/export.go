@@ -17,9 +17,9 @@ func (s *Sketch) plainSize() (size int) {
 		return size
 	}
 	var buffer mem.Snapshot
-	m := len(s.registers)
+	m := 1 << s.precision()
 	for at, used := 0, 0; at < m && size < m; {
-		registers := s.array().Read(at, &buffer)
+		registers := s.registers().Read(at, &buffer)
 		at, used = at+len(registers), used+register.Survey(registers, s.precision()).Used
 		_, size = codec.PlainRegisters(used, m)
 	}
@@ -35,8 +35,8 @@ func (s *Sketch) Store(w *format.Writer) errs.Code {
 	}
 	w.Begin(&format.Header{
 		Kind:        format.HLL,
-		Hasher:      s.hasher,
-		Flags:       uint32(s.flags),
+		Hasher:      s.hasher(),
+		Flags:       uint32(s.flags()),
 		PayloadSize: uint64(source.Size),
 		Parameters:  [4]uint64{uint64(s.precision()), uint64(source.Encoding), snap.additions},
 	})
@@ -49,7 +49,7 @@ func (s *Sketch) Store(w *format.Writer) errs.Code {
 
 // source takes a snapshot, which must be freed unless this fails.
 func (s *Sketch) source(snap *snapshot) (codec.Source, errs.Code) {
-	if s.lost {
+	if s.lost() {
 		return codec.Source{}, errs.NoMemory
 	}
 	if code := s.snapshot(snap); code != errs.OK {
@@ -64,14 +64,14 @@ func (s *Sketch) source(snap *snapshot) (codec.Source, errs.Code) {
 // PackSize is enough space for Pack. If others can add meanwhile, it allows for any contents.
 func (s *Sketch) PackSize() int {
 	_, size := codec.PlainTokens(exactLimit)
-	if s.mayChange() {
+	if s.form == hasLiveState {
 		size = max(size, 1<<s.precision())
 	} else if n, complete, _ := s.countTokens(); complete {
 		_, size = codec.PlainTokens(n)
 	} else {
 		size = 1 << s.precision()
 	}
-	return format.PackedSize(size, s.hasher.Seed)
+	return format.PackedSize(size, s.seed)
 }
 
 // Pack writes the packed form at the start of space, or nothing if that is too small.
@@ -82,12 +82,12 @@ func (s *Sketch) Pack(space []byte) (written int, code errs.Code) {
 		return 0, code
 	}
 	// Measuring takes as long as writing, so it is left out if even the plain payload would fit.
-	if len(space) < format.PackedSize(source.Size, s.hasher.Seed) &&
-		len(space) < format.PackedSize(source.PackedSize(), s.hasher.Seed) {
+	if len(space) < format.PackedSize(source.Size, s.seed) &&
+		len(space) < format.PackedSize(source.PackedSize(), s.seed) {
 		snap.free()
 		return 0, errs.Range
 	}
 	encoding, size := source.WritePacked(space)
 	snap.free()
-	return format.WrapPacked(space, size, s.hasher, s.precision(), byte(encoding)), errs.OK
+	return format.WrapPacked(space, size, s.hasher(), s.precision(), byte(encoding)), errs.OK
 }

@@ -12,12 +12,13 @@ func (s *Sketch) Intersection(other *Sketch) (common estimate.Interval, code err
 	if code := s.checkSource(other); code != errs.OK {
 		return common, code
 	}
-	if s.lost {
+	if s.lost() {
 		return common, errs.NoMemory
 	}
 	// The cells are read more than once, and a key that arrived in between would pass for overlap.
 	var a, b snapshot
-	if code = s.snapshot(&a); code != errs.OK {
+	code = s.snapshot(&a)
+	if code != errs.OK {
 		return common, code
 	}
 	if other == s {
@@ -49,7 +50,8 @@ func (s *Sketch) intersect(a, b *snapshot) (estimate.Interval, errs.Code) {
 	}
 	var x, y side
 	c.joint.Precision, y.registers = s.precision(), b.registers
-	if c.read(&y); aHasTokens {
+	c.read(&y)
+	if aHasTokens {
 		x.tokens, x.registers = tokens, spare
 		c.readTokens(&x, inA)
 	} else {
@@ -108,7 +110,8 @@ func (c *comparison) compare(a, b *side) estimate.Interval {
 		fromA, toA := a.parts.From(a.registers, at)
 		fromB, toB := b.parts.From(b.registers, at)
 		from, to := max(fromA, fromB), min(toA, toB)
-		if at = to; from == to {
+		at = to
+		if from == to {
 			continue // The next stretch stands for this one too.
 		}
 		c.tally(a, b, from, to)
@@ -127,7 +130,8 @@ func (c *comparison) within(s *side, from, to int) estimate.Set {
 	set, isAll := s.whole, to-from == 1<<c.joint.Precision
 	if set.HasTokens {
 		tallied, all := float64(s.tallied), float64(len(s.tokens))
-		if set.Tallied = set.Count.Value * tallied / max(all, 1); !isAll {
+		set.Tallied = set.Count.Value * tallied / max(all, 1)
+		if !isAll {
 			// All the keys that share a token with another may be in this stretch.
 			set.Count = estimate.Interval{Value: set.Tallied, Low: tallied, High: set.Count.High - all + tallied}
 		}
@@ -154,7 +158,8 @@ func (c *comparison) tally(a, b *side, from, to int) {
 			if int(index) < from {
 				continue
 			}
-			if a.tallied++; index != lastIndex || cell != lastCell {
+			a.tallied++
+			if index != lastIndex || cell != lastCell {
 				c.pairs.CountCellOfA(byte(cell), b.registers[index])
 			}
 			lastIndex, lastCell = index, cell

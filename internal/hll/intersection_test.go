@@ -7,6 +7,7 @@ package hll
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"xtcprob/internal/errs"
@@ -36,11 +37,11 @@ func TestCellsAreSortedAsDefined(t *testing.T) {
 				hash := random.Uint64()
 				index, value := register.Split(hash, 1<<p)
 				if toA {
-					a.record(hash)
+					a.addHash(hash)
 					plainA[index] |= 1 << (value/4 - register.LevelOffset)
 				}
 				if toB {
-					b.record(hash)
+					b.addHash(hash)
 					plainB[index] |= 1 << (value/4 - register.LevelOffset)
 				}
 			}
@@ -57,7 +58,7 @@ func TestCellsAreSortedAsDefined(t *testing.T) {
 		var snap snapshot
 		testkit.OK(t, a.snapshot(&snap))
 		tokens, _ := snap.tokens()
-		c.tally(&side{registers: a.registers, tokens: tokens, whole: estimate.Set{HasTokens: aHasTokens}}, &side{registers: b.registers}, 0, 1<<p)
+		c.tally(&side{registers: registersFor(t, a), tokens: tokens, whole: estimate.Set{HasTokens: aHasTokens}}, &side{registers: registersFor(t, b)}, 0, 1<<p)
 		snap.free()
 		want := simulate.Joint(plainA, plainB, aHasTokens)
 		for k := 1; k <= 65-p; k++ {
@@ -104,6 +105,9 @@ func TestIntersectionOfUnevenKeys(t *testing.T) {
 		{10, 0, 0, nil, []load{inShard(20000), others(2000)}, []load{inShard(20000), others(2000)}},
 		{14, Sparse, Sparse, []load{others(1000)}, []load{{hashRange{0.3, 0.001}, 2000}}, []load{{hashRange{0.3, 0.001}, 2000}}},
 	} {
+		if testing.Short() && totalKeys(slices.Concat(c.shared, c.onlyA, c.onlyB)) > 1500 {
+			continue
+		}
 		a, b := filled(t, Options{Precision: c.precision, Flags: c.flagsA}, 0, 0), filled(t, Options{Precision: c.precision, Flags: c.flagsB}, 0, 0)
 		random := rand.New(rand.NewPCG(1, 2))
 		var r simulate.Record

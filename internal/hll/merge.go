@@ -19,10 +19,10 @@ func (s *Sketch) Merge(src *Sketch) errs.Code {
 }
 
 func (s *Sketch) checkSource(src *Sketch) errs.Code {
-	if src == nil || s.precision() != src.precision() || s.hasher != src.hasher {
+	if src == nil || s.precision() != src.precision() || s.hasher() != src.hasher() {
 		return errs.Invalid
 	}
-	if src.lost {
+	if src.lost() {
 		return errs.NoMemory
 	}
 	return errs.OK
@@ -31,10 +31,13 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 // absorb adds src, whose precision may be higher. It reports false, having changed nothing, if s is
 // sparse and cannot grow.
 func (s *Sketch) absorb(src *Sketch) (ok bool) {
-	if src.form == tokensOnly {
-		ok = s.absorbSparse(src)
-	} else {
-		ok = s.absorbDense(src)
+	switch src.form {
+	case hasTokens:
+		ok = s.absorbAll(src.tokens())
+	case hasRegisters:
+		ok = s.absorbRegisters(src.registers())
+	default:
+		ok = s.absorbLive(src.live())
 	}
 	if ok {
 		s.countAdditions(src.totalAdditions())
@@ -42,91 +45,106 @@ func (s *Sketch) absorb(src *Sketch) (ok bool) {
 	return ok
 }
 
-func (s *Sketch) absorbSparse(src *Sketch) bool {
-	if n := src.sparse.Len(); s.form != tokensOnly || s.sparse.Len() > 0 || n == 0 || n > s.tokenLimit() {
-		return s.absorbAll(src.sparse.Tokens())
-	}
-	// An empty sparse sketch takes the table as it is.
-	block, ok := s.allocate(int(src.grown.Size()))
-	if ok {
-		s.forgetCount()
-		s.regrow(block)
-		s.sparse = src.sparse.Clone(block.Bytes(), s.tokenLimit())
-	}
-	return ok
-}
-
-//go:noinline // to keep the buffer out of its callers' frames
-func (s *Sketch) absorbDense(src *Sketch) bool {
-	var list tokenList
-	hasTokens := src.readEarlyTokens(&list)
-	if hasTokens && list.missing == 0 {
-		return s.absorbTokens(list.tokens())
-	}
-	if !s.makeDense() {
-		return false
-	}
-	if hasTokens {
-		// The same tokens will be missing here, until their keys are added again.
-		s.mayLackTokens.Store(true)
-		s.absorbTokens(list.tokens())
-	}
-	if s.mergeRegistersOf(src); !hasTokens {
-		s.forgetTokens()
-	}
-	return true
-}
-
 // absorbTokens adds distinct tokens, which may be in any order. It fails as absorb does.
 func (s *Sketch) absorbTokens(tokens []uint32) bool { return s.absorbAll(tokenset.Of(tokens)) }
 
 func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
-	if s.forgetCount(); s.form == tokensOnly && !s.makeRoom(tokens) {
+	if s.form == hasLiveState {
+		s.live().recordTokens(tokens)
+		return true
+	}
+	if s.form == hasTokens {
+		var set tokenset.Set
+		s.openTokens(&set)
+		// Only the tokens that it lacks count, so a sketch's size and form depend on its keys alone.
+		added := tokens.Len()
+		if added > set.Room() {
+			added = set.CountMissing(tokens)
+		}
+		if size := set.Len() + added; size <= s.tokenLimit() {
+			if added > set.Room() && !s.growTokens(&set, size) {
+				return false
+			}
+			if added > 0 {
+				set.InsertAll(tokens)
+				s.closeTokens(&set)
+			}
+			return true
+		}
+	}
+	if !s.makeRegisters() {
 		return false
 	}
-	if s.form == tokensOnly {
-		s.sparse.InsertAll(tokens)
-	} else {
-		s.recordTokensDense(tokens)
+	s.cachedCount = staleBits
+	raiseAllTokens(s.ownRegisters(), tokens)
+	return true
+}
+
+//go:noinline // to keep the list out of its callers' frames
+func (s *Sketch) absorbLive(src *liveState) bool {
+	var list tokenList
+	if !src.readTokens(&list) {
+		return s.absorbRegisters(src.array())
 	}
+	if list.missing == 0 {
+		return s.absorbTokens(list.tokens())
+	}
+	// Only a live state can hold registers that its tokens do not explain. Without one, the registers must do.
+	if s.form != hasLiveState && (s.form == hasRegisters || s.sparse() || !s.makeLive()) {
+		return s.absorbRegisters(src.array())
+	}
+	// The same tokens will be missing here, until their keys are added again.
+	s.live().mayLackTokens.Store(true)
+	s.live().recordTokens(tokenset.Of(list.tokens()))
+	s.mergeArray(src.array())
+	return true
+}
+
+func (s *Sketch) absorbRegisters(src register.Array) bool {
+	if !s.makeRegisters() {
+		return false
+	}
+	if src.MayChange {
+		s.mergeArray(src)
+	} else {
+		s.mergeRegisters(0, src.Registers, src.Precision())
+	}
+	s.finishRegisters()
 	return true
 }
 
 //go:noinline // to keep the buffer out of its callers' frames
-func (s *Sketch) recordTokensDense(tokens tokenset.Cursor) {
-	var buffer tokenset.Buffer
-	for tokens.More() {
-		some := tokens.Next(&buffer)
-		for ; len(some) > 0 && s.form != registersOnly; some = some[1:] {
-			s.recordDense(hashOf(some[0]))
-		}
-		raiseTokens(s.registers, some)
-	}
-}
-
-//go:noinline // to keep the buffer out of its callers' frames
-func (s *Sketch) mergeRegistersOf(src *Sketch) {
+func (s *Sketch) mergeArray(src register.Array) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(src.registers); {
-		registers := src.array().Read(at, &buffer)
-		s.mergeRegisters(at, registers, src.precision())
+	for at := 0; at < len(src.Registers); {
+		registers := src.Read(at, &buffer)
+		s.mergeRegisters(at, registers, src.Precision())
 		at += len(registers)
 	}
 }
 
 // mergeRegisters merges a stretch of another sketch's registers, which starts at index `at`. Both
-// ends are multiples of 8, and that sketch's precision is at least ours. Call makeDense before the
-// first stretch, and forgetTokens after the last.
+// ends are multiples of 8, and that sketch's precision is at least ours. Call makeRegisters before
+// the first stretch, and finishRegisters after the last.
 func (s *Sketch) mergeRegisters(at int, registers []byte, precision int) {
-	switch drop := precision - s.precision(); {
+	switch ours, drop := s.registers().Registers, precision-s.precision(); {
 	case drop > 0 && s.concurrent():
-		register.FoldAtomic(s.registers, registers, at, drop)
+		register.FoldAtomic(ours, registers, at, drop)
 	case drop > 0:
-		register.Fold(s.registers, registers, at, drop)
+		register.Fold(ours, registers, at, drop)
 	case s.concurrent():
-		register.MergeAtomic(s.registers[at:], registers)
+		register.MergeAtomic(ours[at:], registers)
 	default:
-		register.Merge(s.registers[at:], registers)
+		register.Merge(ours[at:], registers)
+	}
+}
+
+// finishRegisters notes that the registers took keys for which there are no tokens.
+func (s *Sketch) finishRegisters() {
+	if s.form == hasLiveState {
+		s.live().early.overflow()
+	} else {
+		s.cachedCount = staleBits
 	}
 }
 
@@ -140,7 +158,7 @@ func (s *Sketch) Fold(precision int) (*Sketch, errs.Code) {
 	if precision > s.precision() || !options.valid() {
 		return nil, errs.Invalid
 	}
-	if s.lost {
+	if s.lost() {
 		return nil, errs.NoMemory
 	}
 	folded, code := New(options)

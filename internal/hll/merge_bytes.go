@@ -18,9 +18,8 @@ func (s *Sketch) MergeBytes(data []byte) errs.Code {
 	if fault := st.readBuffer(data); fault != format.NoFault {
 		return fault.Code()
 	}
-	hasTokens := st.payload.Encoding.Plain() == codec.Tokens
-	if st.options.Hash != s.hasher.Kind || st.options.Seed != s.hasher.Seed ||
-		st.options.Precision < s.precision() && !hasTokens {
+	listsTokens := st.payload.Encoding.Plain() == codec.Tokens
+	if st.options.hasher() != s.hasher() || st.options.Precision < s.precision() && !listsTokens {
 		return errs.Invalid
 	}
 	if st.placed {
@@ -40,14 +39,14 @@ func (s *Sketch) absorbPayload(p *codec.Payload) errs.Code {
 		return s.absorbList(p)
 	case !p.Valid():
 		return errs.Invalid
-	case !s.makeDense():
+	case !s.makeRegisters():
 		return errs.NoMemory
 	case p.Encoding == codec.Registers:
 		s.mergeRegisters(0, p.Bytes, p.Precision)
 	default:
 		s.mergeCompressedRegisters(p)
 	}
-	s.forgetTokens()
+	s.finishRegisters()
 	return errs.OK
 }
 
@@ -71,7 +70,7 @@ func (s *Sketch) absorbList(p *codec.Payload) errs.Code {
 	switch {
 	case p.Encoding.Plain() == codec.Entries:
 		ok = s.absorbEntries(&list, p.Precision)
-	case s.form == tokensOnly && list.Len > len(codec.ListBuffer{}):
+	case s.form == hasTokens && s.sparse() && list.Len > len(codec.ListBuffer{}):
 		ok = s.absorbTokensAtOnce(&list)
 	default:
 		for tokens := list.Next(); len(tokens) > 0; tokens = list.Next() {
@@ -100,18 +99,18 @@ func (s *Sketch) absorbTokensAtOnce(list *codec.ListReader) bool {
 }
 
 func (s *Sketch) absorbEntries(list *codec.ListReader, precision int) bool {
-	if !s.makeDense() {
+	if !s.makeRegisters() {
 		return false
 	}
 	for entries := list.Next(); len(entries) > 0; entries = list.Next() {
 		s.mergeEntries(entries, precision-s.precision())
 	}
-	s.forgetTokens()
+	s.finishRegisters()
 	return true
 }
 
 func (s *Sketch) mergeEntries(entries []uint32, drop int) {
-	registers := s.registers
+	registers := s.registers().Registers
 	if drop == 0 && !s.concurrent() {
 		for _, entry := range entries {
 			index, value := codec.SplitEntry(entry)
@@ -120,7 +119,8 @@ func (s *Sketch) mergeEntries(entries []uint32, drop int) {
 		return
 	}
 	for _, entry := range entries {
-		if index, value := codec.SplitEntry(entry); s.concurrent() {
+		index, value := codec.SplitEntry(entry)
+		if s.concurrent() {
 			register.FoldAtomic(registers, []byte{value}, index, drop)
 		} else {
 			register.Fold(registers, []byte{value}, index, drop)

@@ -36,28 +36,28 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 		}
 	}
 	switch {
-	case result != errs.OK || target.form != tokensOnly:
+	case result != errs.OK || target.form != hasTokens:
 	case m.Shares > 0:
-		if !target.makeDense() {
+		if !target.makeRegisters() {
 			return errs.NoMemory
 		}
-	default:
+	case target.sparse():
 		m.work, result = New(target.options())
 	}
 	return result
 }
 
 // goesByShares says whether src is all registers, which cannot change meanwhile.
-func (m *Merger) goesByShares(src *Sketch) bool { return src != m.target && src.form == registersOnly }
+func (m *Merger) goesByShares(src *Sketch) bool { return src != m.target && src.form == hasRegisters }
 
 // Share merges one stretch of the registers of every source that allows it.
 func (m *Merger) Share(share int) {
-	pages := max(1, len(m.work.registers)/minShare)
+	pages := max(1, 1<<m.work.precision()/minShare)
 	from := pages * share / m.Shares * minShare
-	to := min(pages*(share+1)/m.Shares*minShare, len(m.work.registers))
+	to := min(pages*(share+1)/m.Shares*minShare, 1<<m.work.precision())
 	for _, src := range m.sources {
 		if m.goesByShares(src) {
-			m.work.mergeRegisters(from, src.registers[from:to], src.precision())
+			m.work.mergeRegisters(from, src.ownRegisters()[from:to], src.precision())
 		}
 	}
 }
@@ -65,7 +65,7 @@ func (m *Merger) Share(share int) {
 // Finish merges what the shares left.
 func (m *Merger) Finish() errs.Code {
 	if m.Shares > 0 {
-		m.work.forgetTokens()
+		m.work.finishRegisters()
 	}
 	ok := true
 	for _, src := range m.sources {

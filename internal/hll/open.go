@@ -39,7 +39,7 @@ func (st *stored) decodeHeader(h *format.Header) format.Fault {
 	if !o.valid() || encoding == 0 || h.Parameters[3] != 0 || h.PayloadSize > format.ChunkSize {
 		return format.Damaged
 	}
-	p.MaxTokens, st.additions = o.tokenLimit(), h.Parameters[2]
+	p.MaxTokens, st.additions = tokenLimit(o.Precision, o.Flags == Sparse), h.Parameters[2]
 	return format.NoFault
 }
 
@@ -131,10 +131,10 @@ func (s *Sketch) fill(st *stored) errs.Code {
 		return s.absorbPlaced(st)
 	case st.payload.Encoding.Plain() != codec.Registers:
 		return s.absorbList(&st.payload)
-	case !s.makeDense():
+	case !s.makeRegisters():
 		return errs.NoMemory
 	}
-	st.payload.CopyRegisters(s.registers)
-	s.forgetTokens()
+	st.payload.CopyRegisters(s.registers().Registers)
+	s.finishRegisters()
 	return errs.OK
 }

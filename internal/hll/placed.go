@@ -14,12 +14,13 @@ func (o *Options) placeable() bool { return o.valid() && o.Flags != Sparse }
 
 // placedSize is whole cache lines, so that states can lie back to back.
 func (o *Options) placedSize() uint64 {
-	return uint64(o.stateSize(true)+mem.CacheLine-1) / mem.CacheLine * mem.CacheLine
+	return uint64(o.stateSize()+mem.CacheLine-1) / mem.CacheLine * mem.CacheLine
 }
 
 // Footprint is the number of bytes that NewIn needs, or 0 if it would refuse the options.
 func Footprint(o Options) uint64 {
-	if o.chooseHash(); !o.placeable() {
+	o.chooseHash()
+	if !o.placeable() {
 		return 0
 	}
 	return format.HeaderSize + o.placedSize()
@@ -27,7 +28,8 @@ func Footprint(o Options) uint64 {
 
 // NewIn makes an empty sketch in the caller's memory, which it leaves alone if it fails.
 func NewIn(o Options, memory []byte) (*Sketch, errs.Code) {
-	if o.chooseHash(); !o.placeable() {
+	o.chooseHash()
+	if !o.placeable() {
 		return nil, errs.Invalid
 	}
 	if code := format.CheckPlacement(memory, o.placedSize()); code != errs.OK {
@@ -63,18 +65,17 @@ func NewShared(o *Options, header *format.Header) (*Sketch, errs.Code) {
 		}
 		*header, allocator = o.placedHeader(), o.Allocator
 	}
-	s, _, block := mem.New[Sketch](allocator, 0)
+	s, _ := newLiveHandle(allocator, 0)
 	if s == nil {
 		return nil, errs.NoMemory
 	}
-	s.block = block
 	return s, errs.OK
 }
 
 // BindShared gives the handle its file, which it owns even if this fails. The file must have any
 // options that are wanted.
 func (s *Sketch) BindShared(mapping mem.Mapping, wanted *Options) errs.Code {
-	s.grown = mem.MappedBlock(mapping)
+	s.live().ownBlock = mem.MappedBlock(mapping)
 	var st stored
 	r := format.FromPlaced(mapping)
 	if code := st.read(&r); code != errs.OK {
@@ -89,35 +90,38 @@ func (s *Sketch) BindShared(mapping mem.Mapping, wanted *Options) errs.Code {
 }
 
 func newPlacedHandle(o *Options, state []byte) (*Sketch, errs.Code) {
-	s, _, block := mem.New[Sketch](o.Allocator, 0)
+	s, _ := newLiveHandle(o.Allocator, 0)
 	if s == nil {
 		return nil, errs.NoMemory
 	}
-	s.block = block
 	s.bind(o, state, true)
 	return s, errs.OK
 }
 
-// absorbPlaced adds a placed sketch, which others may be changing. It reads the state through a
-// handle of its own, in place if the state is aligned for atomic loads.
+// absorbPlaced adds a placed sketch, which others may be changing. It reads the state in place if
+// that is aligned for atomic loads.
 //
-//go:noinline // to keep the handle out of its callers' frames
-func (s *Sketch) absorbPlaced(st *stored) (code errs.Code) {
+//go:noinline // to keep the state out of its callers' frames
+func (s *Sketch) absorbPlaced(st *stored) errs.Code {
 	if !mem.LittleEndian() {
 		return errs.Unsupported
 	}
-	var src Sketch
-	state, ok := st.payload.Bytes, true
-	if !mem.Aligned(state, 8) {
-		if src.block, ok = s.allocate(len(state)); !ok {
+	var src liveState
+	var aligned mem.Block
+	memory, ok := st.payload.Bytes, true
+	if !mem.Aligned(memory, 8) {
+		if aligned, ok = s.allocate(len(memory)); !ok {
 			return errs.NoMemory
 		}
-		state = src.block.Bytes()
-		copy(state, st.payload.Bytes)
+		memory = aligned.Bytes()
+		copy(memory, st.payload.Bytes)
 	}
-	if src.bind(&st.options, state, true); !s.absorb(&src) {
-		code = errs.NoMemory
+	src.bind(&st.options, memory, true)
+	code := errs.NoMemory
+	if s.absorbLive(&src) {
+		s.countAdditions(src.additions())
+		code = errs.OK
 	}
-	src.Free()
+	aligned.Free()
 	return code
 }

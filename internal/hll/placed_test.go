@@ -84,7 +84,7 @@ func TestATokenThatWasNeverCountedHarmsNothing(t *testing.T) {
 		o := Options{Precision: 10, Flags: flags}
 		for _, uncounted := range []uint32{1, 40} {
 			s, _ := filledIn(t, o, 0, 40)
-			s.early.size -= uncounted
+			s.live().early.size -= uncounted
 			for n := 41; n < 150; n++ {
 				testkit.AddRange(s, n-1, n)
 				want := filled(t, o, 0, n)
@@ -117,9 +117,12 @@ func readings(t *testing.T, memory []byte) map[string]*Sketch {
 }
 
 func registersOf(t *testing.T, s *Sketch, precision int) []byte {
-	dense := filled(t, Options{Precision: precision}, 0, 0)
-	testkit.OK(t, dense.Merge(testkit.Keep(s.Fold(precision))(t)))
-	return dense.registers
+	return registersFor(t, testkit.Keep(s.Fold(precision))(t))
+}
+
+func earlyTokensOf(t *testing.T, o Options, keys int) earlyTokens {
+	s, _ := filledIn(t, o, 0, keys)
+	return *s.live().early
 }
 
 // After a power cut, the page with the tokens may be older or newer than those with the registers.
@@ -129,7 +132,7 @@ func TestRegistersOverruleTokens(t *testing.T) {
 			for _, c := range []struct{ tokens, keys int }{{50, 20000}, {0, 20000}, {100, 400}, {50, 51}, {50, 90}, {0, 30}, {50, 20}, {50, 0}} {
 				o := Options{Precision: precision, Flags: flags}
 				s, memory := filledIn(t, o, 0, c.keys)
-				*s.early = *filled(t, o, 0, c.tokens).early
+				*s.live().early = earlyTokensOf(t, o, c.tokens)
 				want := filled(t, o, 0, c.keys)
 				// With few registers, a key can leave no mark that would show its token to be wrong.
 				countable := c.keys > exactLimit || precision == 14
@@ -159,7 +162,7 @@ func TestKeysWithLostTokensCountOnceWhenAddedAgain(t *testing.T) {
 	for _, flags := range placedKinds {
 		o := Options{Precision: 14, Flags: flags}
 		s, memory := filledIn(t, o, 0, 60)
-		*s.early = *filled(t, o, 0, 50).early
+		*s.live().early = earlyTokensOf(t, o, 50)
 		all := readings(t, memory)
 		all["copy of a copy"] = testkit.Keep(all["copy"].Copy())(t)
 		all["fold"] = testkit.Keep(s.Fold(13))(t)
@@ -217,7 +220,7 @@ func TestAttachRefusesImpossibleHeaders(t *testing.T) {
 		"larger than the len": {Parameters: [4]uint64{18}, Flags: uint32(Concurrent)},
 	} {
 		s, memory := filledIn(t, Options{Precision: 18}, 0, 0)
-		header.Kind, header.Hasher = format.HLL, s.hasher
+		header.Kind, header.Hasher = format.HLL, s.hasher()
 		format.Place(memory, &header)
 		if _, code := Attach(memory); code != errs.Invalid {
 			t.Errorf("%s: got %d", name, code)
@@ -306,7 +309,7 @@ func FuzzAttach(f *testing.F) {
 			o.Flags = Concurrent
 		}
 		s, memory := filledIn(t, o, 0, 0)
-		state := memory[format.HeaderSize+len(s.counters)*mem.CacheLine:]
+		state := memory[format.HeaderSize+len(s.live().counters)*mem.CacheLine:]
 		copy(state, data)
 		column := keys.OfStrings(decimals(0, 70))
 		s.AddBatch(&column)

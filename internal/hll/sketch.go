@@ -1,14 +1,13 @@
 // Package hll is the HyperLogLog sketch. Registers and tokens are part of the stored format: see
 // docs/format.md.
 //
-// A sketch holds registers, tokens or both. A dense one has its registers from the start, and keeps
-// tokens beside them while it has few keys. A sparse one has only tokens until they would outgrow
-// the registers, and only registers from then on.
+// A sketch holds a token for each key until they are too many, and registers from then on. A dense
+// one keeps both in the same memory, which it has from the start. A sparse one allocates as it grows.
+// Only a sketch that others may change has tokens and registers at once: see live.go.
 package hll
 
 import (
 	"cmp"
-	"sync/atomic"
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
@@ -44,146 +43,171 @@ func (o *Options) valid() bool {
 		o.Hash.Valid() && (o.Flags == 0 || o.Flags == Concurrent || o.Flags == Sparse)
 }
 
-// A form says what a sketch holds.
+// A form says what a sketch's contents are.
 type form uint8
 
 const (
-	// tokensOnly is a sparse sketch, until its tokens would outgrow the registers.
-	tokensOnly form = iota
-	// tokensAndRegisters is a dense sketch that has at most exactLimit tokens. One that mayChange keeps
-	// this form for ever, and only its state says whether it still has its tokens.
-	tokensAndRegisters
-	// registersOnly is where both of those end.
-	registersOnly
+	hasTokens form = iota
+	hasRegisters
+	hasLiveState
 )
 
-// A Sketch is a handle, which lives outside the Go heap from New until Free. It holds the options
-// and the pointers. The state that it points to holds neither.
+// The bits of Sketch.marks.
+const (
+	isSparse      = 1 << iota
+	lostKey       // A sparse sketch dropped a key for want of memory.
+	servedByEntry // entries_amd64.s takes the adds.
+)
+
+// A Sketch is a handle, which lasts from New until Free. A program may hold millions, so it has 56
+// bytes, and every length is derived.
+//
+// A sparse sketch with up to tokensInHandle tokens has no use for the first two fields, and keeps
+// the tokens in their place.
 type Sketch struct {
-	kept      uint64 // the last count: see staleBits
-	additions uint64 // those that are not in counters
-	registers []byte // nil while the form is tokensOnly
+	cachedCount uint64 // see staleBits
+	secret      uint64 // the salt of the tokens' table, and later the entries' hashing.SecretUpTo8
+
+	additions uint64 // those that are not in a live state
+	seed      uint64
+	allocator mem.Allocator
+	contents  mem.Pointer
+	size      uint32 // the number of tokens, or of registers
+	indexBits uint8
+	hash      uint8
 	form      form
-	// byEntry means that entries_amd64.s serves adds, for which it needs secretUpTo8.
-	byEntry bool
-	// lost means that a sparse sketch dropped a key for want of memory.
-	lost bool
-	// placed means that the state is in the caller's memory: see placed.go.
-	placed bool
-	// The precision and the Flags are small, since a program may hold millions of sparse sketches.
-	indexBits, flags uint8
-	// mayLackTokens means that the registers may hold keys that the early tokens do not: the state
-	// is placed, or took keys from one that was. See readCheckedTokens.
-	mayLackTokens atomic.Bool
-	counterSalt   atomic.Uint32
-	hasher        hashing.Hasher
-	secretUpTo8   uint64
-
-	early    *earlyTokens // nil if the sketch began sparse
-	counters []counter    // nil unless the sketch is concurrent or placed
-	sparse   tokenset.Set // empty unless the form is tokensOnly
-
-	block mem.Block
-	grown mem.Block // a sparse sketch's tokens or registers, or the file that Open mapped
+	marks     uint8
 }
 
-func (s *Sketch) precision() int { return int(s.indexBits) }
+const tokensInHandle = tokenset.LeastCapacity
 
-// concurrent reports whether writers may race, and so must use atomic operations.
-func (s *Sketch) concurrent() bool { return Flags(s.flags) == Concurrent }
-
-// mayChange reports whether other threads or handles can change the state, even during a call.
-func (s *Sketch) mayChange() bool { return s.concurrent() || s.placed }
-
-// setForm is the only place where the form changes.
-func (s *Sketch) setForm(f form) {
-	s.form, s.byEntry = f, f == registersOnly && s.hasher.HasKernels()
-}
-
-// resetHandle makes the handle that of an empty sketch.
-func (s *Sketch) resetHandle() {
-	s.kept, s.additions, s.lost = staleBits, 0, false
-	s.mayLackTokens.Store(s.placed)
-	if Flags(s.flags) == Sparse {
-		s.setForm(tokensOnly)
-	} else {
-		s.setForm(tokensAndRegisters)
-	}
+// A denseHandle is padded so that the registers after it are aligned as malloc aligns, for vectors.
+type denseHandle struct {
+	Sketch
+	_ uint64
 }
 
 // New makes an empty sketch.
 func New(o Options) (*Sketch, errs.Code) {
-	if o.chooseHash(); !o.valid() {
+	o.chooseHash()
+	if !o.valid() {
 		return nil, errs.Invalid
 	}
-	s, state, block := mem.New[Sketch](o.Allocator, uint64(o.stateSize(false)))
+	var s *Sketch
+	switch o.Flags {
+	case Concurrent:
+		s = newConcurrent(&o)
+	case Sparse:
+		s = newSparse(&o)
+	default:
+		s = newDense(&o)
+	}
 	if s == nil {
 		return nil, errs.NoMemory
 	}
-	s.block = block
-	s.bind(&o, state, false)
 	return s, errs.OK
 }
 
-func (s *Sketch) options() Options {
-	return Options{s.precision(), s.hasher.Kind, s.hasher.Seed, Flags(s.flags), s.Allocator()}
-}
-
-// Allocator is where the sketch gets its memory.
-func (s *Sketch) Allocator() mem.Allocator { return s.block.Allocator() }
-
-// Free releases the sketch, but not the memory that a placed one is in.
-func (s *Sketch) Free() {
-	s.grown.Free()
-	s.block.Free()
-}
-
-// allocate returns zeroed memory from the sketch's own source.
-func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.Allocator().Alloc(uint64(size)) }
-
-// Clear makes the sketch as new. No other thread may be using it.
-func (s *Sketch) Clear() {
-	if s.resetHandle(); Flags(s.flags) == Sparse {
-		s.regrow(mem.Block{})
-		return
+func newSparse(o *Options) *Sketch {
+	s, _ := mem.NewSmall[Sketch](o.Allocator, 0)
+	if s != nil {
+		s.setOptions(o)
+		s.contents, s.marks = mem.PointerTo(s), isSparse
 	}
-	clear(s.counters)
-	clear(s.registers)
-	*s.early = earlyTokens{}
+	return s
 }
 
-// The state of a dense sketch is one stretch of memory that holds no pointer: the counters of
-// additions, the registers, and the early tokens. In the caller's memory it is a stored format:
-// see docs/format-placed.md. A sparse sketch starts with no state.
+func newDense(o *Options) *Sketch {
+	handle, tail := mem.NewSmall[denseHandle](o.Allocator, denseSize(o.Precision))
+	if handle == nil {
+		return nil
+	}
+	s := &handle.Sketch
+	s.setOptions(o)
+	s.contents, s.cachedCount, s.secret = mem.PointerTo(&tail[0]), staleBits, uint64(tokenset.SaltFor(tail))
+	return s
+}
 
-// counterCount is 0 where only one handle and one thread can add, since the handle then counts.
-func (o *Options) counterCount(placed bool) int {
+// denseSize is the number of bytes that hold first the tokens and then the registers.
+func denseSize(precision int) int { return max(1<<precision, earlySlots*4) }
+
+func (s *Sketch) setOptions(o *Options) {
+	s.indexBits, s.hash, s.seed, s.allocator = uint8(o.Precision), uint8(o.Hash), o.Seed, o.Allocator
+}
+
+func (s *Sketch) options() Options {
+	return Options{s.precision(), hashing.Kind(s.hash), s.seed, s.flags(), s.allocator}
+}
+
+func (s *Sketch) flags() Flags {
 	switch {
-	case o.Flags == Concurrent:
-		return concurrentCounters
-	case placed:
-		return 1
+	case s.sparse():
+		return Sparse
+	case s.concurrent():
+		return Concurrent
 	}
 	return 0
 }
 
-func (o *Options) stateSize(placed bool) int {
-	if o.Flags == Sparse {
-		return 0
+func (s *Sketch) precision() int         { return int(s.indexBits) }
+func (s *Sketch) hasher() hashing.Hasher { return hashing.New(hashing.Kind(s.hash), s.seed) }
+func (s *Sketch) sparse() bool           { return s.marks&isSparse != 0 }
+func (s *Sketch) lost() bool             { return s.marks&lostKey != 0 }
+
+// concurrent reports whether writers may race, and so must use atomic operations.
+func (s *Sketch) concurrent() bool { return s.form == hasLiveState && s.live().concurrent }
+
+// Allocator is where the sketch gets its memory.
+func (s *Sketch) Allocator() mem.Allocator { return s.allocator }
+
+// allocate returns zeroed memory from the sketch's own source.
+func (s *Sketch) allocate(size int) (mem.Block, bool) { return s.allocator.Alloc(uint64(size)) }
+
+// handleBlock is the block that starts with the handle.
+func (s *Sketch) handleBlock() mem.Block {
+	switch {
+	case s.form == hasLiveState:
+		return s.live().handleBlock
+	case s.sparse():
+		return mem.BlockOf(s.allocator, s, 0)
 	}
-	return o.counterCount(placed)*mem.SizeOf[counter]() + 1<<o.Precision + mem.SizeOf[earlyTokens]()
+	return mem.BlockOf(s.allocator, mem.As[denseHandle](mem.PointerTo(s)), denseSize(s.precision()))
 }
 
-// bind fills in a new handle, and points it at a state that starts on a cache line.
-func (s *Sketch) bind(o *Options, state []byte, placed bool) {
-	s.flags, s.indexBits, s.hasher, s.placed = uint8(o.Flags), uint8(o.Precision), o.hasher(), placed
-	s.secretUpTo8 = hashing.SecretUpTo8(o.Seed)
-	if s.resetHandle(); o.Flags == Sparse {
+// contentsBlock is empty unless the contents have a block of their own.
+func (s *Sketch) contentsBlock() mem.Block {
+	switch {
+	case s.form == hasLiveState:
+		return s.live().ownBlock
+	case !s.sparse() || s.size <= tokensInHandle:
+		return mem.Block{}
+	case s.form == hasTokens:
+		return s.allocator.BlockAt(s.contents, tokenset.Space(int(s.size)))
+	}
+	return s.allocator.BlockAt(s.contents, int(s.size))
+}
+
+// Free releases the sketch, but not the memory that a placed one is in.
+func (s *Sketch) Free() {
+	handle := s.handleBlock()
+	s.contentsBlock().Free()
+	handle.Free()
+}
+
+// Clear makes the sketch as new. No other thread may be using it.
+func (s *Sketch) Clear() {
+	s.additions = 0
+	switch {
+	case s.form == hasLiveState:
+		s.live().clear()
 		return
+	case s.sparse():
+		s.contentsBlock().Free()
+		s.contents, s.cachedCount, s.secret = mem.PointerTo(s), 0, 0
+	default:
+		used := mem.Slice[byte](s.contents, max(int(s.size), earlySlots*4))
+		clear(used)
+		s.cachedCount, s.secret = staleBits, uint64(tokenset.SaltFor(used))
 	}
-	if n := o.counterCount(placed); n > 0 {
-		s.counters, state = mem.View[counter](state)[:n], state[n*mem.SizeOf[counter]():]
-	}
-	m := 1 << o.Precision
-	s.registers, s.early = state[:m], &mem.View[earlyTokens](state[m:])[0]
+	s.form, s.size, s.marks = hasTokens, 0, s.marks&isSparse
 }

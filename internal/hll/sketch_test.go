@@ -30,6 +30,13 @@ func sameState(t *testing.T, what string, a, b *Sketch) {
 	}
 }
 
+// registersFor returns the registers that the keys of s make, whatever its form.
+func registersFor(t *testing.T, s *Sketch) []byte {
+	live := filled(t, Options{Precision: s.precision(), Hash: s.hasher().Kind, Seed: s.seed, Flags: Concurrent}, 0, 0)
+	testkit.OK(t, live.Merge(s))
+	return live.live().registers
+}
+
 // randomSize favours the sizes at which a sketch changes form.
 func randomSize(rng *rand.Rand, precision int) int {
 	edges := []int{2, exactLimit, 1 << precision / 4, 1 << precision}
@@ -117,21 +124,21 @@ func TestHugeCounts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 12))
 	s := filled(t, Options{Precision: 14}, 0, 200)
 	for _, n := range []float64{5e9, 1e10, 1e14, 1e18} {
-		for i := range s.registers {
-			s.registers[i] = 0
+		for i := range s.ownRegisters() {
+			s.ownRegisters()[i] = 0
 			for k := 1; k <= 51; k++ {
 				if rng.ExpFloat64() < math.Ldexp(n, -14-min(k, 50)) {
-					register.Raise(s.registers, uint64(i)<<50|1<<50>>k)
+					register.Raise(s.ownRegisters(), uint64(i)<<50|1<<50>>k)
 				}
 			}
 		}
-		s.forgetCount()
+		s.finishRegisters()
 		if got := float64(s.Count()); math.Abs(got/n-1) > 3*0.76/128 {
 			t.Errorf("%g keys count as %g", n, got)
 		}
 	}
-	copy(s.registers, bytes.Repeat([]byte{4*(51+2) + 3}, 1<<14))
-	s.forgetCount()
+	copy(s.ownRegisters(), bytes.Repeat([]byte{4*(51+2) + 3}, 1<<14))
+	s.finishRegisters()
 	if got := s.Count(); got != math.MaxUint64 {
 		t.Errorf("full registers count as %d", got)
 	}
@@ -166,9 +173,9 @@ func TestSparseDependsOnItsKeysAlone(t *testing.T) {
 		for range 40 {
 			o := Options{Precision: 7 + rng.IntN(7), Flags: Sparse}
 			s, once, model := filled(t, o, 0, 0), filled(t, o, 0, 0), map[uint32]bool{}
-			for n := 0; len(model) <= o.tokenLimit(); {
+			for n := 0; len(model) <= s.tokenLimit(); {
 				// Steps stop at the limit, and then mostly bring repeats alone.
-				from, to := rng.IntN(n+1), n+min(rng.IntN(n/2+5), o.tokenLimit()-len(model))
+				from, to := rng.IntN(n+1), n+min(rng.IntN(n/2+5), s.tokenLimit()-len(model))
 				if rng.IntN(4) == 0 {
 					to++
 				}
@@ -183,18 +190,18 @@ func TestSparseDependsOnItsKeysAlone(t *testing.T) {
 				}
 				for _, key := range decimals(n, to) {
 					once.Add(key)
-					model[tokenOf(s.hasher.Key(key).First)] = true
+					model[tokenOf(s.hasher().Key(key).First)] = true
 				}
 				n = to
 
 				var snap snapshot
 				testkit.OK(t, s.snapshot(&snap))
 				tokens, ok := snap.tokens()
-				if ok != (len(model) <= o.tokenLimit()) || ok && !slices.Equal(tokens, slices.Sorted(maps.Keys(model))) {
+				if ok != (len(model) <= s.tokenLimit()) || ok && !slices.Equal(tokens, slices.Sorted(maps.Keys(model))) {
 					t.Fatalf("precision %d has %d of %d tokens", o.Precision, len(tokens), len(model))
 				}
 				snap.free()
-				if !slices.Equal(s.registers, once.registers) || s.Info().Bytes != once.Info().Bytes {
+				if !slices.Equal(registersFor(t, s), registersFor(t, once)) || s.Info().Bytes != once.Info().Bytes {
 					t.Fatalf("precision %d, %d keys: %+v, not %+v", o.Precision, n, s.Info(), once.Info())
 				}
 			}

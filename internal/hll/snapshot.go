@@ -21,34 +21,28 @@ func (s *Sketch) tokenCount() (int, bool) {
 
 // countTokens also says whether none is missing. Only then can the tokens stand for the registers.
 func (s *Sketch) countTokens() (n int, complete, ok bool) {
-	switch {
-	case s.form == tokensOnly:
-		return s.sparse.Len(), true, true
-	case s.form == registersOnly:
+	switch s.form {
+	case hasTokens:
+		return int(s.size), true, true
+	case hasRegisters:
 		return 0, false, false
-	case !s.mayChange() && !s.mayLackTokens.Load():
-		return int(s.early.size), true, true
 	}
-	return s.countEarlyTokens()
+	return s.live().countTokens()
 }
 
 //go:noinline // to keep the list out of its callers' frames
-func (s *Sketch) countEarlyTokens() (n int, complete, ok bool) {
+func (l *liveState) countTokens() (n int, complete, ok bool) {
 	var list tokenList
-	ok = s.readEarlyTokens(&list)
+	ok = l.readTokens(&list)
 	return list.n + list.missing, ok && list.missing == 0, ok
 }
 
-// readEarlyTokens lists the distinct tokens of a sketch that has registers, in no order. It reports
-// false if the sketch has given them up.
-func (s *Sketch) readEarlyTokens(list *tokenList) bool {
-	switch {
-	case s.form == registersOnly:
-		return false
-	case s.mayLackTokens.Load():
-		return s.readCheckedTokens(list)
+// readTokens lists the distinct tokens, in no order. It reports false if the state has given them up.
+func (l *liveState) readTokens(list *tokenList) bool {
+	if l.mayLackTokens.Load() {
+		return l.readCheckedTokens(list)
 	}
-	return s.early.collect(list, s.mayChange())
+	return l.early.collect(list)
 }
 
 // readCheckedTokens serves a state whose tokens may be older or newer than its registers, as after a
@@ -56,16 +50,17 @@ func (s *Sketch) readEarlyTokens(list *tokenList) bool {
 // explains counts as a missing token.
 //
 //go:noinline // to keep the list out of its callers' frames
-func (s *Sketch) readCheckedTokens(list *tokenList) (ok bool) {
+func (l *liveState) readCheckedTokens(list *tokenList) (ok bool) {
 	var found tokenList
 	// An add stores its token before its register. So a rank that came during the scan has its token
 	// by now, and only one that a second look does not explain is missing.
-	for before := -1; s.early.collect(&found, true); before = found.n {
+	for before := -1; l.early.collect(&found); before = found.n {
 		if found.n <= before {
 			return ok
 		}
 		tokenset.SortShortList(found.tokens())
-		if ok = s.matchRegisters(found.tokens(), list); list.missing == 0 {
+		ok = l.matchRegisters(found.tokens(), list)
+		if list.missing == 0 {
 			return ok
 		}
 	}
@@ -73,31 +68,31 @@ func (s *Sketch) readCheckedTokens(list *tokenList) (ok bool) {
 }
 
 // matchRegisters lists those of the ascending tokens that the registers hold, and counts the missing.
-func (s *Sketch) matchRegisters(tokens []uint32, list *tokenList) bool {
+func (l *liveState) matchRegisters(tokens []uint32, list *tokenList) bool {
 	list.n, list.missing = 0, 0
-	words := mem.View[uint64](s.registers)
+	words := mem.View[uint64](l.registers)
 	for i := 0; i < len(words) && list.n+list.missing <= exactLimit; i++ {
 		word := [1]uint64{atomic.LoadUint64(&words[i])}
 		if word[0] == 0 {
 			continue
 		}
-		register.ClearImpossible(word[:], s.precision())
+		register.ClearImpossible(word[:], l.precision())
 		for j, value := range mem.View[byte](word[:]) {
 			if value != 0 {
-				tokens = s.matchRegister(uint64(8*i+j), value, tokens, list)
+				tokens = l.matchRegister(uint64(8*i+j), value, tokens, list)
 			}
 		}
 	}
 	// In registers that are more crowded, one rank stands for several keys.
-	return list.n+list.missing <= exactLimit && list.missing <= len(s.registers)/4
+	return list.n+list.missing <= exactLimit && list.missing <= len(l.registers)/4
 }
 
 // matchRegister does so for one register, and returns the tokens of later ones.
-func (s *Sketch) matchRegister(index uint64, value byte, tokens []uint32, list *tokenList) []uint32 {
+func (l *liveState) matchRegister(index uint64, value byte, tokens []uint32, list *tokenList) []uint32 {
 	explained, previous := byte(0), uint32(0)
-	for ; len(tokens) > 0 && hashOf(tokens[0])>>(64-s.precision()) <= index; tokens = tokens[1:] {
+	for ; len(tokens) > 0 && hashOf(tokens[0])>>(64-l.precision()) <= index; tokens = tokens[1:] {
 		token := tokens[0]
-		at, alone := register.Split(hashOf(token), uint64(len(s.registers)))
+		at, alone := register.Split(hashOf(token), uint64(len(l.registers)))
 		if at == index && possibleToken(token) && token != previous && register.Merged(value, byte(alone)) == value {
 			explained, previous = register.Merged(explained, byte(alone)), token
 			list.buffer[list.n] = token
@@ -110,8 +105,10 @@ func (s *Sketch) matchRegister(index uint64, value byte, tokens []uint32, list *
 	return tokens
 }
 
-func (s *Sketch) array() register.Array {
-	return register.Array{Registers: s.registers, MayChange: s.mayChange(), MayBeDamaged: s.placed}
+func (l *liveState) precision() int { return l.array().Precision() }
+
+func (l *liveState) array() register.Array {
+	return register.Array{Registers: l.registers, MayChange: true, MayBeDamaged: l.placed}
 }
 
 // A snapshot is what a sketch holds, in a form that no other thread can change: its tokens, or
@@ -129,44 +126,45 @@ type snapshot struct {
 // snapshot fills in a zero snapshot, which must be freed unless this fails.
 func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 	snap.sketch, snap.additions = s, s.totalAdditions()
-	if s.form == tokensOnly {
-		return s.sortSparseTokens(snap)
-	}
-	if s.readEarlyTokens(&snap.shortList) && snap.shortList.missing == 0 {
+	switch {
+	case s.form == hasTokens:
+		return s.sortTokens(snap)
+	case s.form == hasRegisters:
+		snap.registers = s.ownRegisters()
+	case s.live().readTokens(&snap.shortList) && snap.shortList.missing == 0:
 		tokenset.SortShortList(snap.shortList.tokens())
-		return errs.OK
-	}
-	if s.mayChange() {
+	default:
 		return s.copyRegisters(snap)
 	}
-	snap.registers = s.registers
 	return errs.OK
 }
 
-func (s *Sketch) sortSparseTokens(snap *snapshot) errs.Code {
-	if s.sparse.Len() <= tokenset.MaxShortList {
-		snap.shortList.n = s.sparse.Len()
-		tokenset.SortShortList(s.sparse.List(snap.shortList.tokens()))
+func (s *Sketch) sortTokens(snap *snapshot) errs.Code {
+	var set tokenset.Set
+	s.openTokens(&set)
+	if set.Len() <= tokenset.MaxShortList {
+		snap.shortList.n = set.Len()
+		tokenset.SortShortList(set.List(snap.shortList.tokens()))
 		return errs.OK
 	}
-	var ok bool
-	if snap.scratch, ok = s.allocate(s.sparse.SortedSpace()); !ok {
+	scratch, ok := s.allocate(set.SortedSpace())
+	if !ok {
 		return errs.NoMemory
 	}
-	snap.longList = s.sparse.Sorted(snap.scratch.Bytes())
+	snap.scratch, snap.longList = scratch, set.Sorted(scratch.Bytes())
 	return errs.OK
 }
 
 //go:noinline // to keep the buffer out of its callers' frames
 func (s *Sketch) copyRegisters(snap *snapshot) errs.Code {
-	var ok bool
-	if snap.scratch, ok = s.allocate(len(s.registers)); !ok {
+	scratch, ok := s.allocate(1 << s.precision())
+	if !ok {
 		return errs.NoMemory
 	}
-	snap.registers = snap.scratch.Bytes()
+	snap.scratch, snap.registers = scratch, scratch.Bytes()
 	var buffer mem.Snapshot
-	for at := 0; at < len(s.registers); {
-		at += copy(snap.registers[at:], s.array().Read(at, &buffer))
+	for at := 0; at < len(snap.registers); {
+		at += copy(snap.registers[at:], s.registers().Read(at, &buffer))
 	}
 	return errs.OK
 }

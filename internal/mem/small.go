@@ -8,6 +8,10 @@ import "unsafe"
 // NewSmall is New for a tail that is aligned only for integers, and so needs no padding. The head
 // is nil on failure.
 func NewSmall[T any](allocator Allocator, tailSize int) (head *T, tail []byte) {
+	if collected && allocator.caller == nil {
+		head, tail, _ = newOnHeap[T](uint64(tailSize))
+		return head, tail
+	}
 	block, ok := allocator.Alloc(uint64(SizeOf[T]() + tailSize))
 	if !ok {
 		return nil, nil

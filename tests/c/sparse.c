@@ -19,16 +19,16 @@ TEST(sparse_memory_follows_the_keys, ANYWHERE)
 		struct subject s = empty(sparse(precision));
 		const uint64_t m = 1 << precision, most = m / 2 + 200;
 
-		CHECK_RANGE(sketch_info(s.sketch).bytes, 1, 256);
+		CHECK_RANGE(sketch_info(s.sketch).bytes, 1, 64);
 		for (uint64_t n = 1; n <= most; n += 1 + n / 64) {
 			note("precision %d, %u keys", precision, (unsigned)n);
 			add_range(s, sketch_info(s.sketch).additions, n);
 			uint64_t bytes = sketch_info(s.sketch).bytes;
-			CHECK_RANGE(bytes, 1, 256 + 11 * n);
+			CHECK_RANGE(bytes, 1, 64 + 11 * n);
 			CHECK_RANGE(bytes, 1, 1.25 * m + 1024);
 		}
 		clear(s);
-		CHECK_RANGE(sketch_info(s.sketch).bytes, 1, 256);
+		CHECK_RANGE(sketch_info(s.sketch).bytes, 1, 64);
 		destroy(s);
 	}
 }

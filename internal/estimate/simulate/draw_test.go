@@ -12,6 +12,9 @@ import (
 func TestDrawMatchesRealSketches(t *testing.T) {
 	const runs = 8000
 	for _, c := range []struct{ precision, keys int }{{4, 150}, {8, 101}, {8, 700}, {6, 5000}, {10, 300}} {
+		if testing.Short() && c.precision > 4 {
+			continue
+		}
 		drawn := Methods(c.precision, float64(c.keys), runs)
 		var built [len(MethodNames)]Record
 		sketch, hashes := NewSketch(c.precision), rand.NewPCG(1, 2)

@@ -23,6 +23,9 @@ func (a Array) Read(from int, buffer *mem.Snapshot) []byte {
 	return mem.View[byte](words)[from%8:]
 }
 
+// Precision is the number of bits in an index.
+func (a Array) Precision() int { return precisionOf(a.Registers) }
+
 func precisionOf(registers []byte) int { return bits.TrailingZeros(uint(len(registers))) }
 
 // A Counter is the working memory for counting the keys behind an Array.

@@ -6,17 +6,23 @@ import "xtcprob/internal/cpu"
 // on from the same place.
 type Cursor struct {
 	slots []uint32
-	left  int // tokens among the slots
+	left  int    // tokens among the slots
+	salt  uint32 // of a table
 }
 
 // A Buffer is stack space for Cursor.Next.
 type Buffer [kernelStep]uint32
 
 // Tokens returns the set's tokens, in no order. The set must not change while they are read.
-func (s *Set) Tokens() Cursor { return Cursor{s.slots, s.Len()} }
+func (s *Set) Tokens() Cursor {
+	if s.IsList() {
+		return Of(s.slots[:s.size])
+	}
+	return Cursor{s.slots, s.Len(), s.salt}
+}
 
 // Of returns a cursor over a list of distinct tokens.
-func Of(tokens []uint32) Cursor { return Cursor{tokens, len(tokens)} }
+func Of(tokens []uint32) Cursor { return Cursor{slots: tokens, left: len(tokens)} }
 
 // Len is the number of tokens still to come.
 func (c *Cursor) Len() int { return c.left }
@@ -24,10 +30,13 @@ func (c *Cursor) Len() int { return c.left }
 // More reports whether any tokens are still to come.
 func (c *Cursor) More() bool { return c.left > 0 }
 
+// hasGaps is true only of a table.
+func (c *Cursor) hasGaps() bool { return c.left < len(c.slots) }
+
 // Next returns at most a buffer's worth of tokens, which may be in buffer.
 func (c *Cursor) Next(buffer *Buffer) []uint32 {
 	some := c.slots[:min(len(c.slots), len(buffer))]
-	hasGaps := c.left < len(c.slots)
+	hasGaps := c.hasGaps()
 	c.slots = c.slots[len(some):]
 	if hasGaps {
 		some = Compact(buffer[:], some)

@@ -2,7 +2,7 @@ package tokenset
 
 const hasKernels = true
 
-// The kernels need a set with at least one bucket, and take from 1 to kernelStep tokens.
+// The kernels need a table, and take from 1 to kernelStep tokens.
 
 //go:noescape
 func insertOne(s *Set, token uint32) (ok bool)

@@ -1,5 +1,7 @@
-// Package tokenset is the hash table in which a sparse sketch keeps its tokens. A token is any
+// Package tokenset is where a sketch keeps its tokens. A token is any
 // 32-bit value but 0. The package allocates nothing: a set lives in memory that it is given.
+//
+// A set of up to 16 tokens is a list. A larger one is a hash table.
 //
 // The table is made of buckets of 16 slots, which a kernel compares at once. A token takes any
 // free slot of its home bucket or, if that is full, of the next one that is not. At most four
@@ -23,13 +25,16 @@ const (
 	// Any odd numbers with well-mixed bits would do.
 	firstMultiplier, secondMultiplier = 0x7f4a7c15, 0x1ce4e5b9
 
+	// LeastCapacity is that of the shortest list.
+	LeastCapacity = 4
+
 	// alignFrom is the size of table from which it pays to put each bucket in one cache line.
 	alignFrom = 4096
 	// kernelStep is the most tokens that a kernel takes at once.
 	kernelStep = 64
 )
 
-// A Set holds distinct tokens. The zero Set is empty and has no room.
+// A Set is a view of distinct tokens. Its owner keeps only the memory, the Len and the Salt.
 type Set struct {
 	slots []uint32 // 0 when free
 	// salt comes from the addresses of this process. So a stored sketch, however it was made, cannot
@@ -38,59 +43,60 @@ type Set struct {
 	size, capacity int32
 }
 
-// Space is the number of bytes for a set of n tokens. Tables have 1, 2, 3 or 5 buckets and then
-// double, so that from there on they are full when n is a power of two.
+// Capacity is the most tokens that fit in the Space for n. It doubles as a set grows.
+func Capacity(n int) int { return 1 << (bits.Len32(uint32(max(n, LeastCapacity)-1)) & 31) }
+
+// Space is the number of bytes for a set of n tokens.
 func Space(n int) int {
-	buckets := 1
-	for capacityOf(buckets) < n {
-		if buckets < 5 {
-			buckets += (buckets + 1) / 2
-		} else {
-			buckets *= 2
-		}
+	capacity := Capacity(n)
+	if capacity <= bucketSlots {
+		return 4 * capacity
 	}
-	size := buckets * bucketBytes
+	size := (5*capacity + bucketBytes - 1) &^ (bucketBytes - 1)
 	if size >= alignFrom {
 		size += mem.CacheLine - 4
 	}
 	return size
 }
 
-func capacityOf(buckets int) int { return buckets * bucketSlots * 4 / 5 }
-
-func (s *Set) buckets() int { return len(s.slots) / bucketSlots }
-
-// occupy points the set at memory whose size is from Space. It then takes as many tokens as fit,
-// but at most limit.
-func (s *Set) occupy(memory []byte, limit int) {
-	buckets := len(memory) / bucketBytes
-	if len(memory) >= alignFrom {
-		memory = memory[-mem.Address(memory)%mem.CacheLine:]
-	}
-	s.slots, s.capacity = mem.View[uint32](memory)[:buckets*bucketSlots], int32(min(capacityOf(buckets), limit))
+// SaltFor is a salt for a new table in that memory.
+func SaltFor(memory []byte) uint32 {
+	return uint32((mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)) * hashing.Golden >> 32)
 }
 
-// Move puts the set in larger, zeroed memory, as occupy does, and spoils the memory that it was in.
-func (s *Set) Move(memory []byte, limit int) {
+// Open points the set at its memory, which starts as zeros. That is either the Space for the
+// capacity, or whole buckets with a fifth of their slots to spare.
+func (s *Set) Open(memory []byte, size, capacity int, salt uint32) {
+	if len(memory) >= alignFrom {
+		memory = memory[-mem.Address(memory)%mem.CacheLine:][:len(memory)&^(bucketBytes-1)]
+	}
+	s.slots, s.salt, s.size, s.capacity = mem.Slice[uint32](mem.PointerTo(&memory[0]), len(memory)/4), salt, int32(size), int32(capacity)
+}
+
+// Move puts the set in larger, zeroed memory, and spoils the memory that it was in.
+func (s *Set) Move(memory []byte, capacity int) {
 	old := *s
-	s.occupy(memory, limit)
-	if hasKernels && s.buckets() == 2*old.buckets() && cpu.HasKernels() {
+	s.Open(memory, old.Len(), capacity, old.salt)
+	switch {
+	case s.IsList():
+		copy(s.slots, old.slots)
+	case hasKernels && s.buckets() == 2*old.buckets() && cpu.HasKernels():
 		strays := old.slots[:split(s, old.slots)]
 		s.size -= int32(len(strays))
 		s.Insert(strays)
-		return
+	default:
+		s.size, s.salt = 0, SaltFor(memory)
+		s.InsertAll(old.Tokens())
 	}
-	s.size, s.salt = 0, uint32((mem.Address(memory)^bits.RotateLeft64(mem.StackAddress(), 24))*hashing.Golden>>32)
-	s.InsertAll(old.Tokens())
 }
 
-// Clone copies the set into memory of its own size, as occupy takes it.
-func (s *Set) Clone(memory []byte, limit int) Set {
-	clone := *s
-	clone.occupy(memory, limit)
-	copy(clone.slots, s.slots)
-	return clone
-}
+// IsList reports whether the tokens stand in the first slots, and so have no Salt.
+func (s *Set) IsList() bool { return len(s.slots) <= bucketSlots }
+
+// Salt can change in Move and InsertAll.
+func (s *Set) Salt() uint32 { return s.salt }
+
+func (s *Set) buckets() int { return len(s.slots) / bucketSlots }
 
 // Len is the number of tokens.
 func (s *Set) Len() int { return int(s.size) }
@@ -129,28 +135,51 @@ func (s *Set) find(token uint32) *uint32 {
 	}
 }
 
+func (s *Set) lacks(token uint32) bool {
+	if s.IsList() {
+		return s.listLacks(token)
+	}
+	return *s.find(token) == 0
+}
+
+// listLacks compares the token with every slot, since a branch on each would be mispredicted.
+func (s *Set) listLacks(token uint32) bool {
+	least := uint32(1)
+	for slots := s.slots; len(slots) >= 4; slots = slots[4:] {
+		least = min(least, min(slots[0]^token, slots[1]^token), min(slots[2]^token, slots[3]^token))
+	}
+	return least != 0
+}
+
 // InsertOne adds a token. It reports false if the token is new and there is no room for it.
 func (s *Set) InsertOne(token uint32) bool {
-	if s.slots == nil {
+	var slot *uint32
+	switch {
+	case s.IsList():
+		if !s.listLacks(token) {
+			return true
+		}
+		slot = mem.At(s.slots, uint64(min(s.size, s.capacity-1)))
+	case hasKernels && cpu.HasKernels():
+		return insertOne(s, token)
+	default:
+		slot = s.find(token)
+		if *slot != 0 {
+			return true
+		}
+	}
+	if s.size == s.capacity {
 		return false
 	}
-	if hasKernels && cpu.HasKernels() {
-		return insertOne(s, token)
-	}
-	if slot := s.find(token); *slot == 0 {
-		if s.size == s.capacity {
-			return false
-		}
-		*slot = token
-		s.size++
-	}
+	*slot = token
+	s.size++
 	return true
 }
 
 // Insert adds tokens until it meets a new one for which there is no room, and returns how many
 // came before that. They may repeat.
 func (s *Set) Insert(tokens []uint32) (done int) {
-	if !hasKernels || s.slots == nil || !cpu.HasKernels() {
+	if !hasKernels || s.IsList() || !cpu.HasKernels() {
 		for done < len(tokens) && s.InsertOne(tokens[done]) {
 			done++
 		}
@@ -159,7 +188,8 @@ func (s *Set) Insert(tokens []uint32) (done int) {
 	for done < len(tokens) {
 		step := min(len(tokens)-done, kernelStep)
 		inserted := insert(s, tokens[done:][:step])
-		if done += inserted; inserted < step {
+		done += inserted
+		if inserted < step {
 			break
 		}
 	}
@@ -168,6 +198,11 @@ func (s *Set) Insert(tokens []uint32) (done int) {
 
 // InsertAll adds tokens for which the set has room.
 func (s *Set) InsertAll(tokens Cursor) {
+	if s.size == 0 && tokens.hasGaps() && len(tokens.slots) == len(s.slots) { // An empty table takes its like whole.
+		copy(s.slots, tokens.slots)
+		s.salt, s.size = tokens.salt, int32(tokens.Len())
+		return
+	}
 	var buffer Buffer
 	for tokens.More() {
 		s.Insert(tokens.Next(&buffer))
@@ -182,12 +217,12 @@ func (s *Set) CountMissing(tokens Cursor) (missing int) {
 	var buffer Buffer
 	for tokens.More() {
 		some := tokens.Next(&buffer)
-		if hasKernels && len(some) > 0 && cpu.HasKernels() {
+		if hasKernels && len(some) > 0 && !s.IsList() && cpu.HasKernels() {
 			missing += countMissing(s, some)
 			continue
 		}
 		for _, token := range some {
-			if *s.find(token) == 0 {
+			if s.lacks(token) {
 				missing++
 			}
 		}

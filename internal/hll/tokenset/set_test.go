@@ -13,7 +13,8 @@ import (
 func zeroed(size int) []byte { return mem.View[byte](make([]uint32, size/4)) }
 
 func newSet(limit int) (set Set) {
-	set.Move(zeroed(Space(limit)), limit)
+	memory := zeroed(Space(limit))
+	set.Open(memory, 0, limit, SaltFor(memory))
 	return set
 }
 
@@ -26,7 +27,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 			spread := []uint32{20 * uint32(limit), 1<<32 - 1}[rng.IntN(2)] // with and without repeats
 			for step := range 40 {
 				if step%10 == 9 {
-					limit *= 2 + rng.IntN(2)
+					limit = max(limit*(2+rng.IntN(2)), LeastCapacity+1)
 					set.Move(zeroed(Space(limit)), limit)
 				}
 				tokens := make([]uint32, rng.IntN(2+limit/2))
@@ -63,7 +64,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				t.Fatalf("the %d tokens differ", len(want))
 			}
 			for _, token := range want {
-				if *set.find(token) != token {
+				if set.lacks(token) {
 					t.Fatalf("token %x is not where the portable code looks", token)
 				}
 			}
@@ -73,7 +74,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 
 func TestSpaceHoldsItsTokensInTenBytesEach(t *testing.T) {
 	for n := 1; n <= 1<<16; n++ {
-		if space := Space(n); capacityOf(space/bucketBytes) < n || space > 10*n+bucketBytes {
+		if space := Space(n); Capacity(n) < n || space < 4*Capacity(n) || n > bucketSlots && space < 5*Capacity(n) || space > 10*n+bucketBytes {
 			t.Fatalf("%d bytes for %d tokens", space, n)
 		}
 	}
