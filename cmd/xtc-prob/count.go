@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"sync"
 
@@ -52,7 +53,7 @@ func runCount(o *options) (err error) {
 // countInput finds out before a text is read whether the output will take the result.
 func countInput(o *options, out *output, total *saved.Union, in *saved.Input) error {
 	if in.Kind != saved.Text {
-		return countSaved(o, total, in)
+		return countSaved(o, out, total, in)
 	}
 	kind, count, precision := saved.Sketch, countText, o.precision
 	if o.given("by") {
@@ -67,8 +68,28 @@ func countInput(o *options, out *output, total *saved.Union, in *saved.Input) er
 	return count(o, total, in.Input)
 }
 
-func countSaved(o *options, total *saved.Union, in *saved.Input) error {
-	file, err := in.Load()
+// regroup reads a table by the fields of --by. It does not let that replace a finer table by mistake.
+func regroup(o *options, out *output, in *saved.Input) (*saved.File, error) {
+	by := table.Grouping{By: o.parser.By(), WithText: o.given("fields") || o.text.CSV || o.text.Header}
+	t, isCoarser, err := by.Read(in)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Name, err)
+	}
+	input, _ := os.Stat(in.Name)
+	output, _ := os.Stat(o.output)
+	if isCoarser && out.file != nil && !o.force && os.SameFile(input, output) {
+		return nil, fmt.Errorf("%s: --by would join its groups for good: save under another name, or give --force", in.Name)
+	}
+	return &saved.File{Table: t, Name: in.Name}, nil
+}
+
+func countSaved(o *options, out *output, total *saved.Union, in *saved.Input) (err error) {
+	var file *saved.File
+	if in.Kind == saved.Table {
+		file, err = regroup(o, out, in)
+	} else {
+		file, err = in.Load()
+	}
 	if err != nil {
 		return err
 	}
@@ -78,9 +99,6 @@ func countSaved(o *options, total *saved.Union, in *saved.Input) error {
 		return fmt.Errorf("%s: this is a saved filter, not text or a sketch: see xtc-prob info", in.Name)
 	case file.Table != nil:
 		model = file.Table.Model
-		if o.given("by") && file.Table.MatchColumns(o.parser.GroupNames()) != nil {
-			return fmt.Errorf("%s: it is grouped by %q, and --by cannot change that", in.Name, file.Table.Columns)
-		}
 	case o.given("by"):
 		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}

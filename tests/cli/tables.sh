@@ -80,6 +80,39 @@ test_text_is_no_table() {
 	echo xtc_hll | prints '1\n' count
 }
 
+test_by_regroups_a_table() {
+	printf 'who,at,page\nann,2026-12-31 23:00,/a\nann,2027-01-01 01:00,/a\nbob,2027-01-04 10:00,/a\ncy,2027-01-04 10:30,/b\n' >visits.csv
+	xtc-prob count --csv -f who --by at:day,page -o days.tsv visits.csv
+	prints '2\t/a\n1\t/b\n' count --by page days.tsv
+	prints '2\t2027-W01\n1\t2026-W53\n' count --by 1:week <days.tsv
+	xtc-prob count --csv -f who --by page,at:month -o months.tsv visits.csv
+	xtc-prob count --by page,at:month -o - days.tsv months.tsv | cmp - months.tsv
+	printf 'page,who\n/b,dee\n/b,ann\n' | prints '3\t/b\n2\t/a\n' count --csv -f who --by page - days.tsv
+	refuses 'days.tsv: line 1: no field is named "town"' count --by town days.tsv
+	refuses 'days.tsv: line 2: cannot tell the day of "/a"' count --by page:day days.tsv
+	refuses 'months.tsv: line 1: .* does not tell the week' count --by at:week months.tsv
+}
+
+test_regrouping_replaces_a_finer_table_only_with_force() {
+	printf 'day,page,who\n2026-12-01,/a,ann\n' >visits.csv
+	xtc-prob count --csv -f 3 --by 2,1 -o total visits.csv
+	cp total before
+	refuses 'total: .*--force' count --by page -o total total
+	refuses 'total: .*--force' count --by page,day:month -o total <total
+	xtc-prob count --csv -f 3 --by 2,1 -o total total visits.csv
+	cmp total before
+	prints '1\t2026-12-01\t/a\n' count --by 2,1 -o total total
+	prints '1\t/a\n' count --by page --force -o total total
+}
+
+test_the_barest_tables_of_release_1_2_still_merge() {
+	two_days
+	printf 'field2\txtc_hll\n' >no_rows
+	prints '2\t/a\n1\t/b\n' count no_rows mon.tsv
+	echo xtc_hll >no_columns
+	xtc-prob merge -o - no_columns no_columns | cmp - no_columns
+}
+
 test_info_describes_a_table() {
 	two_days
 	[ "$(field kind tue.tsv) $(field columns tue.tsv) $(field groups tue.tsv) $(field count tue.tsv)" = 'table field2 2 3' ]
@@ -97,7 +130,7 @@ test_a_bad_table_changes_nothing() {
 	sed '2s/x8a/x8b/' tue.tsv >damaged
 	refuses 'short: line 3: the table is cut short' merge -o mon.tsv mon.tsv short
 	refuses 'damaged: line 2: ' count -o mon.tsv mon.tsv damaged
-	refuses 'mon.tsv: it is grouped by' count --by 1,2 -o mon.tsv mon.tsv
+	refuses 'mon.tsv: line 1: the table has no column 2' count --by 1,2 -o mon.tsv mon.tsv
 	printf 'who,page\nann,/a\n' | xtc-prob count --csv --by page -o pages.tsv
 	printf 'who,day\nann,1\n' | refuses 'standard input: it is grouped by' count --csv --by 2 pages.tsv -
 	cmp mon.tsv before
@@ -121,6 +154,24 @@ test_a_table_is_no_sketch() {
 	refuses 'this is a table' overlap mon.tsv tue.tsv
 	refuses 'this is a table' check mon.tsv
 	refuses 'this is a table' add mon.tsv tue
+}
+
+test_a_table_is_never_read_as_text() {
+	two_days
+	sketch day.hll 1 3
+	filter seen 1 3
+	cat day.hll seen >before
+	sed 's/\t/,/; s/\\\\/\\/; 1d' tue.tsv >csv
+	for table in tue.tsv csv; do
+		for command in 'add day.hll' 'add --csv -f 1 seen' 'build -o seen' uniq 'check seen'; do
+			# shellcheck disable=SC2086 # it is several words
+			refuses "$table: this is a table" $command $table
+			# shellcheck disable=SC2086
+			gzip <$table | refuses 'standard input: this is a table' $command
+		done
+	done
+	{ head -n 1 tue.tsv && sleep 0.1 && tail -n +2 tue.tsv; } | refuses 'this is a table' add day.hll
+	cat day.hll seen | cmp - before
 }
 
 run_tests

@@ -37,16 +37,20 @@ type reader struct {
 
 // Read reads a whole table. Rows of the same group are merged, and those whose sketch is NULL are
 // left out. An error names the line.
-func Read(input io.Reader) (*Table, error) { return Grouping{}.Read(input) }
+func Read(input io.Reader) (*Table, error) {
+	t, _, err := Grouping{}.Read(input)
+	return t, err
+}
 
-// Read is the package's Read, but gives the table the chosen columns.
-func (g Grouping) Read(input io.Reader) (*Table, error) {
+// Read is the package's Read, but gives the table the chosen columns. It also reports whether those
+// tell less than the input's.
+func (g Grouping) Read(input io.Reader) (_ *Table, isCoarser bool, _ error) {
 	r := reader{table: New(nil), by: g, line: 1}
 	if err := r.read(input); err != nil {
 		r.table.Free()
-		return nil, fmt.Errorf("line %d: %w", r.line, err)
+		return nil, false, fmt.Errorf("line %d: %w", r.line, err)
 	}
-	return r.table, nil
+	return r.table, !keepAll(r.sources, r.width-1), nil
 }
 
 // Precision is that of a table's first sketch, or 0 if it has none. It reads little further.

@@ -106,6 +106,15 @@ func find(by []records.Field, columns, fields []string) (chosen []int, _ error) 
 	return chosen, nil
 }
 
+func keepAll(sources []source, columns int) bool {
+	for column := range columns {
+		if !slices.Contains(sources, source{column: column}) {
+			return false
+		}
+	}
+	return true
+}
+
 // regroup appends the fields of a row's new group.
 func regroup(group, row [][]byte, sources []source) ([][]byte, error) {
 	for _, from := range sources {

@@ -11,8 +11,9 @@ import (
 	"xtcprob/cmd/xtc-prob/internal/records"
 )
 
-func grouping(list string, withText bool) Grouping {
-	return Grouping{must(records.NewParser(records.Options{By: list})).By(), withText}
+func readBy(list string, withText bool, text string) (*Table, error) {
+	t, _, err := Grouping{must(records.NewParser(records.Options{By: list})).By(), withText}.Read(strings.NewReader(text))
+	return t, err
 }
 
 func TestRegroupingIsCountingByTheNewGroups(t *testing.T) {
@@ -43,7 +44,7 @@ func TestRegroupingIsCountingByTheNewGroups(t *testing.T) {
 			if from == want && list[0] <= '9' {
 				continue // The numbers are places in the first two.
 			}
-			if got := textOf(must(grouping(list, false).Read(strings.NewReader(from)))); got != want {
+			if got := textOf(must(readBy(list, false, from))); got != want {
 				t.Errorf("--by %s of %.30q gives %.60q, want %.60q", list, from, got, want)
 			}
 		}
@@ -86,7 +87,7 @@ func TestTheColumnsThatAListChooses(t *testing.T) {
 		if c.columns != "" {
 			text = strings.ReplaceAll(c.columns, " ", "\t") + "\txtc_hll\n" + text
 		}
-		table, err := grouping(c.list, c.withText).Read(strings.NewReader(text))
+		table, err := readBy(c.list, c.withText, text)
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = strings.NewReplacer("\txtc_hll\n", ": ", "\t"+cell("ann")+"\n", "", "\t", " ").Replace(textOf(table))
@@ -99,8 +100,8 @@ func TestTheColumnsThatAListChooses(t *testing.T) {
 
 func TestRegroupingKeepsNULLApart(t *testing.T) {
 	text := "day\tpage\ts\n\\N\ta\t" + cell("ann") + "\n\\N\t\\N\t" + cell("bob") + "\n\ta\t" + cell("cy") + "\n"
-	wantCounts(t, must(grouping("day:month", false).Read(strings.NewReader(text))), "2\t\\N\n1\t\n")
-	wantCounts(t, must(grouping("page", false).Read(strings.NewReader(text))), "2\ta\n1\t\\N\n")
+	wantCounts(t, must(readBy("day:month", false, text)), "2\t\\N\n1\t\n")
+	wantCounts(t, must(readBy("page", false, text)), "2\ta\n1\t\\N\n")
 }
 
 func TestColumnsOfOtherPeriodsDoNotMerge(t *testing.T) {
