@@ -19,7 +19,7 @@ import (
 
 // withErrno comes last in a call, because releasing memory may change errno.
 func withErrno(code errs.Code, errno unix.Errno) errs.Code {
-	if errno != 0 {
+	if code == errs.IO || code == errs.NotFound {
 		libc.SetErrno(uintptr(errno))
 	}
 	return code

@@ -78,7 +78,7 @@ dist:
 	tar -xf $(BUILD)/$(DIST).tar -C $(BUILD)/$(DIST)
 	$(GO) -C $(BUILD)/$(DIST) mod vendor
 	$(GO) -C $(BUILD)/$(DIST)/$(COMMAND_MODULE) mod vendor
-	cd $(BUILD)/$(DIST)/$(COMMAND_MODULE)/vendor/xtcprob && rm -r internal && ln -s ../../../../internal
+	cd $(BUILD)/$(DIST)/$(COMMAND_MODULE)/vendor/xtcprob && rm -rf internal prob && ln -s ../../../../internal ../../../../prob .
 	tar -cf $(BUILD)/$(DIST).tar -C $(BUILD) --format=ustar --sort=name --numeric-owner --owner=0 \
 		--group=0 --mode=u=rwX,go=rX,a-s --mtime=@$$(git log -1 --format=%ct) $(DIST)
 	gzip -9nf $(BUILD)/$(DIST).tar

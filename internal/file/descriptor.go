@@ -15,6 +15,9 @@ import (
 // A Path is a file name that ends in a NUL.
 type Path []byte
 
+// IsShared is the result of a save over a shared file. No system call on a file gives it.
+const IsShared = unix.EADDRINUSE
+
 // Code is the library's code for the result of a system call.
 func Code(errno unix.Errno) errs.Code {
 	switch errno {
@@ -24,7 +27,7 @@ func Code(errno unix.Errno) errs.Code {
 		return errs.NotFound
 	case unix.ENOMEM:
 		return errs.NoMemory
-	case unix.EEXIST:
+	case IsShared:
 		return errs.Exists
 	}
 	return errs.IO

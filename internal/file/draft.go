@@ -14,9 +14,11 @@ const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
 type Draft struct {
 	// Force replaces even a file that the caller may not write.
 	Force bool
+	// Name, unless it is empty, is the draft's own in the target's directory.
+	Name string
 
 	directory, fd descriptor
-	name          [len(draftPattern)]byte
+	name          [unix.NAME_MAX + 1]byte
 	target        [unix.PathMax]byte // its name in directory
 	scratch       [unix.PathMax]byte // for a link, and then an ACL
 }
@@ -31,7 +33,7 @@ const (
 	byOpenFile
 )
 
-// Create starts a draft beside path. On success, Commit or Abandon must follow. It gives EEXIST for
+// Create starts a draft beside path. On success, Commit or Abandon must follow. It refuses
 // a shared file, whose users would go on adding to a file with no name.
 func (d *Draft) Create(path Path) unix.Errno {
 	reached, errno := d.enterDirectoryOfTarget(path)
@@ -127,7 +129,7 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 		return unix.EACCES
 	}
 	if isShared(path) {
-		return unix.EEXIST
+		return IsShared
 	}
 	// This mode also switches off whatever the directory's default ACL grants.
 	if errno = d.createUnique(0o600); errno != 0 {
@@ -151,17 +153,26 @@ func isShared(path Path) bool {
 }
 
 func (d *Draft) createUnique(mode uintptr) unix.Errno {
+	if d.Name != "" {
+		copy(d.name[:unix.NAME_MAX], d.Name)
+		return d.createNamed(mode)
+	}
 	errno := unix.EEXIST
 	for serial := uint64(threadID()) << 32; errno == unix.EEXIST; serial++ {
 		d.setName(serial)
-		d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
+		errno = d.createNamed(mode)
 	}
+	return errno
+}
+
+func (d *Draft) createNamed(mode uintptr) (errno unix.Errno) {
+	d.fd, errno = open(d.directory, d.name[:], unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, mode)
 	return errno
 }
 
 func (d *Draft) setName(serial uint64) {
 	copy(d.name[:], draftPattern)
-	for i := len(d.name) - len(".tmp\x00") - 1; serial > 0; i, serial = i-1, serial/16 {
+	for i := len(draftPattern) - len(".tmp\x00") - 1; serial > 0; i, serial = i-1, serial/16 {
 		d.name[i] = "0123456789abcdef"[serial%16]
 	}
 }

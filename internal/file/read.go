@@ -37,9 +37,20 @@ func openRegular(path Path, access uintptr) (descriptor, uint64, unix.Errno) {
 
 // Map maps the regular file at path as a private copy. It keeps no descriptor open.
 func Map(path Path) (mem.Mapping, unix.Errno) {
-	// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
-	return mapFile(path, unix.O_RDONLY, unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+	return mapFile(path, unix.O_RDONLY, privately)
 }
+
+// MapOpened is Map for a file that is open already.
+func MapOpened(fd uintptr) (mem.Mapping, unix.Errno) {
+	found, errno := descriptor(fd).inspect()
+	if errno != 0 {
+		return nil, errno
+	}
+	return descriptor(fd).mapAll(found.size, privately)
+}
+
+// Pages that are only read need no swap, so none is reserved, and a file may be larger than memory.
+const privately = unix.MAP_PRIVATE | unix.MAP_NORESERVE
 
 func mapFile(path Path, access uintptr, flags int) (mem.Mapping, unix.Errno) {
 	fd, size, errno := openRegular(path, access)

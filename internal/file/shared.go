@@ -22,7 +22,7 @@ func OpenFilter(path Path, o *bloom.Options) (*bloom.Filter, errs.Code, unix.Err
 	if code != errs.OK {
 		return nil, code, 0
 	}
-	mapping, code, errno := mapShared(path, &header, f.Allocator())
+	mapping, code, errno := MapShared(path, &header, f.Allocator())
 	if code == errs.OK {
 		code = f.BindShared(mapping, o)
 	}
@@ -40,7 +40,7 @@ func OpenSketch(path Path, o *hll.Options) (*hll.Sketch, errs.Code, unix.Errno) 
 	if code != errs.OK {
 		return nil, code, 0
 	}
-	mapping, code, errno := mapShared(path, &header, s.Allocator())
+	mapping, code, errno := MapShared(path, &header, s.Allocator())
 	if code == errs.OK {
 		code = s.BindShared(mapping, o)
 	}
@@ -51,9 +51,9 @@ func OpenSketch(path Path, o *hll.Options) (*hll.Sketch, errs.Code, unix.Errno) 
 	return s, errs.OK, 0
 }
 
-// mapShared maps the file at path so that writes reach it. If there is none and the header is not
+// MapShared maps the file at path so that writes reach it. If there is none and the header is not
 // zero, it makes one with an empty state. The file may always turn out to hold something else.
-func mapShared(path Path, header *format.Header, allocator mem.Allocator) (mem.Mapping, errs.Code, unix.Errno) {
+func MapShared(path Path, header *format.Header, allocator mem.Allocator) (mem.Mapping, errs.Code, unix.Errno) {
 	if !mem.LittleEndian() {
 		return nil, errs.Unsupported, 0
 	}

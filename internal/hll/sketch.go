@@ -11,6 +11,7 @@ import (
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/estimate"
+	"xtcprob/internal/guard"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
@@ -72,7 +73,8 @@ type Sketch struct {
 	seed      uint64
 	allocator mem.Allocator
 	contents  mem.Pointer
-	size      uint32 // the number of tokens, or of registers
+	Guard     guard.Guard // for package prob; it takes no space in the C library
+	size      uint32      // the number of tokens, or of registers
 	indexBits uint8
 	hash      uint8
 	form      form

@@ -1,0 +1,108 @@
+//go:build !libc
+
+// Package guard keeps two things from corrupting a Go program's memory or killing it: calls that race
+// with a change to a handle's shape, and a mapped file that is closed or truncated.
+package guard
+
+import (
+	"io/fs"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"unsafe"
+
+	"xtcprob/internal/mem"
+)
+
+// A Guard stands before every call on one handle. It takes one word, since a program may hold
+// millions of sketches.
+type Guard struct {
+	// file is nil, or the handle's mapped file, or else &reshaping. Its plain loads and stores leave
+	// a race visible to the race detector.
+	file *mappedFile
+}
+
+// reshaping marks a handle whose pointers and sizes may disagree at this moment.
+var reshaping mappedFile
+
+const raced = "prob: a filter or sketch was used during another goroutine's change to it"
+
+// Idle reports whether a call that leaves the handle's shape alone may skip Run.
+func (g *Guard) Idle() bool { return g.file == nil }
+
+// Run makes the call, unless the handle has lost its file. If the call may move or resize the
+// handle's memory, reshapes must be true. Run panics if it meets such a call, as a map does.
+func (g *Guard) Run(reshapes bool, call func()) error {
+	switch file := g.file; {
+	case file == &reshaping:
+		panic(raced)
+	case file != nil:
+		return file.run(reshapes, call)
+	case reshapes:
+		if !atomic.CompareAndSwapPointer((*unsafe.Pointer)(unsafe.Pointer(&g.file)), nil, unsafe.Pointer(&reshaping)) {
+			panic(raced)
+		}
+		defer func() { g.file = nil }()
+	}
+	call()
+	return nil
+}
+
+type mappedFile struct {
+	mapping   mem.Mapping
+	truncated error
+	lost      atomic.Pointer[error]
+	shape     Guard
+}
+
+// Own makes a new guard watch the mapping, and unmap it once the guard is unreachable. After a fault
+// in the mapping, Run returns truncated.
+func (g *Guard) Own(mapping mem.Mapping, truncated error) {
+	g.file = &mappedFile{mapping: mapping, truncated: truncated}
+	runtime.AddCleanup(g.file, mem.Mapping.Unmap, mapping)
+}
+
+func (f *mappedFile) run(reshapes bool, call func()) (err error) {
+	if lost := f.lost.Load(); lost != nil {
+		return *lost
+	}
+	if !Survive(f.mapping, func() { f.shape.Run(reshapes, call) }) {
+		f.lost.CompareAndSwap(nil, &f.truncated)
+		return *f.lost.Load()
+	}
+	runtime.KeepAlive(f)
+	return nil
+}
+
+// Survive makes the call, and reports false if that ended at a fault in the mapping.
+func Survive(mapping mem.Mapping, call func()) (survived bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if survived {
+			return
+		}
+		cause := recover()
+		fault, ok := cause.(interface{ Addr() uintptr })
+		if cause != nil && (!ok || uint64(fault.Addr())-mem.Address(mapping) >= uint64(len(mapping))) {
+			panic(cause)
+		}
+	}()
+	call()
+	return true
+}
+
+// Close lets go of the file, if there is one, and returns why it was lost before. The addresses stay
+// reserved, so that a call that is under way faults, and cannot reach memory that has a new owner.
+func (g *Guard) Close() error {
+	file := g.file
+	if file == nil || file == &reshaping {
+		return nil
+	}
+	earlier := file.lost.Swap(&fs.ErrClosed)
+	file.mapping.Revoke()
+	runtime.KeepAlive(file)
+	if earlier != nil {
+		return *earlier
+	}
+	return nil
+}
