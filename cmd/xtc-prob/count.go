@@ -12,6 +12,7 @@ import (
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 	"xtcprob/cmd/xtc-prob/internal/table"
+	"xtcprob/prob"
 )
 
 func runCount(o *options) (err error) {
@@ -52,8 +53,10 @@ func runCount(o *options) (err error) {
 
 // countInput finds out before a text is read whether the output will take the result.
 func countInput(o *options, out *output, total *saved.Union, in *saved.Input) error {
-	if in.Kind != saved.Text {
-		return countSaved(o, out, total, in)
+	if in.Kind == saved.Table {
+		return countTable(o, out, total, in)
+	} else if in.Kind != saved.Text {
+		return countSketch(o, total, in)
 	}
 	kind, count, precision := saved.Sketch, countText, o.precision
 	if o.given("by") {
@@ -68,49 +71,54 @@ func countInput(o *options, out *output, total *saved.Union, in *saved.Input) er
 	return count(o, total, in.Input)
 }
 
-// regroup reads a table by the fields of --by. It does not let that replace a finer table by mistake.
-func regroup(o *options, out *output, in *saved.Input) (*saved.File, error) {
-	by := table.Grouping{By: o.parser.By(), WithText: o.given("fields") || o.text.CSV || o.text.Header}
-	t, isCoarser, err := by.Read(in)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Name, err)
-	}
-	input, _ := os.Stat(in.Name)
-	output, _ := os.Stat(o.output)
-	if isCoarser && out.file != nil && !o.force && os.SameFile(input, output) {
-		return nil, fmt.Errorf("%s: --by would join its groups for good: save under another name, or give --force", in.Name)
-	}
-	return &saved.File{Table: t, Name: in.Name}, nil
-}
-
-func countSaved(o *options, out *output, total *saved.Union, in *saved.Input) (err error) {
-	var file *saved.File
-	if in.Kind == saved.Table {
-		file, err = regroup(o, out, in)
-	} else {
-		file, err = in.Load()
-	}
-	if err != nil {
-		return err
-	}
-	model := file.Sketch
+func countSketch(o *options, total *saved.Union, in *saved.Input) error {
+	file, err := in.Load()
 	switch {
+	case err != nil:
+		return err
 	case file.Filter != nil:
 		return fmt.Errorf("%s: this is a saved filter, not text or a sketch: see xtc-prob info", in.Name)
-	case file.Table != nil:
-		model = file.Table.Model
 	case o.given("by"):
 		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}
-	if model != nil && o.given("seed") && model.Info().Seed != o.seed {
-		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, model.Info().Seed)
+	if err := refuseSeed(o, in, file.Sketch.Info().Seed); err != nil {
+		return err
 	}
-	if model != nil && o.given("precision") {
-		if err := model.Fold(o.precision); err != nil {
+	if o.given("precision") {
+		if err := file.Sketch.Fold(o.precision); err != nil {
 			return err
 		}
 	}
 	return total.Take(file)
+}
+
+func countTable(o *options, out *output, total *saved.Union, in *saved.Input) error {
+	by := table.Grouping{By: o.parser.By(), WithText: o.given("fields") || o.text.CSV || o.text.Header}
+	t, isCoarser, err := by.Read(in)
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.Name, err)
+	}
+	input, _ := os.Stat(in.Name)
+	output, _ := os.Stat(o.output)
+	if isCoarser && out.file != nil && !o.force && os.SameFile(input, output) {
+		return fmt.Errorf("%s: --by would join its groups for good: save under another name, or give --force", in.Name)
+	}
+	if err := refuseSeed(o, in, t.Options().Seed); err != nil && t.Len() > 0 {
+		return err
+	}
+	if o.given("precision") {
+		if err := t.Fold(o.precision); err != nil {
+			return err
+		}
+	}
+	return total.Take(&saved.File{Table: t, Name: in.Name})
+}
+
+func refuseSeed(o *options, in *saved.Input, seed uint64) error {
+	if o.given("seed") && seed != o.seed {
+		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, seed)
+	}
+	return nil
 }
 
 // countText gives each part of a file a sketch of its own.
@@ -145,8 +153,8 @@ func countGroups(o *options, total *saved.Union, in *records.Input) (err error) 
 		total.File = &saved.File{Table: table.New(o.parser.GroupNames()), Name: in.Name}
 	}
 	t := total.Table
-	if t.Model == nil {
-		if t.Model, err = core.NewSketch(o.precision, o.seed); err != nil {
+	if t.Options().Precision == 0 {
+		if err := t.Admit(prob.SketchOptions{Precision: o.precision, Hash: prob.XXH3, Seed: o.seed}); err != nil {
 			return err
 		}
 	}

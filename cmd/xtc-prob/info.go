@@ -96,8 +96,16 @@ func tableFields(t *table.Table) ([]field, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer union.Free()
-	ofUnion, err := sketchFields(union)
+	packed, err := union.AppendPacked(nil)
+	if err != nil {
+		return nil, err
+	}
+	sketch, err := core.ImportSparse(packed)
+	if err != nil {
+		return nil, err
+	}
+	defer sketch.Free()
+	ofUnion, err := sketchFields(sketch)
 	return append(fields, ofUnion...), err
 }
 

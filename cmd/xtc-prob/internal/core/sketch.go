@@ -57,21 +57,6 @@ func (s *Sketch) Add(batch []string) error {
 	return errorOf(s.core.AddBatch(&column))
 }
 
-// AppendTokens appends for each key the 32 bits that a sketch with this hashing takes from it.
-// Several goroutines may call it at once.
-func (s *Sketch) AppendTokens(tokens []uint32, batch []string) []uint32 {
-	column := keys.OfStrings(batch)
-	return s.core.AppendTokens(tokens, &column)
-}
-
-// AppendFewTokens appends the tokens of all the sketch's keys, if it has them and no more than `most`.
-func (s *Sketch) AppendFewTokens(tokens []uint32, most int) ([]uint32, bool) {
-	return s.core.AppendFewTokens(tokens, most)
-}
-
-// AddTokens inserts the keys that had those tokens.
-func (s *Sketch) AddTokens(tokens []uint32) error { return errorOf(s.core.AddTokens(tokens)) }
-
 // Merge adds the keys of a sketch that has the same precision and hashing.
 func (s *Sketch) Merge(other *Sketch) error { return errorOf(s.core.Merge(other.core)) }
 

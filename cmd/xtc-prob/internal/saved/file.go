@@ -2,6 +2,7 @@ package saved
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
@@ -43,8 +44,8 @@ func (f *File) Precision() int {
 	switch {
 	case f.Sketch != nil:
 		return f.Sketch.Info().Precision
-	case f.Table != nil && f.Table.Model != nil:
-		return f.Table.Model.Info().Precision
+	case f.Table != nil:
+		return f.Table.Options().Precision
 	}
 	return 0
 }
@@ -55,7 +56,10 @@ func (f *File) Contents() core.Contents {
 	case f.Filter != nil:
 		return f.Filter
 	case f.Table != nil:
-		return core.Stream(f.Table.Write)
+		return core.Stream(func(w io.Writer) error {
+			_, err := f.Table.WriteTo(w)
+			return err
+		})
 	case f.Packed:
 		return f.Sketch.Packed()
 	}
@@ -64,9 +68,7 @@ func (f *File) Contents() core.Contents {
 
 // Free releases what the file holds.
 func (f *File) Free() {
-	if f.Stored.Free(); f.Table != nil {
-		f.Table.Free()
-	}
+	f.Stored.Free()
 }
 
 // named puts the user's name for a file before the cause, in place of the system call's.

@@ -3,87 +3,101 @@ package table
 import (
 	"cmp"
 	"hash/maphash"
-	"iter"
 	"strings"
 	"sync"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
-// With many groups, adding a key costs mostly cache misses. Two things here reduce those: a group
-// collects tokens before it touches its sketch, and the lookups of many rows overlap.
+// With many groups, adding a key costs mostly cache misses, so the lookups of many rows overlap.
+// A group is small, and growing leaves little for the collector, since there may be millions.
 
 const (
 	// shardCount lets the readers of a file share one table, so that memory does not grow with the CPUs.
 	shardCount = 16
 	// stride is how many rows are sorted into shards at a time.
 	stride = 1024
-	// groupSize is about the bytes that a group takes, with its name and slot.
-	groupSize = 200
+	// Groups and their names are allocated in chunks.
+	chunkGroups, chunkBytes = 256, 8 << 10
 )
 
-// A group fills two cache lines. One with few keys never needs a sketch of its own.
 type group struct {
-	name    string
-	sketch  *core.Sketch
-	waiting int32 // tokens
-	tokens  [25]uint32
+	name   string
+	sketch prob.Sketch
 }
 
 // A shard is a hash table with linear probing. Go's map cannot overlap its lookups.
 type shard struct {
 	sync.Mutex
 	slots   []slot // a power of two of them, and at most three quarters in use
-	size    int
-	touched byte     // keeps the compiler from dropping the loads of guess
-	_       [16]byte // fills a cache line
+	groups  []*[chunkGroups]group
+	names   strings.Builder // the chunk that new names go to
+	size    uint32
+	touched uint64   // keeps the compiler from dropping the loads of guess
+	_       [24]byte // fills the second cache line
 }
 
 type slot struct {
-	hash  uint64
-	group *group
+	hash   uint32
+	number uint32 // of the group, from 1 on. It is 0 in a free slot
 }
 
 var hashSeed = maphash.MakeSeed()
 
-func hashOf(name string) uint64 { return maphash.String(hashSeed, name) }
+func locate(name string) (shard int, hash uint32) {
+	both := maphash.String(hashSeed, name)
+	return int(both >> 32 % shardCount), uint32(both)
+}
 
-func shardOf(hash uint64) int { return int(hash >> 32 % shardCount) }
+func (s *shard) home(hash uint32) *slot { return &s.slots[hash&uint32(len(s.slots)-1)] }
 
-func (s *shard) home(hash uint64) *slot { return &s.slots[hash&uint64(len(s.slots)-1)] }
-
-// probe finds the slot that has the group, or else the free one where it belongs.
-func (s *shard) probe(hash uint64, name string) *slot {
-	for at := hash; ; at++ {
-		if found := s.home(at); found.group == nil || found.hash == hash && found.group.name == name {
-			return found
-		}
-	}
+func (s *shard) group(number uint32) *group {
+	return &s.groups[(number-1)/chunkGroups][(number-1)%chunkGroups]
 }
 
 // find makes the group if it is new.
-func (s *shard) find(hash uint64, name string) *group {
-	found := s.probe(hash, name)
-	g := found.group
-	if g == nil {
-		g = &group{name: strings.Clone(name)}
-		*found = slot{hash, g}
-		if s.size++; s.size > len(s.slots)/4*3 {
-			s.grow()
+func (s *shard) find(hash uint32, name string, options *prob.SketchOptions) (*group, error) {
+	at := hash
+	for ; s.home(at).number != 0; at++ {
+		if found := s.home(at); found.hash == hash && s.group(found.number).name == name {
+			return s.group(found.number), nil
 		}
 	}
-	return g
+	sketch, err := prob.NewSketch(*options)
+	if err != nil {
+		return nil, err
+	}
+	if s.size%chunkGroups == 0 {
+		s.groups = append(s.groups, new([chunkGroups]group))
+	}
+	s.size++
+	*s.home(at) = slot{hash, s.size}
+	g := s.group(s.size)
+	*g = group{s.keep(name), *sketch}
+	if int(s.size) > len(s.slots)/4*3 {
+		s.grow()
+	}
+	return g, nil
+}
+
+func (s *shard) keep(name string) string {
+	if len(name) > s.names.Cap()-s.names.Len() {
+		s.names.Reset()
+		s.names.Grow(max(len(name), chunkBytes))
+	}
+	s.names.WriteString(name)
+	return s.names.String()[s.names.Len()-len(name):]
 }
 
 func (s *shard) grow() {
 	old := s.slots
 	s.slots = make([]slot, 2*len(old))
 	for _, moved := range old {
-		if moved.group == nil {
+		if moved.number == 0 {
 			continue
 		}
 		at := moved.hash
-		for s.home(at).group != nil {
+		for s.home(at).number != 0 {
 			at++
 		}
 		*s.home(at) = moved
@@ -92,41 +106,36 @@ func (s *shard) grow() {
 
 // guess finds the group that has each row's hash, or nil, and brings it into the cache. Each loop takes
 // one step for all the rows, so that no load waits for one of another row.
-func (s *shard) guess(rows []uint16, hashes *[stride]uint64, groups []*group) {
+func (s *shard) guess(rows []uint16, hashes *[stride]uint32, groups []*group) {
 	touched := s.touched
 	for _, row := range rows {
-		touched += byte(s.home(hashes[row]).hash)
+		touched += uint64(s.home(hashes[row]).hash)
 	}
 	for i, row := range rows {
 		at := hashes[row]
-		for s.home(at).hash != hashes[row] && s.home(at).group != nil {
+		for s.home(at).hash != hashes[row] && s.home(at).number != 0 {
 			at++
 		}
-		groups[i] = s.home(at).group
+		groups[i] = nil
+		if number := s.home(at).number; number != 0 {
+			groups[i] = s.group(number)
+		}
+	}
+	for _, g := range groups {
+		if g != nil {
+			touched += uint64(len(g.name))
+		}
 	}
 	for _, g := range groups {
 		if g != nil && g.name != "" {
-			touched += g.name[0] + byte(g.tokens[len(g.tokens)-1])
+			touched += uint64(g.name[0]) + g.sketch.Info().Additions
 		}
 	}
 	s.touched = touched
 }
 
-func (t *Table) groups() iter.Seq[*group] {
-	return func(yield func(*group) bool) {
-		for i := range t.shards {
-			for _, slot := range t.shards[i].slots {
-				if slot.group != nil && !yield(slot.group) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Add adds each key to its group, in a table that has a Model. Several goroutines may add at once.
+// Add adds each key to its group, in a table that has Options. Several goroutines may add at once.
 func (t *Table) Add(groups, keys []string) (err error) {
-	err = core.CheckRoom(len(groups) * groupSize)
 	for len(groups) > 0 && err == nil {
 		n := min(len(groups), stride)
 		err = t.addStride(groups[:n], keys[:n])
@@ -137,14 +146,13 @@ func (t *Table) Add(groups, keys []string) (err error) {
 
 // addStride takes each shard's lock once, for all the rows of that shard.
 func (t *Table) addStride(names, keys []string) (err error) {
-	var hashes [stride]uint64
+	var hashes [stride]uint32
 	var rows [shardCount][stride]uint16
 	var counts [shardCount]int
 	var guesses [stride]*group
-	tokens := t.Model.AppendTokens(make([]uint32, 0, stride), keys)
 	for row, name := range names {
-		hashes[row] = hashOf(name)
-		i := shardOf(hashes[row])
+		var i int
+		i, hashes[row] = locate(name)
 		rows[i][counts[i]] = uint16(row)
 		counts[i]++
 	}
@@ -161,60 +169,17 @@ func (t *Table) addStride(names, keys []string) (err error) {
 			for j, row := range rows[i][:n] {
 				g := guesses[j]
 				if g == nil || g.name != names[row] {
-					g = s.find(hashes[row], names[row])
+					var failure error
+					if g, failure = s.find(hashes[row], names[row], &t.options); failure != nil {
+						err = cmp.Or(err, failure)
+						break
+					}
 				}
-				if failure := g.add(t.Model, tokens[row]); failure != nil {
-					err = failure
-				}
+				g.sketch.AddString(keys[row])
 			}
 			s.Unlock()
 			counts[i] = 0
 		}
 	}
 	return err
-}
-
-func (g *group) add(model *core.Sketch, token uint32) (err error) {
-	if int(g.waiting) == len(g.tokens) {
-		if g.sketch == nil {
-			if g.sketch, err = model.NewAlike(); err != nil {
-				return err
-			}
-		}
-		err, g.waiting = g.sketch.AddTokens(g.tokens[:]), 0
-	}
-	g.tokens[g.waiting] = token
-	g.waiting++
-	return err
-}
-
-// absorb takes over a sketch, whose precision may differ from that of the group's.
-func (g *group) absorb(sketch *core.Sketch) error {
-	if tokens, few := sketch.AppendFewTokens(g.tokens[:g.waiting], len(g.tokens)-int(g.waiting)); few {
-		g.waiting = int32(len(tokens))
-		sketch.Free()
-		return nil
-	}
-	if g.sketch == nil {
-		g.sketch = sketch
-		return nil
-	}
-	defer sketch.Free()
-	return cmp.Or(g.sketch.Fold(sketch.Info().Precision), sketch.Fold(g.sketch.Info().Precision), g.sketch.Merge(sketch))
-}
-
-// withSketch lends use a sketch of all the group's keys, at the precision of the model.
-func (g *group) withSketch(model *core.Sketch, use func(*core.Sketch) error) (err error) {
-	sketch, waiting := g.sketch, g.tokens[:g.waiting]
-	if sketch != nil {
-		g.waiting = 0
-	} else if sketch, err = model.NewAlike(); err != nil {
-		return err
-	} else {
-		defer sketch.Free()
-	}
-	if err := cmp.Or(sketch.Fold(model.Info().Precision), sketch.AddTokens(waiting)); err != nil {
-		return err
-	}
-	return use(sketch)
 }

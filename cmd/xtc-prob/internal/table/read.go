@@ -3,12 +3,13 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 const longestRow = 8 << 20
@@ -47,7 +48,6 @@ func Read(input io.Reader) (*Table, error) {
 func (g Grouping) Read(input io.Reader) (_ *Table, isCoarser bool, _ error) {
 	r := reader{table: New(nil), by: g, line: 1}
 	if err := r.read(input); err != nil {
-		r.table.Free()
 		return nil, false, fmt.Errorf("line %d: %w", r.line, err)
 	}
 	return r.table, !keepAll(r.sources, r.width-1), nil
@@ -56,11 +56,8 @@ func (g Grouping) Read(input io.Reader) (_ *Table, isCoarser bool, _ error) {
 // Precision is that of a table's first sketch, or 0 if it has none. It reads little further.
 func Precision(input io.Reader) (int, error) {
 	r := reader{table: New(nil), wantsOne: true}
-	defer r.table.Free()
-	if err := r.read(input); r.table.Model == nil {
-		return 0, err
-	}
-	return r.table.Model.Info().Precision, nil
+	err := r.read(input)
+	return r.table.options.Precision, err
 }
 
 func (r *reader) read(input io.Reader) (err error) {
@@ -83,16 +80,12 @@ func (r *reader) read(input io.Reader) (err error) {
 	rows := bufio.NewScanner(io.MultiReader(bytes.NewReader(bytes.TrimPrefix(start, []byte(byteOrderMark))), input))
 	rows.Buffer(make([]byte, writeSize), longestRow+len("\r\n"))
 	rows.Split(r.cutRow)
-	for !(r.wantsOne && r.table.Model != nil) && rows.Scan() {
+	for !(r.wantsOne && r.table.options.Precision != 0) && rows.Scan() {
 		lines := 1 + bytes.Count(rows.Bytes(), []byte{'\n'})
 		if err := r.readRow(rows.Bytes()); err != nil {
 			return err
 		}
-		if r.line += lines; r.line%stride == 0 {
-			if err := core.CheckRoom(stride * groupSize); err != nil {
-				return err
-			}
-		}
+		r.line += lines
 	}
 	switch {
 	case rows.Err() == bufio.ErrTooLong:
@@ -211,17 +204,31 @@ func (r *reader) addRow(group [][]byte, text []byte) (err error) {
 	if r.name, err = appendName(r.name[:0], r.group); err != nil {
 		return err
 	}
-	data, err := parseBytea(text)
-	var sketch *core.Sketch
-	if err == nil {
-		sketch, err = core.ImportSparse(data)
-	}
-	if err != nil {
+	if err := r.addSketch(text); err != nil {
 		return fmt.Errorf("the row's sketch: %w", err)
 	}
-	if err := r.table.admit(sketch); err != nil {
-		sketch.Free()
+	return nil
+}
+
+func (r *reader) addSketch(text []byte) error {
+	data, err := parseBytea(text)
+	if err != nil {
 		return err
 	}
-	return r.table.find(string(r.name)).absorb(sketch)
+	header, err := prob.Peek(data)
+	if err == nil && header.IsFilter {
+		err = prob.ErrKind
+	}
+	if err == nil {
+		err = r.table.Admit(header.Sketch)
+	}
+	if err != nil {
+		// Only the checksum tells a damaged header from that of another sketch.
+		return cmp.Or(new(prob.Sketch).UnmarshalBinary(data), err)
+	}
+	g, err := r.table.find(string(r.name))
+	if err != nil {
+		return err
+	}
+	return g.sketch.MergeBinary(data)
 }

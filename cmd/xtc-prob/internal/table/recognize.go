@@ -2,9 +2,10 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 // A table is known by a field that holds a sketch. That is wider than what Read accepts, so that a
@@ -14,7 +15,7 @@ const (
 	// startSize is how far the first sketch is looked for, and longStartSize how far among NULLs.
 	startSize, longStartSize = 64 << 10, 4 << 20
 
-	// sketchColumn is the name that Write gives the last column.
+	// sketchColumn is the name that WriteTo gives the last column.
 	sketchColumn  = "xtc_hll"
 	byteOrderMark = "\ufeff"
 	separators    = "\t,;|"
@@ -55,7 +56,7 @@ func startOf(peek func(size int) []byte) []byte {
 
 func withoutEnding(line []byte) []byte { return bytes.TrimRight(line, "\r\n") }
 
-// hasOwnHeader knows a table that Write made even if it shows no sketch: it may have no rows, or be
+// hasOwnHeader knows a table that WriteTo made even if it shows no sketch: it may have no rows, or be
 // damaged, or start with a very long group. One word alone is text, though.
 func hasOwnHeader(start []byte) bool {
 	header, rows, _ := bytes.Cut(start, []byte{'\n'})
@@ -121,12 +122,10 @@ func holdsSketch(field []byte, isEscaped, headerIsEnough bool) bool {
 		text = unescape(text)
 	}
 	data, _ := parseBytea(text) // what comes before a fault may be a header
-	if !core.IsStored(data) {
-		return false
+	_, err := prob.Peek(data)
+	if err == nil && headerIsEnough {
+		return true
 	}
-	sketch, err := core.ImportSparse(data)
-	if err == nil {
-		sketch.Free()
-	}
-	return err == nil || headerIsEnough
+	err = new(prob.Sketch).UnmarshalBinary(data)
+	return err == nil || errors.Is(err, prob.ErrVersion)
 }

@@ -3,20 +3,19 @@ package table
 
 import (
 	"fmt"
+	"iter"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 // A Table maps groups to sketches. A group's name is its fields joined by NUL.
 type Table struct {
 	Columns []string // the names of the fields
-	// Model is an empty sketch with the hashing of all the others, and with the precision to which
-	// they are folded when they are used. It is nil in a table that was read with no rows.
-	Model  *core.Sketch
-	shards [shardCount]shard
+	options prob.SketchOptions
+	shards  [shardCount]shard
 }
 
-// New makes a table with no groups, and no Model.
+// New makes a table with no groups, and no Options.
 func New(columns []string) *Table {
 	t := &Table{Columns: columns}
 	for i := range t.shards {
@@ -25,56 +24,73 @@ func New(columns []string) *Table {
 	return t
 }
 
-// Free releases the table, which must not be used again.
-func (t *Table) Free() {
+// Options are those of every group's sketch. Their precision is 0 until the table has admitted any.
+func (t *Table) Options() prob.SketchOptions { return t.options }
+
+// Admit lowers the table's precision to that of such sketches, or says why it cannot hold them.
+func (t *Table) Admit(theirs prob.SketchOptions) error {
+	ours := &t.options
+	switch {
+	case ours.Precision == 0:
+		*ours = prob.SketchOptions{Precision: theirs.Precision, Sparse: true, Hash: theirs.Hash, Seed: theirs.Seed}
+	case ours.Hash != theirs.Hash || ours.Seed != theirs.Seed:
+		return fmt.Errorf("the sketches differ in their hash or seed: %s with seed %d, and %s with seed %d",
+			ours.Hash, ours.Seed, theirs.Hash, theirs.Seed)
+	}
+	return t.Fold(theirs.Precision)
+}
+
+// Fold lowers the precision to that given, unless it is as low already.
+func (t *Table) Fold(precision int) error {
+	if t.options.Precision <= precision {
+		return nil
+	}
+	t.options.Precision = precision
 	for g := range t.groups() {
-		if g.sketch != nil {
-			g.sketch.Free()
+		folded, err := g.sketch.Fold(precision)
+		if err != nil {
+			return err
+		}
+		g.sketch = *folded
+	}
+	return nil
+}
+
+func (t *Table) groups() iter.Seq[*group] {
+	return func(yield func(*group) bool) {
+		for i := range t.shards {
+			for s, number := &t.shards[i], uint32(1); number <= s.size; number++ {
+				if !yield(s.group(number)) {
+					return
+				}
+			}
 		}
 	}
-	if t.Model != nil {
-		t.Model.Free()
-	}
 }
 
-func (t *Table) find(name string) *group {
-	hash := hashOf(name)
-	return t.shards[shardOf(hash)].find(hash, name)
+func (t *Table) find(name string) (*group, error) {
+	shard, hash := locate(name)
+	return t.shards[shard].find(hash, name, &t.options)
 }
 
-// admit makes the Model fit a sketch, or says why the table cannot hold that.
-func (t *Table) admit(sketch *core.Sketch) (err error) {
-	if t.Model == nil {
-		t.Model, err = sketch.NewAlike()
-		return err
-	}
-	ours, theirs := t.Model.Info(), sketch.Info()
-	if ours.Hashing != theirs.Hashing {
-		return fmt.Errorf("the sketches differ in their hash or seed: %s with seed %d, and %s with seed %d",
-			ours.Function, ours.Seed, theirs.Function, theirs.Seed)
-	}
-	return t.Model.Fold(theirs.Precision)
-}
-
-// Take moves the keys of another table into this one, group by group. The other must still be freed.
+// Take adds the keys of another table, group by group. The caller must not use that again.
 func (t *Table) Take(other *Table) error {
-	if err := t.MatchColumns(other.Columns); err != nil || other.Model == nil {
+	if err := t.MatchColumns(other.Columns); err != nil || other.options.Precision == 0 {
 		return err
 	}
-	if err := t.admit(other.Model); err != nil {
+	if err := t.Admit(other.options); err != nil {
+		return err
+	}
+	if err := other.Fold(t.options.Precision); err != nil {
 		return err
 	}
 	for from := range other.groups() {
-		to, sketch := t.find(from.name), from.sketch
-		if from.sketch = nil; sketch != nil {
-			if err := to.absorb(sketch); err != nil {
-				return err
-			}
+		to, err := t.find(from.name)
+		if err == nil {
+			err = to.sketch.Merge(&from.sketch)
 		}
-		for _, token := range from.tokens[:from.waiting] {
-			if err := to.add(t.Model, token); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -83,17 +99,17 @@ func (t *Table) Take(other *Table) error {
 // Len is the number of groups.
 func (t *Table) Len() (groups int) {
 	for i := range t.shards {
-		groups += t.shards[i].size
+		groups += int(t.shards[i].size)
 	}
 	return groups
 }
 
-// Union makes a sketch of the keys of all groups, in a table that has a Model.
-func (t *Table) Union() (*core.Sketch, error) {
-	union, err := t.Model.NewAlike()
+// Union makes a sketch of the keys of all groups.
+func (t *Table) Union() (*prob.Sketch, error) {
+	union, err := prob.NewSketch(t.options)
 	for g := range t.groups() {
 		if err == nil {
-			err = g.withSketch(t.Model, union.Merge)
+			err = union.Merge(&g.sketch)
 		}
 	}
 	return union, err

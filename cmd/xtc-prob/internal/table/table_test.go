@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 func must[T any](value T, err error) T {
@@ -21,7 +21,7 @@ func must[T any](value T, err error) T {
 // tableOf takes groups and keys in turn.
 func tableOf(columns string, precision int, seed uint64, pairs ...string) *Table {
 	t := New(strings.Fields(columns))
-	t.Model = must(core.NewSketch(precision, seed))
+	must(0, t.Admit(prob.SketchOptions{Precision: precision, Hash: prob.XXH3, Seed: seed}))
 	for ; len(pairs) > 0; pairs = pairs[2:] {
 		must(0, t.Add(pairs[:1], pairs[1:2]))
 	}
@@ -30,7 +30,9 @@ func tableOf(columns string, precision int, seed uint64, pairs ...string) *Table
 
 func textOf(t *Table) string {
 	var out strings.Builder
-	must(0, t.Write(&out))
+	if must(t.WriteTo(&out)) != int64(out.Len()) {
+		panic("WriteTo misstates its bytes")
+	}
 	return out.String()
 }
 
@@ -46,9 +48,8 @@ func wantCounts(t *testing.T, table *Table, want string) {
 func cell(keys ...string) string { return fmt.Sprintf(`\\x%x`, packed(keys...)) }
 
 func packed(keys ...string) []byte {
-	sketch := must(core.NewSketch(14, 0))
-	defer sketch.Free()
-	must(0, sketch.Add(keys))
+	sketch := must(prob.NewSketch(prob.SketchOptions{Sparse: true}))
+	must(0, sketch.AddBatch(prob.Strings(keys)))
 	return must(sketch.AppendPacked(nil))
 }
 
@@ -137,7 +138,7 @@ func TestMergingIsAddingAllToOne(t *testing.T) {
 }
 
 func TestAGroupHasTheSketchOfItsKeys(t *testing.T) {
-	for _, n := range []int{1, len(group{}.tokens), len(group{}.tokens) + 1, 101, 4096, 4097, 50000} {
+	for _, n := range []int{1, 5, 26, 101, 4096, 4097, 50000} {
 		keys := make([]string, n)
 		for i := range keys {
 			keys[i] = strconv.Itoa(i)
@@ -185,7 +186,6 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		defer table.Free()
 		if table.Len() > 0 && !isKnown && bytes.Contains(data, []byte(cell("ann")+"\n")) {
 			t.Errorf("%q has sketches, but would be counted as text", data)
 		}
@@ -194,7 +194,6 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%q is not known as a table", text)
 		}
 		again := must(Read(strings.NewReader(text)))
-		defer again.Free()
 		if textOf(again) != text || again.Len() != table.Len() {
 			t.Errorf("%q became %q", text, textOf(again))
 		}
