@@ -26,7 +26,7 @@ type subcommand struct {
 }
 
 const (
-	readsText   = " fields separator csv header no-header zero-terminated text quiet"
+	readsText   = " fields separator csv header no-header log json zero-terminated text quiet"
 	makesFilter = " lines rate seed"
 	saves       = " output force"
 )

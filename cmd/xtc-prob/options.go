@@ -55,13 +55,14 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.BoolVar(&o.mapped, "map", false, "map the filter's file, to share its memory")
 	f.BoolVar(&o.trusted, "trusted", false, "map it and skip its checksum, to start at once")
 	f.BoolVar(&o.stats, "stats", false, "report the lines read and kept on standard error")
-	f.BoolVar(&o.json, "json", false, "print one JSON object per file, each on one line")
-	f.FuncP("fields", "f", "make the key from these `FIELDS`, such as 1 or 2,5", extending(&o.text.Fields))
+	f.BoolVar(&o.json, "json", false, "read a JSON object on each line, with fields such as a.b")
+	f.FuncP("fields", "f", "make the key from these `FIELDS`, such as 2,5 or ip,time:day", extending(&o.text.Fields))
 	f.Func("by", "count for each group of these `FIELDS`; -o saves a table", extending(&o.text.By))
 	f.StringVarP(&o.text.Separator, "separator", "d", "", "split fields at this `TEXT` (default: as awk does)")
 	f.BoolVar(&o.text.CSV, "csv", false, "read CSV with a header row, whose names -f may use")
 	f.BoolVar(&o.text.Header, "header", false, "the first row names the fields, also without --csv")
 	f.BoolVar(&o.text.NoHeader, "no-header", false, "the first row of the CSV is data")
+	f.BoolVar(&o.text.Log, "log", false, "read a web log, with fields such as ip, time, path and agent")
 	f.BoolVarP(&o.text.ZeroTerminated, "zero-terminated", "z", false, "records end in NUL, not in a newline")
 	f.BoolVarP(&o.text.AllowNUL, "text", "a", false, "take NUL bytes in lines as data")
 	f.BoolVarP(&o.quiet, "quiet", "q", false, "show no progress on the terminal")
@@ -75,13 +76,16 @@ func parseOptions(c *subcommand, arguments []string) (*options, error) {
 	o.flags.SortFlags = false
 	o.flags.SetOutput(io.Discard)
 	all := o.allFlags()
+	if !strings.Contains(c.options, readsText) {
+		all.Lookup("json").Usage = "print one JSON object per file, each on one line"
+	}
 	for _, name := range strings.Fields(c.options + " help version") {
 		o.flags.AddFlag(all.Lookup(name))
 	}
 	if err := o.flags.Parse(arguments); err != nil || o.help || o.version {
 		return o, err
 	}
-	o.files = o.flags.Args()
+	o.files, o.text.JSON = o.flags.Args(), o.json
 	if err := cmp.Or(o.fitFor(c), o.refuseLostEqualsSign(arguments)); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ offers_what_the_manual_has() {
 	"$1" '' | grep -v '^-' | sort | diff commands -
 	while read -r command; do "$1" "$command" --; done <commands | grep '^--' | sort -u | diff options -
 	[ "$("$1" uniq -- | grep -e --by -e --state)" = --state ]
+	[ "$("$1" check -- | grep -c -x -e --log -e --json -e --header -e --no-header)" = 4 ]
 }
 
 test_bash() {

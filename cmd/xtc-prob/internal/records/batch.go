@@ -81,10 +81,13 @@ func (b *Batch) join(fields []string, columns []column) (field string, err error
 	return view(b.joined[start : len(b.joined)-1]), nil
 }
 
-// keep copies a record into the batch.
-func (b *Batch) keep(record []byte) string {
-	b.joined = append(slices.Grow(b.joined, len(record)+padding), record...)
-	return view(b.joined[len(b.joined)-len(record):])
+// keep copies texts into the batch, as one.
+func (b *Batch) keep(texts ...string) string {
+	start := len(b.joined)
+	for _, text := range texts {
+		b.joined = append(slices.Grow(b.joined, len(text)+padding), text...)
+	}
+	return view(b.joined[start:])
 }
 
 func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }

@@ -19,7 +19,8 @@ func TestFields(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	for _, o := range []Options{{Fields: "0"}, {Fields: "1,"}, {Fields: "1-3"}, {Fields: "page"}, {Fields: "4:year"}, {Fields: `""`}, {CSV: true, NoHeader: true, Fields: "a"}, {Header: true, NoHeader: true}, {Separator: ","},
+	for _, o := range []Options{{Fields: "0"}, {Fields: "1,"}, {Fields: "1-3"}, {Fields: "page"}, {Fields: "4:year"}, {Fields: `""`}, {CSV: true, NoHeader: true, Fields: "a"}, {Header: true, NoHeader: true},
+		{Log: true, Fields: "1"}, {Log: true, JSON: true}, {JSON: true, CSV: true}, {Log: true, Fields: "ip", Separator: ","}, {Separator: ","},
 		{CSV: true, Fields: "-1"}, {CSV: true, Separator: "::"}, {CSV: true, Separator: `"`},
 		{CSV: true, ZeroTerminated: true}, {By: "1", AllowNUL: true}} {
 		if _, err := NewParser(o); err == nil {

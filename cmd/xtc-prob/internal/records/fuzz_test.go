@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"xtcprob/internal/cpu"
 )
 
 var (
@@ -92,12 +90,13 @@ func checkRows(t *testing.T, text string, lines []string) {
 }
 
 func TestRandomTextAgreesWithTheModel(t *testing.T) {
-	defer cpu.UseKernels(true)
+	hadKernels := hasKernels
+	defer func() { hasKernels = hadKernels }()
 	pieces := []string{"a", "a", ",", ";", `"`, `,"`, `",`, "#", "1", " ", "\t", "\n", "\n", "\r", "\r\n", "\ufeff", "\xef", "\x89\xa0)",
 		nuls(8), strings.Repeat("x", 61), strings.Repeat(" ", 30), "\n\n\n\n\n\n"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 300 {
-		cpu.UseKernels(round%3 != 0)
+		hasKernels = hadKernels && round%3 != 0
 		var text strings.Builder
 		for range random.IntN(60) {
 			text.WriteString(pieces[random.IntN(len(pieces))])

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
-
-	"xtcprob/internal/keys"
 )
 
 const (
 	longestLine = 1 << 30
+	// longestEntry is for a log or JSON, where a longer line means that the format is another.
+	longestEntry = 16 << 20
 	// readSize leaves the text and its keys in the second-level cache.
 	readSize      = 128 << 10
 	byteOrderMark = "\xef\xbb\xbf"
@@ -108,10 +108,13 @@ func makeLines(lines []string, text []byte, start, base int, ends []uint32, trim
 	data := unsafe.Pointer(unsafe.SliceData(text))
 	for i, offset := range ends[:len(lines)] {
 		end := base + int(offset)
-		line := keys.Span{Data: unsafe.Add(data, start), Length: end - start}
-		lines[i] = line.Key()
+		line := struct {
+			data   unsafe.Pointer
+			length int
+		}{unsafe.Add(data, start), end - start}
+		lines[i] = *(*string)(unsafe.Pointer(&line)) // unsafe.String would check the length.
 		// An empty line tests an LF in place of these, which saves a branch that is hard to predict.
-		first, last := *(*byte)(line.Data), *(*byte)(unsafe.Add(data, max(end, 1)-1))
+		first, last := *(*byte)(line.data), *(*byte)(unsafe.Add(data, max(end, 1)-1))
 		if (first == byteOrderMark[0] || last == '\r') && trims {
 			lines[i] = trim(lines[i])
 		}

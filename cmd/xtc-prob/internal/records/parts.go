@@ -24,11 +24,13 @@ func (p *Parser) Split(in *Input, most int) []*Reader {
 		return []*Reader{p.Reader(in)}
 	}
 	var readers []*Reader
+	var before *tally
 	for at := s.start; at < s.size; {
 		to := nextLineStart(s.file, at+(s.size-at)/int64(most-len(readers)), s.size, p.ending())
 		part := &part{s.file, s.start, at, at, to}
 		r := p.newReader(in.Name, p.withoutHoles(part, false))
-		r.part, r.picker.tally.isLaterPart = part, at > s.start
+		r.part, r.picker.tally.isPart, r.picker.tally.before = part, true, before
+		before = r.picker.tally
 		readers, at = append(readers, r), to
 	}
 	// This is where plain reads would leave a shared standard input.
@@ -42,6 +44,9 @@ func (p *Parser) canSplit(in *Input) bool {
 		return false
 	}
 	at := firstEnding(in.head)
+	if p.options.Log && !new(logEntry).parse(string(in.head[:max(at, 0)])) { // A W3C log's lines depend on its directives.
+		return false
+	}
 	return p.options.ZeroTerminated || !isUTF16(in.head) && at >= 0 && isLFEnding(in.head[at:])
 }
 

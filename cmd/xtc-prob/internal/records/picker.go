@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,7 +32,17 @@ func (p *picker) choose(indexes []int) {
 		}
 	}
 	p.key, p.by = columns[:len(p.parser.key):len(p.parser.key)], columns[len(p.parser.key):]
-	p.needed = slices.Max(append([]int{0}, indexes...)) + 1
+	p.needed = slices.Max(append([]int{-1}, indexes...)) + 1
+}
+
+// chooseInOrder is for a format that gives only the chosen fields. It returns room for them.
+func (p *picker) chooseInOrder() []string {
+	indexes := make([]int, len(p.parser.fields))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	p.choose(indexes)
+	return make([]string, len(indexes))
 }
 
 // pick adds a record that is not an empty row to the batch.
@@ -70,6 +81,32 @@ func (p *picker) pick(b *Batch, record string, fields []string) (err error) {
 func (p *picker) skip(b *Batch, record string) {
 	b.Keyless = append(b.Keyless, Keyless{At: len(b.Keys), Record: record})
 	p.tally.keyless++
+}
+
+// lack adds a record that lacks one of the parser's fields, which all have names.
+func (p *picker) lack(b *Batch, record string, field int) error {
+	p.skip(b, record)
+	if f := p.parser.fields[field]; p.tally.lacking == nil {
+		p.tally.lacking = &example{p.line, fmt.Sprintf("field %q", cmp.Or(f.Name, f.number)), excerpt(record)}
+	}
+	return nil
+}
+
+// misfit adds a line that does not fit its format.
+func (p *picker) misfit(b *Batch, line, format string) error {
+	p.skip(b, line)
+	if p.tally.misfit == nil {
+		p.tally.misfit = &example{p.line, format, excerpt(line)}
+	}
+	return nil
+}
+
+func excerpt(record string) string {
+	const longest = 300
+	if len(record) > longest {
+		return record[:longest] + "..."
+	}
+	return strings.Clone(record)
 }
 
 // describe shows the start of a record in a message.

@@ -18,7 +18,7 @@ import (
 type Options struct {
 	Fields, By       string // -f and --by: numbers or names, separated by commas
 	Separator        string // -d
-	CSV              bool
+	CSV, Log, JSON   bool
 	Header, NoHeader bool
 	ZeroTerminated   bool // -z
 	AllowNUL         bool // -a
@@ -50,6 +50,8 @@ func NewParser(o Options) (*Parser, error) {
 		return nil, byError
 	case o.Header && o.NoHeader:
 		return nil, errors.New("give --header or --no-header, not both")
+	case o.Log && o.JSON, (o.Log || o.JSON) && (p.isTable() || o.NoHeader || o.Separator != ""):
+		return nil, errors.New("--log and --json cannot be used with each other, or with --csv, -d, --header or --no-header")
 	case o.CSV && o.ZeroTerminated:
 		return nil, errors.New("--csv cannot be used with -z")
 	case o.AllowNUL && by != nil:
@@ -59,8 +61,8 @@ func NewParser(o Options) (*Parser, error) {
 	case o.Separator != "" && o.CSV && !isCSVSeparator(o.Separator):
 		return nil, errors.New("with --csv, -d takes one character that is not a quote or a line ending")
 	}
-	// The names in --by may be those of a saved table, so they are checked when text is read.
-	if err := p.refuseNames(key); err != nil {
+	// The fields of --by may be those of a saved table, so they are checked when text is read.
+	if err := p.checkFields(key); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -72,13 +74,17 @@ func isCSVSeparator(text string) bool {
 
 func (p *Parser) isTable() bool { return p.options.CSV || p.options.Header }
 
-// refuseNames fails if a field is named, but the input has no names.
-func (p *Parser) refuseNames(fields []Field) error {
-	at := slices.IndexFunc(fields, Field.isNamed)
-	if o := p.options; at < 0 || o.Header || o.CSV && !o.NoHeader {
-		return nil
+// checkFields fails if a field is chosen in a way that the format does not have.
+func (p *Parser) checkFields(fields []Field) error {
+	o := p.options
+	for _, f := range fields {
+		if f.isNumbered() && o.Log {
+			return fmt.Errorf("with --log, a field is chosen by its name: %s", strings.Join(logNames, ", "))
+		} else if f.isNamed() && !(o.Header || o.CSV && !o.NoHeader || o.Log || o.JSON) {
+			return fmt.Errorf("%q is not a field: give numbers from 1 on, such as 2,5, or names with --csv, --header, --log or --json", f.Name)
+		}
 	}
-	return fmt.Errorf("%q is not a field: give numbers from 1 on, such as 2,5, or names with --csv or --header", fields[at].Name)
+	return nil
 }
 
 // By lists the fields of Options.By.
@@ -137,7 +143,7 @@ func (p *Parser) ending() byte {
 }
 
 func (p *Parser) newReader(name string, text io.Reader) *Reader {
-	r := &Reader{picker: picker{parser: p, tally: &tally{input: name}}, err: p.refuseNames(p.by)}
+	r := &Reader{picker: picker{parser: p, tally: &tally{input: name}}, err: p.checkFields(p.by)}
 	r.lines.text, r.lines.ending, r.lines.longest = text, p.ending(), longestLine
 	r.picker.choose(columnsOf(p.fields))
 	p.mutex.Lock()
@@ -152,6 +158,10 @@ func (r *Reader) chooseFormat() {
 	case p.isTable():
 		r.format = &tableFormat{picker: &r.picker, separator: p.options.Separator, afterGap: true, widest: map[string]int{}}
 		r.lines.longest = longestRow
+	case p.options.Log:
+		r.format, r.lines.longest = newLogFormat(&r.picker), longestEntry
+	case p.options.JSON:
+		r.format, r.lines.longest = newJSONFormat(&r.picker), longestEntry
 	case p.fields != nil:
 		r.format = &plainFormat{picker: &r.picker}
 	}

@@ -185,6 +185,7 @@ func TestAPipeStreams(t *testing.T) {
 		"a\n": {}, "a\r\n": {}, "a\x00": {ZeroTerminated: true}, "b a\n": {Fields: "2"},
 		"title\nx;y\na;b\n\n": {CSV: true, Fields: "x"}, "x,y\na,b\nc,\"d\n": {CSV: true, Fields: "x"},
 		"a,1\n": {CSV: true, NoHeader: true, Fields: "1"}, "x\na\n": {Header: true},
+		`{"x":"a"}` + "\n": {JSON: true, Fields: "x"}, "#Fields: c-ip\na\n": {Log: true, Fields: "ip"},
 		inUTF16(binary.LittleEndian, "\ufeffa\n"): {},
 	} {
 		wantKeysAtOnce(t, o, text, "a")

@@ -2,9 +2,10 @@ package records
 
 import (
 	"bytes"
+	"runtime"
 	"unsafe"
 
-	"xtcprob/internal/cpu"
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -13,10 +14,13 @@ const (
 	blockSize = 64
 )
 
+// hasKernels is false on any CPU but amd64. Tests clear it to run the portable code.
+var hasKernels = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
+
 // findAll stores the offset of each occurrence of a byte, and returns their number.
 func findAll(text []byte, wanted byte, offsets *[scanSize + scanSlack]uint32) int {
 	n, done := 0, 0
-	if blocks := len(text) / blockSize; hasScanKernels && blocks > 0 && cpu.HasKernels() {
+	if blocks := len(text) / blockSize; hasKernels && blocks > 0 {
 		n, done = findInBlocks(&text[0], blocks, wanted, &offsets[0]), blocks*blockSize
 	}
 	for {
@@ -33,7 +37,7 @@ func findAll(text []byte, wanted byte, offsets *[scanSize + scanSlack]uint32) in
 // text. The text must be the rest of a record, which has padding bytes after it.
 func blanksOf(text string) uint64 {
 	blanks := ^uint64(0) << len(text)
-	if hasScanKernels && cpu.HasKernels() {
+	if hasKernels {
 		return blanks | blanksInBlock(unsafe.StringData(text))
 	}
 	for i := range min(len(text), blockSize) {

@@ -1,7 +1,5 @@
 package records
 
-const hasScanKernels = true
-
 //go:noescape
 func findInBlocks(text *byte, blocks int, wanted byte, offsets *uint32) int
 

@@ -53,7 +53,7 @@ func (t *tableFormat) take(b *Batch, text string) (err error) {
 				return nil
 			}
 		}
-		text, t.open = b.keep(t.open), t.open[:0]
+		text, t.open = b.keep(view(t.open)), t.open[:0]
 	}
 	if text == "" || text == t.separatorLine {
 		t.afterGap = true

@@ -1,0 +1,84 @@
+package records
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestTheFieldsOfJSON(t *testing.T) {
+	const line = ` {"ip":"old", "a" : {"ip":"x", "b":{"c":"\u00e9\"\/\ud83c\udf50"}, "d.e":1.50}, "ip":"::1", "\u0066.g":true, ` +
+		`"list":["p",{"q":"r"}], "7":"seven", "a*":"star", "empty":""} `
+	for fields, want := range map[string][]string{
+		"ip": {"::1"}, "a.b.c": {`é"/🍐`}, "a.d.e,f.g": {"1.50", "true"}, "7,a*,empty": {"seven", "star", ""}, "ip,ip": {"::1", "::1"},
+		"list.0,list.1,list.1.q": {"p", `{"q":"r"}`, "r"}, "": {line},
+	} {
+		wantFields(t, Options{JSON: true, Fields: fields}, "\n"+line+"\r\n", want...)
+	}
+	for _, name := range []string{"IP", "b.c", "a.ip.x", "list.2", "a.", "ab", "i*"} {
+		wantError(t, read(t, Options{JSON: true, Fields: name}, line), `in: no record has field "`+name+`"`)
+	}
+}
+
+func TestNullIsAMissingField(t *testing.T) {
+	got := wantKeys(t, Options{JSON: true, Fields: "a.b"}, `{"a":{"b":null}}`+"\n"+`{"a":null}`+"\n{}\n"+`{"a":{"b":"null"}}`, "null")
+	if len(got.keyless) != 3 || !strings.HasSuffix(got.warning, `in: line 1 lacks field "a.b": {"a":{"b":null}}`) {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestALineThatIsNoObjectHasNoKey(t *testing.T) {
+	const line = `{"a":"b","c":[1,{"d":"\""}]}`
+	misfits := []string{`["a"]`, `"a"`, line + line, line + ",", line + "{", line + `"`, `{"a":"b",}`, `{"a":"\x41"}`, `{a:1}`, "starting up"}
+	for size := 1; size < len(line); size++ {
+		misfits = append(misfits, line[:size])
+	}
+	for _, misfit := range misfits {
+		got := wantKeys(t, Options{JSON: true, Fields: "a"}, "{}\n"+line+"\n"+misfit, "b")
+		if !strings.HasSuffix(got.warning, "in: line 3 does not fit JSON with one object on each line: "+misfit) {
+			t.Errorf("%s: got %#v", misfit, got)
+		}
+	}
+	wantError(t, read(t, Options{JSON: true}, "{\n\"a\": 1\n}\n"), "in: no line fits JSON with one object on each line: line 1 is {")
+}
+
+func TestAGroupFromJSONHoldsNoNUL(t *testing.T) {
+	got := wantKeys(t, Options{JSON: true, Fields: "a", By: "b"}, `{"a":1,"b":"\u0000"}`+"\n"+`{"a":"\u0000","b":2}`, "\x00")
+	if !slices.Equal(got.groups, []string{"2"}) || !strings.Contains(got.warning, "cannot hold a NUL") {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestTheLimitOnNesting(t *testing.T) {
+	nested := func(depth int) string {
+		return `{"a":"\"` + strings.Repeat("[", 2*deepestNesting) + `","b":1,"c":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}"
+	}
+	wantKeys(t, Options{JSON: true, Fields: "b"}, nested(deepestNesting), "1")
+	wantError(t, read(t, Options{JSON: true, Fields: "b"}, nested(deepestNesting+1)), "line 1: the JSON is nested deeper than the limit of 1000")
+}
+
+// FuzzJSON compares a line with what encoding/json makes of it.
+func FuzzJSON(f *testing.F) {
+	for _, line := range []string{`{"a":"\u00e9\n","b":{"c":[1e3,null]}}`, `{"b":{"c":"x"},"a":-0.5} `, `{"a":"\ud800x"}{`} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		if strings.ContainsAny(line, "\r\n\x00\ufeff") || !utf8.ValidString(line) || isTooDeep(line) {
+			t.Skip()
+		}
+		read(t, Options{JSON: true, Fields: "b,b.c.0", By: "a:day"}, "\n"+line)
+		var object map[string]json.RawMessage
+		var want []string
+		isObject := json.Unmarshal([]byte(line), &object) == nil && object != nil
+		if key := string(object["a"]); isObject && key != "" && key != "null" && key != `""` {
+			json.Unmarshal(object["a"], &key) // A value that is no string stays as it is.
+			want = append(want, key)
+		}
+		got := read(t, Options{JSON: true, Fields: "a"}, "\n"+line)
+		if !slices.Equal(got.keys, want) || strings.Contains(got.err, "no line fits") != (!isObject && !isBlank(line)) {
+			t.Errorf("%q: got %#v, want %q", line, got, want)
+		}
+	})
+}
