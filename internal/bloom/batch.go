@@ -1,6 +1,8 @@
 package bloom
 
 import (
+	"math/bits"
+
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/keys"
@@ -22,6 +24,7 @@ type task struct {
 	chunk  *hashing.Chunk // is left as it is
 	ahead  *hashing.Chunk // comes next, and is prefetched; may be empty
 	found  []byte         // gets a 1 or 0 for each key of the chunk, unless the action is Add
+	done   int            // is how many of the chunk's keys runWhileHashing has taken
 	// The batch's hits and rows so far choose between ways to the same answers.
 	hits, rows int
 }
@@ -58,8 +61,15 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 	rows := cursor.Next(work.chunk)
 	f.prefetch(work.chunk.Firsts())
 	for rows.N > 0 {
-		next := cursor.Next(work.ahead)
-		work.found, work.rows = answers[:work.chunk.Len], rows.First
+		work.found, work.rows, work.done = answers[:work.chunk.Len], rows.First, 0
+		switch keys := cursor.Begin(work.ahead); {
+		case keys == nil:
+		case f.canHashMeanwhile(&work, keys):
+			work.hits += f.table.runWhileHashing(&work, keys)
+		default:
+			keys.Hash(&work.ahead.Words)
+		}
+		next := cursor.Finish(work.ahead)
 		work.hits += f.run(&work)
 		if results != nil {
 			rows.Answer(results, work.found)
@@ -67,6 +77,11 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 		rows, work.chunk, work.ahead = next, work.ahead, work.chunk
 	}
 	return work.hits
+}
+
+func (f *Filter) canHashMeanwhile(work *task, rows *hashing.Rows) bool {
+	return f.set == nil && !f.grows() && f.blocked && f.usesKernels() && !f.goesKeyByKey(work) &&
+		bits.OnesCount64(rows.Left) <= work.chunk.Len
 }
 
 func (f *Filter) run(work *task) (hits int) {
@@ -82,14 +97,18 @@ func (f *Filter) run(work *task) (hits int) {
 // run does the task, and counts the hits.
 func (t *table) run(work *task) (hits int) {
 	switch {
-	case work.chunk.Len == 0:
+	case work.chunk.Len == work.done:
 		return 0
-	case work.chunk.Wide || t.concurrent && (work.action != Test || !t.usesKernels()):
+	case t.goesKeyByKey(work):
 		return t.runKeyByKey(work)
 	case t.blocked:
 		return t.runBlocked(work)
 	}
 	return t.runClassic(work)
+}
+
+func (t *table) goesKeyByKey(work *task) bool {
+	return work.chunk.Wide || t.concurrent && (work.action != Test || !t.usesKernels())
 }
 
 // runKeyByKey serves every table and hash, and defines what the faster ways must do.

@@ -64,17 +64,33 @@ func (t *table) runBlocked(work *task) (hits int) {
 		return t.runKeyByKey(work)
 	}
 	// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
-	hashes, ahead := work.chunk.Firsts(), work.ahead.Firsts()
+	hashes, ahead := work.chunk.Firsts()[work.done:], work.ahead.Firsts()
 	if len(ahead) < len(hashes) {
 		t.prefetch(ahead)
 		ahead = hashes
 	}
-	switch work.action {
+	switch found := &work.found[work.done]; work.action {
 	case Add:
-		addBlocks(t, hashes, &ahead[0])
-		return 0
+		return addBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
 	case Test:
-		return testBlocks(t, hashes, &ahead[0], &work.found[0])
+		return testBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
+	default:
+		return testAndAddBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
 	}
-	return testAndAddBlocks(t, hashes, &ahead[0], &work.found[0])
+}
+
+// runWhileHashing hashes the rows into work.ahead. For each that it takes, it does a key of the task,
+// which must have enough.
+func (t *table) runWhileHashing(work *task, rows *hashing.Rows) (hits int) {
+	before := rows.Left
+	switch hashes, probed, found := &work.ahead.Words, &work.chunk.Words[0], &work.found[0]; work.action {
+	case Add:
+		hits = addWhileHashing(rows, hashes, t, probed, found)
+	case Test:
+		hits = testWhileHashing(rows, hashes, t, probed, found)
+	default:
+		hits = testAndAddWhileHashing(rows, hashes, t, probed, found)
+	}
+	work.done = bits.OnesCount64(before &^ rows.Left)
+	return hits
 }

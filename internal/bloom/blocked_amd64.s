@@ -1,44 +1,66 @@
+#include "../hashing/rows_amd64.h"
 #include "go_asm.h"
-#include "kernels_amd64.h"
 #include "textflag.h"
 
-#define FIRST_BLOCK \
-	START; START_BLOCKS; \
-	MOVQ hashes_base+8(FP), R13; MOVQ hashes_len+16(FP), R8; MOVQ ahead+32(FP), R9; \
-	XORL CX, CX
+// Each action has two kernels. One probes for a list of hashes. The other does so while it hashes the
+// next chunk, so that the vector units and the multiplier work at once.
+//
+// R12 is the table's words. R13 walks through the hashes, and R14 through the answers. Hashing needs
+// the other registers, so the table's size in words and the hits lie in the frame.
 
-#define NEXT_BLOCK \
-	MOVQ (R9)(CX*8), AX; MULXQ AX, AX, AX; PREFETCHT0 (DI)(AX*8); \
-	MOVQ (R13)(CX*8), BX; LOCATE
+#define START_BLOCKS \
+	MOVQ t+16(FP), AX; MOVQ table_words(AX), R12; \
+	MOVQ (table_geometry+geometry_bits)(AX), AX; SHRQ $6, AX; MOVQ AX, size-8(SP); \
+	MOVQ probed+24(FP), R13; MOVQ found+32(FP), R14; MOVQ $0, sum-16(SP); LEAQ ·laneFields(SB), AX; \
+	VMOVDQU (AX), Y14; VMOVDQU 32(AX), Y13; VPBROADCASTQ 64(AX), Y12; VPBROADCASTQ 72(AX), Y11
+#define RETURN_HITS MOVQ sum-16(SP), AX; MOVQ AX, hits+40(FP); VZEROUPPER; RET
 
-#define TEST_BLOCKS(THEN) \
-	FIRST_BLOCK; MOVQ found+40(FP), R12; XORL R14, R14; XORL R15, R15; \
+// MULX never gets a memory operand: see kernels_amd64.h.
+#define PREFETCH_BLOCK MOVQ size-8(SP), DX; MULXQ R11, AX, AX; PREFETCHT0 (R12)(AX*8)
+
+// LOCATE leaves the index of the block's first word in DX, and each lane's bit number in Y0 and Y1.
+#define LOCATE \
+	MOVQ (R13), AX; ADDQ $8, R13; MOVQ size-8(SP), DX; MULXQ AX, DX, DX; ANDQ $-8, DX; \
+	IMULQ ·leaps+0(SB), AX; ADDQ ·leaps+8(SB), AX; VMOVQ AX, X0; VPBROADCASTQ X0, Y1; \
+	VPSHUFB Y14, Y1, Y1; VPMULLW Y13, Y1, Y1; VPMULHUW Y12, Y1, Y0; VPSRLQ $58, Y1, Y1
+
+#define LOW_HALF (R12)(DX*8)
+#define HIGH_HALF 32(R12)(DX*8)
+#define LOAD_BLOCK VMOVDQU LOW_HALF, Y2; VMOVDQU HIGH_HALF, Y3
+#define MAKE_BITS VPSLLVQ Y0, Y11, Y0; VPSLLVQ Y1, Y11, Y1
+#define SET_BITS(low, high) VPOR low, Y0, Y0; VPOR high, Y1, Y1; VMOVDQU Y0, LOW_HALF; VMOVDQU Y1, HIGH_HALF
+#define ANSWER(SET_IF) SET_IF AX; MOVB AX, (R14); INCQ R14; ADDB AX, sum-16(SP)
+
+#define ADD_BLOCK LOCATE; MAKE_BITS; SET_BITS(LOW_HALF, HIGH_HALF)
+#define TEST_BLOCK \
+	LOCATE; LOAD_BLOCK; VPSRLVQ Y0, Y2, Y2; VPSRLVQ Y1, Y3, Y3; VPAND Y2, Y3, Y2; VPTEST Y11, Y2; ANSWER(SETCS)
+#define TEST_AND_ADD_BLOCK \
+	LOCATE; MAKE_BITS; LOAD_BLOCK; VPANDN Y0, Y2, Y4; VPANDN Y1, Y3, Y5; VPOR Y4, Y5, Y4; VPTEST Y4, Y4; \
+	ANSWER(SETEQ); SET_BITS(Y2, Y3)
+
+#define EACH_HASH(PROBE) \
+	MOVQ ahead+0(FP), SI; MOVQ n+8(FP), CX; START_BLOCKS; \
 	PCALIGN $32; \
 key: \
-	NEXT_BLOCK; TEST_BLOCK; \
-	SETEQ R14; MOVB R14, (R12)(CX*1); ADDQ R14, R15; \
-	THEN; \
-	INCQ CX; CMPQ CX, R8; JB key; \
-	MOVQ R15, hits+48(FP); VZEROUPPER; RET
+	MOVQ (SI), R11; PREFETCH_BLOCK; PROBE; ADDQ $8, SI; DECQ CX; JNZ key; \
+	RETURN_HITS
 
-#define NOTHING
-#define STORE_BLOCK VPOR Y0, Y2, Y2; VPOR Y1, Y3, Y3; VMOVDQU Y2, (DI)(SI*8); VMOVDQU Y3, 32(DI)(SI*8)
+#define WHILE_HASHING(PROBE) START_ROWS; START_BLOCKS; HASH_ROWS(PROBE, PREFETCH_BLOCK); RETURN_HITS
 
-TEXT ·addBlocks(SB), NOSPLIT, $0-40
-	FIRST_BLOCK
-	PCALIGN $32
+TEXT ·addBlocks(SB), NOSPLIT, $16-48
+	EACH_HASH(ADD_BLOCK)
 
-key:
-	NEXT_BLOCK
-	SET_BLOCK
-	INCQ CX
-	CMPQ CX, R8
-	JB   key
-	VZEROUPPER
-	RET
+TEXT ·testBlocks(SB), NOSPLIT, $16-48
+	EACH_HASH(TEST_BLOCK)
 
-TEXT ·testBlocks(SB), NOSPLIT, $0-56
-	TEST_BLOCKS(NOTHING)
+TEXT ·testAndAddBlocks(SB), NOSPLIT, $16-48
+	EACH_HASH(TEST_AND_ADD_BLOCK)
 
-TEXT ·testAndAddBlocks(SB), NOSPLIT, $0-56
-	TEST_BLOCKS(STORE_BLOCK)
+TEXT ·addWhileHashing(SB), 0, $656-48
+	WHILE_HASHING(ADD_BLOCK)
+
+TEXT ·testWhileHashing(SB), 0, $656-48
+	WHILE_HASHING(TEST_BLOCK)
+
+TEXT ·testAndAddWhileHashing(SB), 0, $656-48
+	WHILE_HASHING(TEST_AND_ADD_BLOCK)

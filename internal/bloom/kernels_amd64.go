@@ -12,6 +12,18 @@ const (
 //lint:ignore U1000 the kernels read it
 var laneConstants = [...]uint64{58, 52, 46, 40, 34, 28, 22, 16, 63, 1}
 
+// laneFields pick out the six bits that laneBit shifts down for each lane, since shifts by varying
+// amounts are slow on early AMD Zen. The first row names the two bytes that hold them: for lanes 0
+// to 3 in the lowest quarter of each word, and for lanes 4 to 7 in the highest. The second row
+// multiplies them to the top of that quarter.
+//
+//lint:ignore U1000 the kernels read it
+var laneFields = [...]uint64{
+	0x0403<<48 | 0x0706, 0x0403<<48 | 0x0706, 0x0302<<48 | 0x0605, 0x0201<<48 | 0x0504,
+	1<<48 | 1, 64<<48 | 64, 16<<48 | 16, 4<<48 | 4,
+	64, 1,
+}
+
 // leaps[i-1] is the multiplier and the increment that make i remixes of a 64-bit hash at once.
 //
 //lint:ignore U1000 the kernels read it
@@ -54,13 +66,24 @@ func testRound(t *table, from, to *chunkWords, keys uint64, probes uint32, prefe
 //go:noescape
 func testFirstTwo(t *table, hashes []uint64, to *chunkWords) (hit uint64)
 
-// For a blocked table. They prefetch the block of ahead[i] as they handle hashes[i].
+// For a blocked table. They take n hashes from `probed`, and prefetch the blocks of as many from `ahead`.
 
 //go:noescape
-func addBlocks(t *table, hashes []uint64, ahead *uint64)
+func addBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
 
 //go:noescape
-func testBlocks(t *table, hashes []uint64, ahead *uint64, found *byte) (hits int)
+func testBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
 
 //go:noescape
-func testAndAddBlocks(t *table, hashes []uint64, ahead *uint64, found *byte) (hits int)
+func testAndAddBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
+
+// These are rows.Hash. For each row that they hash, they prefetch its block and take one from `probed`.
+
+//go:noescape
+func addWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)
+
+//go:noescape
+func testWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)
+
+//go:noescape
+func testAndAddWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)

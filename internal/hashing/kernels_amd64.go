@@ -4,19 +4,13 @@ import "unsafe"
 
 const hasKernels = true
 
-//go:noescape
-func hashSpans(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer) (left uint64)
-
-//go:noescape
-func hashOffsets32(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
-
-//go:noescape
-func hashOffsets64(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
-
-// hashFixed takes a width of up to LongestInline.
+// listRows is for other kernels to call: see list_amd64.s.
 //
+//lint:ignore U1000 the kernels call it
+func listRows()
+
 //go:noescape
-func hashFixed(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer, width int) (left uint64)
+func hashRows(rows *Rows, hashes *[ChunkSize]uint64)
 
 // hash4 and hash8 hash keys of that width, in one or more groups of eight.
 //
@@ -34,16 +28,7 @@ func hashSpansOf8(secret *Secret, hashes *[ChunkSize]uint64, groups int, data un
 // The kernels of XXH3-128 match those above.
 
 //go:noescape
-func wideSpans(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer) (left uint64)
-
-//go:noescape
-func wideOffsets32(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
-
-//go:noescape
-func wideOffsets64(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data, offsets unsafe.Pointer) (left uint64)
-
-//go:noescape
-func wideFixed(secret *Secret, hashes *[ChunkSize]uint64, rows uint64, data unsafe.Pointer, width int) (left uint64)
+func wideRows(rows *Rows, hashes *[ChunkSize]uint64)
 
 // wide8 takes a number of rows, which is not 0.
 //

@@ -1,57 +1,12 @@
+#include "../cpu/splat_amd64.h"
 #include "rows_amd64.h"
 #include "textflag.h"
 
-#define UP_TO_32 FIRST_ROUND(AS_IS)
-#define UP_TO_64 UP_TO_32; ROUND(AS_IS, 1)
-#define UP_TO_96 UP_TO_64; ROUND(AS_IS, 2)
-#define UP_TO_128 UP_TO_96; ROUND(AS_IS, 3)
-
-#define EACH_CLASS(KEY, left) \
-	CLASS(0, KEY, ONE_LINE, HASH_EMPTY(AS_IS), loop0, done0); \
-	CLASS(3, KEY, ONE_LINE, HASH_UP_TO_3(AS_IS), loop3, done3); \
-	CLASS(8, KEY, ONE_LINE, HASH_UP_TO_8(SECRET_UP_TO_8(R8)), loop8, done8); \
-	CLASS(16, KEY, ONE_LINE, SUM_UP_TO_16(AS_IS); AVALANCHE(R11), loop16, done16); \
-	CLASS(32, KEY, ONE_LINE, UP_TO_32; AVALANCHE(R11), loop32, done32); \
-	CLASS(64, KEY, ONE_LINE, UP_TO_64; AVALANCHE(R11), loop64, done64); \
-	CLASS(96, KEY, TWO_LINES, UP_TO_96; AVALANCHE(R11), loop96, done96); \
-	CLASS(128, KEY, TWO_LINES, UP_TO_128; AVALANCHE(R11), loop128, done128); \
-finished: \
-	MOVQ R10, left; VZEROUPPER; RET
-
-TEXT ·hashSpans(SB), NOSPLIT, $64-40
-	START
-	TESTQ    R10, R10
-	JPL      partial
-	START_MEASURING
-	MEASURE_32(0, X0, Y0)
-	MEASURE_32(512, X1, Y1)
-	JMP      measured
-
-partial:
-	MEASURE(SPAN_LENGTH)
-
-measured:
-	EACH_CLASS(SPAN, left+32(FP))
-
-TEXT ·hashOffsets32(SB), NOSPLIT, $64-48
-	START
-	MOVQ offsets+32(FP), R13
-	MEASURE(OFFSET32)
-	EACH_CLASS(OFFSET32, left+40(FP))
-
-TEXT ·hashOffsets64(SB), NOSPLIT, $64-48
-	START
-	MOVQ offsets+32(FP), R13
-	MEASURE(OFFSET64)
-	EACH_CLASS(OFFSET64, left+40(FP))
-
-TEXT ·hashFixed(SB), NOSPLIT, $0-48
-	START
-	MOVQ         width+32(FP), CX
-	VMOVD        CX, X0
-	VPBROADCASTB X0, Y0
-	VMOVDQA      Y0, Y1
-	EACH_CLASS(FIXED, left+40(FP))
+TEXT ·hashRows(SB), 0, $640-16
+	START_ROWS
+	VZEROUPPER
+	HASH_ROWS(NOTHING, NOTHING)
+	RET
 
 // HASH_UP_TO_8 in vectors, for integer keys that lie back to back.
 

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
+
+	"xtcprob/internal/hashing"
 )
 
 // Shape has the values of xtc_prob_shape_t.
@@ -112,6 +114,20 @@ func (c *Column) span(row int) Span {
 		return Span{}
 	}
 	return Span{unsafe.Add(c.Data, from), to - from}
+}
+
+// locate tells a kernel where the rows from `from` on lie. It takes any shape but IDs.
+func (c *Column) locate(rows *hashing.Rows, from int) {
+	switch c.Shape {
+	case Spans:
+		rows.Spans = unsafe.Pointer(element[Span](c.Data, from))
+	case Fixed:
+		rows.Data, rows.Width = unsafe.Add(c.Data, from*c.Width), c.Width
+	case Offsets32:
+		rows.Data, rows.Offsets32 = c.Data, unsafe.Pointer(element[int32](c.Offsets, from))
+	case Offsets64:
+		rows.Data, rows.Offsets64 = c.Data, unsafe.Pointer(element[int64](c.Offsets, from))
+	}
 }
 
 // notNull has a bit for each of n rows from `from` on, where n is between 1 and 64.

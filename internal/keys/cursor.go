@@ -14,7 +14,8 @@ type Cursor struct {
 	hasher  hashing.Hasher
 	kernels bool
 	wide    bool // of the chunks
-	secret  hashing.Secret
+	rows    Rows // of the chunk that is being filled
+	keys    hashing.Rows
 }
 
 // Rows says which rows a chunk came from. Its hashes are those of the rows that hold a key, in order.
@@ -23,12 +24,12 @@ type Rows struct {
 	keys     uint64
 }
 
-// Start puts the cursor before the first row of a well-formed column.
+// Start puts a new cursor before the first row of a well-formed column.
 func (c *Cursor) Start(column *Column, hasher hashing.Hasher) {
 	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasRowKernels()
 	c.wide = hasher.Kind.Wide() && column.Shape != IDs
 	if c.kernels {
-		c.secret.For(hasher)
+		c.keys.For(hasher)
 	}
 }
 
@@ -37,42 +38,45 @@ func (c *Cursor) Widen() { c.wide = c.hasher.Kind.Wide() }
 
 // Next fills the chunk from the next rows. After the last of them, N is 0 and the chunk is empty.
 func (c *Cursor) Next(chunk *hashing.Chunk) Rows {
-	chunk.Len, chunk.Wide = 0, c.wide
-	rows := Rows{First: c.next - c.column.First}
-	rows.N = min(chunk.Capacity(), c.column.N-rows.First)
-	if rows.N == 0 {
-		return rows
+	if keys := c.Begin(chunk); keys != nil {
+		keys.Hash(&chunk.Words)
 	}
-	rows.keys = c.column.notNull(c.next, rows.N)
-	if c.column.Shape == IDs {
-		c.hasher.IDs(chunk.Words[:rows.N], unsafe.Slice(element[uint64](c.column.Data, c.next), rows.N))
-		for i := 0; c.wide && i < rows.N; i++ {
-			chunk.Set(i, hashing.Sum{First: chunk.Words[i], Second: hashing.Golden})
-		}
-	} else if rows.keys != 0 {
-		rows.keys = c.hashKeys(chunk, rows.keys)
-	}
-	c.next += rows.N
-	chunk.Len = rows.N
-	if !rows.allKeys() {
-		closeGaps(chunk, rows.keys)
-	}
-	return rows
+	return c.Finish(chunk)
 }
 
-func (r Rows) allKeys() bool { return r.keys == 1<<uint(r.N)-1 }
-
-// hashKeys puts each row's hash at the row's own place. It returns the rows that proved to be keys.
-func (c *Cursor) hashKeys(chunk *hashing.Chunk, rows uint64) uint64 {
-	left := rows
-	if c.kernels {
-		left = c.hashByKernel(&chunk.Words, rows)
+// Begin and Finish are Next, for a caller whose own kernel does other work while it hashes. Begin
+// returns the keys that are for such a kernel, or nil.
+func (c *Cursor) Begin(chunk *hashing.Chunk) *hashing.Rows {
+	chunk.Len, chunk.Wide = 0, c.wide
+	first := c.next - c.column.First
+	c.rows, c.keys.Left = Rows{First: first, N: min(chunk.Capacity(), c.column.N-first)}, 0
+	if c.rows.N == 0 {
+		return nil
 	}
-	for ; left != 0; left &= left - 1 {
+	c.rows.keys = c.column.notNull(c.next, c.rows.N)
+	if c.column.Shape == IDs {
+		c.hashIDs(chunk)
+		return nil
+	}
+	c.keys.Left = c.rows.keys
+	if !c.kernels || c.keys.Left == 0 {
+		return nil
+	}
+	c.column.locate(&c.keys, c.next)
+	c.keys.HashIntegers(&chunk.Words)
+	if c.keys.Left == 0 {
+		return nil
+	}
+	return &c.keys
+}
+
+// Finish hashes the rows that no kernel has taken, and drops those that hold no key.
+func (c *Cursor) Finish(chunk *hashing.Chunk) Rows {
+	for left := c.keys.Left; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		switch span := c.column.span(c.next + i); {
 		case !span.IsKey():
-			rows &^= 1 << i
+			c.rows.keys &^= 1 << i
 		case hashing.IsIntegerSized(span.Key()) && c.hasher.Plain():
 			chunk.Words[i] = hashing.IntegerSized(hashing.Word(span.Key()), span.Length)
 		case c.hasher.Plain():
@@ -81,19 +85,21 @@ func (c *Cursor) hashKeys(chunk *hashing.Chunk, rows uint64) uint64 {
 			chunk.Set(i, c.hasher.Key(span.Key()))
 		}
 	}
-	return rows
+	c.next += c.rows.N
+	chunk.Len = c.rows.N
+	if !c.rows.allKeys() {
+		closeGaps(chunk, c.rows.keys)
+	}
+	return c.rows
 }
 
-func (c *Cursor) hashByKernel(hashes *[hashing.ChunkSize]uint64, rows uint64) (left uint64) {
-	switch column := &c.column; column.Shape {
-	case Spans:
-		return c.secret.Spans(hashes, rows, unsafe.Pointer(element[Span](column.Data, c.next)))
-	case Offsets32:
-		return c.secret.Offsets32(hashes, rows, column.Data, unsafe.Pointer(element[int32](column.Offsets, c.next)))
-	case Offsets64:
-		return c.secret.Offsets64(hashes, rows, column.Data, unsafe.Pointer(element[int64](column.Offsets, c.next)))
-	default:
-		return c.secret.Fixed(hashes, rows, unsafe.Add(column.Data, c.next*column.Width), column.Width)
+func (r Rows) allKeys() bool { return r.keys == 1<<uint(r.N)-1 }
+
+func (c *Cursor) hashIDs(chunk *hashing.Chunk) {
+	n := c.rows.N
+	c.hasher.IDs(chunk.Words[:n], unsafe.Slice(element[uint64](c.column.Data, c.next), n))
+	for i := 0; c.wide && i < n; i++ {
+		chunk.Set(i, hashing.Sum{First: chunk.Words[i], Second: hashing.Golden})
 	}
 }
 
