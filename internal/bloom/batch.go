@@ -51,6 +51,9 @@ func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits
 // Many does to a well-formed column what single calls would, and counts the hits. Unless results is
 // nil, it gets a 1 or 0 for each row. An Add has no hits and no results.
 func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits int) {
+	if action != Test && f.onSmallPages() {
+		f.finishPagingBefore(column)
+	}
 	var cursor keys.Cursor
 	var chunks [2]hashing.Chunk
 	var answers [hashing.ChunkSize]byte
@@ -90,6 +93,8 @@ func (f *Filter) run(work *task) (hits int) {
 		return f.runFingerprints(work)
 	case f.grows():
 		return f.runGrowing(work)
+	case work.action != Test:
+		f.noteAdds(work.chunk.Len)
 	}
 	return f.table.run(work)
 }

@@ -17,12 +17,15 @@ func (f *Filter) Copy() (*Filter, errs.Code) {
 	var p plan
 	f.describe(&p)
 	twin, code := build(&p, nil)
-	if code == errs.OK {
-		for i := range p.count {
-			twin.stageAt(i).combine(unite, f.stageAt(i))
-		}
+	if code != errs.OK {
+		return nil, code
 	}
-	return twin, code
+	for i := range p.count - 1 {
+		older := twin.stageAt(i)
+		older.combine(unite, f.stageAt(i), 0, len(older.words))
+	}
+	twin.combineNewest(unite, &f.table)
+	return twin, errs.OK
 }
 
 // Merge adds the keys of src.
@@ -43,7 +46,19 @@ const (
 	unite operation = iota
 	uniteAtomic
 	intersect
+	intersectSparsely
 )
+
+// suit returns the form of op that stores to no word which stays zero, if the table needs that.
+func (f *Filter) suit(op operation) operation {
+	switch {
+	case !f.onSmallPages():
+		return op
+	case op == intersect:
+		return intersectSparsely
+	}
+	return uniteAtomic
+}
 
 // combine refuses a growing Bloom filter, whose rate would not survive a union with other keys.
 func (f *Filter) combine(src *Filter, op operation) errs.Code {
@@ -53,10 +68,11 @@ func (f *Filter) combine(src *Filter, op operation) errs.Code {
 	case f.grows() || src.grows() || f.hasher != src.hasher || f.blocked != src.blocked:
 		return errs.Invalid
 	case f.geometry == src.geometry:
-		f.table.combine(op, &src.table)
+		f.combineNewest(op, &src.table)
 	case f.capacity == src.capacity && f.rate == src.rate && f.probes == 1 && src.probes == 1:
 		// Up to release 1.1, the same options made a smaller filter for a rate above 0.5.
-		f.combineRescaled(op, &src.table)
+		f.combineRescaled(f.suit(op), &src.table)
+		f.finishPagingIfDense()
 	default:
 		return errs.Invalid
 	}
@@ -91,10 +107,16 @@ func (t *table) bit(i uint64) uint64 {
 	return t.words[i/64] >> (i % 64) & 1
 }
 
-func (t *table) combine(op operation, src *table) {
+func (f *Filter) combineNewest(op operation, src *table) {
+	f.table.combine(f.suit(op), src, 0, f.sampleEnd())
+	f.finishPagingIfDense()
+	f.table.combine(f.suit(op), src, f.sampleEnd(), len(f.words))
+}
+
+func (t *table) combine(op operation, src *table, from, to int) {
 	var buffer mem.Snapshot
-	for at := 0; at < len(t.words); {
-		words := src.read(at, len(t.words), &buffer)
+	for at := from; at < to; {
+		words := src.read(at, to, &buffer)
 		op.apply(t.words[at:][:len(words)], words)
 		at += len(words)
 	}
@@ -108,7 +130,15 @@ func (op operation) apply(dst, src []uint64) {
 		bitset.And(dst, src)
 	case uniteAtomic:
 		for i, word := range src {
-			setAtomic(&dst[i], word)
+			if word != 0 {
+				setAtomic(&dst[i], word)
+			}
+		}
+	case intersectSparsely:
+		for i, word := range dst {
+			if word != 0 {
+				dst[i] = word & src[i]
+			}
 		}
 	}
 }

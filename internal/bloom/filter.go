@@ -80,6 +80,7 @@ type Filter struct {
 type annex struct {
 	stageLink
 	growth
+	paging
 	mapping mem.Mapping      // the file that the words lie in, if any
 	set     *fingerprint.Set // if not nil, it holds the keys, and the table has no words
 }
@@ -149,6 +150,7 @@ func withFirstStage(o *Options, g geometry, state *[]byte) *Filter {
 	if f != nil {
 		f.bindOptions(o, g, words)
 		f.resumeGrowth(0)
+		f.startPaging()
 	}
 	return f
 }
@@ -237,6 +239,10 @@ func (f *Filter) Clear() {
 		return
 	}
 	f.dropLaterStages()
-	clear(f.words)
+	if f.onSmallPages() {
+		clearSparsely(f.words)
+	} else {
+		clear(f.words)
+	}
 	f.resumeGrowth(0)
 }

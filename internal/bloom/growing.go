@@ -49,8 +49,10 @@ func (f *Filter) pushStage(g geometry, state *[]byte) bool {
 	if older == nil {
 		return false
 	}
+	f.finishPaging()
 	*older = stage{f.table, f.stageLink}
 	f.words, f.geometry, f.stageLink = mem.Words(words), g, stageLink{older, block}
+	f.startPaging()
 	return true
 }
 
@@ -58,6 +60,7 @@ func (f *Filter) dropLaterStages() {
 	for f.older != nil {
 		block := f.block
 		f.table, f.stageLink = f.older.table, f.older.stageLink
+		f.toCollapse.Store(0)
 		block.Free()
 	}
 }
@@ -174,6 +177,7 @@ func (f *Filter) testAndGrow(sum hashing.Sum) bool {
 	}
 	f.table.add(sum)
 	f.added++
+	f.noteAdds(1)
 	return false
 }
 
@@ -198,6 +202,7 @@ func (f *Filter) runGrowing(work *task) (hits int) {
 		left.dropKeysOfAll(f.older, work)
 		hits = left.runOn(&f.table, TestAndAdd, work)
 		f.added += uint64(work.chunk.Len - hits)
+		f.noteAdds(work.chunk.Len - hits)
 	default:
 		// A stage may be due at any new key.
 		left.dropKeysOf(&f.table, work)

@@ -166,7 +166,13 @@ func (f *Filter) fill(s *stored, r *format.Reader) errs.Code {
 	chunk, stray := s.words, uint64(0)
 	for i := range s.count {
 		t := f.stageAt(i)
-		chunk = t.readWords(r, chunk)
+		if t == &f.table {
+			chunk = readWords(t.words[:t.sampleEnd()], f.onSmallPages(), r, chunk)
+			f.finishPagingIfDense()
+			chunk = readWords(t.words[t.sampleEnd():], f.onSmallPages(), r, chunk)
+		} else {
+			chunk = readWords(t.words, false, r, chunk)
+		}
 		stray |= t.words[len(t.words)-1] & t.beyondEnd()
 	}
 	if code := r.Verify(); code != errs.OK || stray == 0 || s.placed {
@@ -176,8 +182,8 @@ func (f *Filter) fill(s *stored, r *format.Reader) errs.Code {
 }
 
 // readWords takes chunk and then further ones, and returns what it left of the last.
-func (t *table) readWords(r *format.Reader, chunk []byte) []byte {
-	for words := t.words; len(words) > 0; {
+func readWords(words []uint64, sparsely bool, r *format.Reader, chunk []byte) []byte {
+	for len(words) > 0 {
 		if len(chunk) == 0 {
 			chunk = r.Next()
 		}
@@ -186,7 +192,9 @@ func (t *table) readWords(r *format.Reader, chunk []byte) []byte {
 		}
 		n := min(len(words), len(chunk)/8)
 		for i := range n {
-			words[i] = binary.LittleEndian.Uint64(chunk[8*i:])
+			if word := binary.LittleEndian.Uint64(chunk[8*i:]); !sparsely || word != 0 {
+				words[i] = word
+			}
 		}
 		words, chunk = words[n:], chunk[8*n:]
 	}

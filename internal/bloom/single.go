@@ -14,6 +14,8 @@ func (f *Filter) Add(key string) {
 		f.set.Add(sum)
 	case f.grows():
 		f.testAndGrow(sum)
+	case f.onSmallPages():
+		f.testAndAdd(sum)
 	default:
 		f.table.add(sum)
 	}
@@ -41,14 +43,18 @@ func (f *Filter) testAndAdd(sum hashing.Sum) bool {
 		return f.set.Add(sum)
 	case f.grows():
 		return f.testAndGrow(sum)
+	case f.table.has(sum):
+		return true
 	}
-	return f.table.testAndAdd(sum)
+	f.table.add(sum)
+	f.noteAdds(1) // Repeats do not count, so threads that bring only those write nothing.
+	return false
 }
 
 // AddInteger is Add for an id or the caller's own hash.
 func (f *Filter) AddInteger(id uint64) {
 	sum := f.hasher.ID(id)
-	if f.grows() {
+	if f.grows() || f.onSmallPages() {
 		f.testAndAdd(sum)
 	} else {
 		f.table.add(sum)

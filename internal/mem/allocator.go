@@ -35,18 +35,11 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	if block.start == nil {
 		return Block{}, false
 	}
+	if block.HugePages() > 0 {
+		block.UseHugePages()
+	}
 	return block, true
 }
-
-// HugePage is the size of a huge page on the usual systems.
-const HugePage = 2 << 20
-
-// hugeFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
-const hugeFrom = 8 << 20
-
-// suitsHugePages also holds for a smaller block of whole huge pages, which is one of several in a
-// large table.
-func suitsHugePages(size uintptr) bool { return size >= hugeFrom || size > 0 && size%HugePage == 0 }
 
 // AllocLines returns a block whose Lines have at least size bytes.
 func (a Allocator) AllocLines(size uint64) (Block, bool) {

@@ -6,6 +6,11 @@ import "unsafe"
 
 // Only Linux gets advice about pages, and only there are files mapped.
 
-func adviseHugePages(_, _ uintptr)         {}
+const (
+	hasHugePages                    = false
+	smallPages, hugePages, collapse = 0, 0, 0
+)
+
+func advise(_, _, _ uintptr)               {}
 func discardPages(unsafe.Pointer, uintptr) {}
 func unmap(unsafe.Pointer, uintptr)        {}

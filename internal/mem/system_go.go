@@ -13,13 +13,7 @@ func obtain(size uintptr) unsafe.Pointer {
 	if size >= largeFrom && !heapCanGrow(size) {
 		return nil
 	}
-	start := unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
-	if suitsHugePages(size) {
-		// Go does not align a block for huge pages, so its neighbours get the two at its ends.
-		before := uintptr(start) % HugePage
-		adviseHugePages(uintptr(start)-before, (before+size+HugePage-1)&^(HugePage-1))
-	}
-	return start
+	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
 }
 
 // release gives a large block's pages back now, since the collector may wait until the heap has

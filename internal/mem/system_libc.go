@@ -34,7 +34,6 @@ func obtain(size uintptr) unsafe.Pointer {
 		start = unsafe.Add(start, before)
 		unmap(unsafe.Add(start, size), slack-before)
 	}
-	adviseHugePages(uintptr(start), size)
 	return start
 }
 

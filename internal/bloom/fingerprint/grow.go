@@ -45,16 +45,70 @@ func (s *Set) reserve(index int, count uint64) bool {
 	return true
 }
 
+func nextSize(slots int) int {
+	if slots < doubleFrom {
+		return fastestGrowth * slots
+	}
+	return 2 * slots
+}
+
+// makeFirstRoom sizes the parts of a new set for count values each. Those may never come, so the blocks
+// start on small pages, with a limit at which the values touch nearly all of them.
+func (s *Set) makeFirstRoom(count uint64) bool {
+	slots := fewestSlots
+	for uint64(usualLimit(slots)) < count {
+		slots = nextSize(slots)
+	}
+	perBlock := partsPerBlock(slots)
+	for first := 0; first < partCount && slots > fewestSlots; first += perBlock {
+		block, ok := s.self.Allocator().AllocLines(8 * uint64(perBlock*slots))
+		if !ok {
+			return false
+		}
+		s.blocks[first] = block
+		limit := usualLimit(slots)
+		if block.HugePages() > 0 {
+			// The margin is for the part that gets ahead of the others in its block.
+			const valuesPerPage, margin = 4, 16
+			limit = uint32(valuesPerPage*8*slots/mem.SmallPage + margin)
+			block.UseSmallPages()
+		}
+		for i := range perBlock {
+			s.parts[first+i] = part{slots: mem.Words(block.Lines())[i*slots:][:slots], limit: limit}
+		}
+	}
+	return true
+}
+
+// useHugePages moves the block of a part that has reached the limit of makeFirstRoom.
+func (s *Set) useHugePages(index int) {
+	slots := len(s.parts[index].slots)
+	perBlock := partsPerBlock(slots)
+	first := index &^ (perBlock - 1)
+	s.blocks[first].UseHugePages()
+	for page := range s.blocks[first].HugePages() {
+		s.blocks[first].Collapse(page)
+	}
+	for i := range perBlock {
+		if p := &s.parts[first+i]; !p.full() {
+			p.limit = usualLimit(slots)
+		}
+	}
+}
+
 // makeRoom serves a part that is at its limit. Without memory, the part takes a few more values
 // before it asks again, until searches would be too slow. Then it is full.
 //
 //go:noinline
 func (s *Set) makeRoom(index int) {
-	if s.grow(index) {
+	p := &s.parts[index]
+	if p.limit < usualLimit(len(p.slots)) {
+		s.useHugePages(index)
+	}
+	if p.count < p.limit || s.grow(index) {
 		return
 	}
 	s.Shortages++
-	p := &s.parts[index]
 	p.limit += uint32(max(len(p.slots)/64, 1))
 	if p.limit > uint32(len(p.slots)/16*15) {
 		p.limit = 0
@@ -67,10 +121,7 @@ func (s *Set) grow(index int) bool {
 	if uint64(from) >= min(mostSlots, math.MaxInt/16) {
 		return false
 	}
-	to := 2 * from
-	if from < doubleFrom {
-		to = fastestGrowth * from
-	}
+	to := nextSize(from)
 	moving, perBlock := partsPerBlock(from), partsPerBlock(to)
 	first, allocator := index&^(moving-1), s.self.Allocator()
 

@@ -40,8 +40,8 @@ func join(index uint8, value uint64) hashing.Sum {
 type part struct {
 	slots []uint64 // a power of two
 	count uint32
-	// limit is the count at which a new value must ask for memory. It is 0 if the part is full: it
-	// has had to leave out a value, and so answers "maybe" to every lookup.
+	// limit is the count at which a new value must ask for memory or huge pages. It is 0 if the part is
+	// full: it has had to leave out a value, and so answers "maybe" to every lookup.
 	limit uint32
 }
 
@@ -82,11 +82,9 @@ func New(allocator mem.Allocator, keys uint64) *Set {
 	}
 	s.self, s.smallest, s.kernels = block, mem.Words(smallest), hasKernels && cpu.HasKernels()
 	s.Clear()
-	for index := range s.parts {
-		if !s.reserve(index, mostPerPart(keys)) {
-			s.Free()
-			return nil
-		}
+	if !s.makeFirstRoom(mostPerPart(keys)) {
+		s.Free()
+		return nil
 	}
 	return s
 }
@@ -132,7 +130,7 @@ func (s *Set) Add(sum hashing.Sum) bool {
 	case p.full():
 		s.Shortages++
 		return false
-	case p.count == p.limit:
+	case p.count >= p.limit:
 		s.makeRoom(int(index))
 		if p.full() {
 			return false

@@ -73,9 +73,9 @@ void on_signal(int number, void (*handler)(int))
 	CHECK_OK(sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL));
 }
 
-uint64_t process_status(const char *field)
+uint64_t number_in(const char *path, const char *field)
 {
-	FILE *status = fopen("/proc/self/status", "r");
+	FILE *status = fopen(path, "r");
 	char line[256];
 
 	CHECK(status != NULL);
@@ -84,6 +84,11 @@ uint64_t process_status(const char *field)
 	while (strncmp(line, field, strlen(field)) != 0);
 	fclose(status);
 	return strtoull(line + strlen(field), NULL, 10);
+}
+
+uint64_t process_status(const char *field)
+{
+	return number_in("/proc/self/status", field);
 }
 
 uint64_t address_space(void)

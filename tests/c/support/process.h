@@ -17,6 +17,8 @@ uint64_t set_limit(int resource, uint64_t limit);
 /* The handler runs on whatever stack the signal finds. */
 void on_signal(int number, void (*handler)(int));
 
+/* The number after the field, which starts a line of the file. */
+uint64_t number_in(const char *path, const char *field);
 /* A number from /proc/self/status, such as "Threads:". */
 uint64_t process_status(const char *field);
 /* In bytes. */
