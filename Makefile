@@ -32,10 +32,11 @@ DWARF4 = $(shell GOEXPERIMENT=$$($(GO) env GOEXPERIMENT | sed "s|.$$|&,|")nodwar
 GO_BUILD = $(DWARF4:%=GOEXPERIMENT=%) $(GO) build -trimpath -buildvcs=false
 GO_LDFLAGS := -buildid= -compressdwarf=false
 
-# For the C programs of this repository, which find the library where it was built.
+# For the C programs of this repository, which find the library where it was built. Our folders come
+# first, since the user's flags may name one that has xtc's own header or an older release.
 WARNINGS := -Wall -Wextra -Werror
-PROGRAM_CFLAGS = $(CPPFLAGS) $(CFLAGS) $(WARNINGS) -Iinclude
-PROGRAM_LIBS = $(LDFLAGS) -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -lxtc_prob -lm -pthread
+PROGRAM_CFLAGS = -Iinclude $(CPPFLAGS) $(CFLAGS) $(WARNINGS)
+PROGRAM_LIBS = -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) $(LDFLAGS) -lxtc_prob -lm -pthread
 
 .PHONY: all library clean
 .DELETE_ON_ERROR:

@@ -5,8 +5,7 @@
 #ifndef XTC_CAPI_H
 #define XTC_CAPI_H
 
-#include <xtc_prob.h>
-
+#include "../include/xtc_prob.h"
 #include "../internal/gate/gate.h"
 
 typedef const void const_void;

@@ -5,7 +5,7 @@
 // include/xtc_prob.h documents the exports.
 package main
 
-// #cgo CFLAGS: -I${SRCDIR}/../include -DXTC_PROB_INTERNAL
+// #cgo CFLAGS: -DXTC_PROB_INTERNAL
 // #cgo direct CFLAGS: -DXTC_GATE_DIRECT
 // #include "capi.h"
 import "C"

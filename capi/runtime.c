@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include <xtc_prob.h>
+#include "../include/xtc_prob.h"
 
 /* Any call waits for the runtime to start, and attaches the calling thread to it. */
 static void wait_for_runtime(void)

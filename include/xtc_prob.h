@@ -30,12 +30,37 @@ extern "C" {
 
 /* ---- The functions of xtc's own module: xtc_prob(3) ---- */
 
-/* xtc's own header has this guard and these declarations. Whichever comes first provides them. */
+/* xtc's own header has this guard and these types. Whichever comes first provides them. */
 #ifndef XTC_PROB_H
 #define XTC_PROB_H
-
 typedef struct xtc_bloom xtc_bloom_t;
 typedef struct xtc_hll xtc_hll_t;
+#endif
+
+/*
+ * libxtc exports the same thirteen names, and its handles do not fit this library. So a program
+ * links to aliases that only this library has, whatever the order of its libraries. A pragma does
+ * this, because tools that make bindings from this header can read past one.
+ */
+#ifndef XTC_PROB_INTERNAL
+#pragma redefine_extname xtc_bloom_create xtc_prob_bloom_create
+#pragma redefine_extname xtc_bloom_init xtc_prob_bloom_init
+#pragma redefine_extname xtc_bloom_add xtc_prob_bloom_add
+#pragma redefine_extname xtc_bloom_maybe_contains xtc_prob_bloom_maybe_contains
+#pragma redefine_extname xtc_bloom_destroy xtc_prob_bloom_destroy
+#pragma redefine_extname xtc_bloom_fini xtc_prob_bloom_fini
+#pragma redefine_extname xtc_hll_create xtc_prob_hll_create
+#pragma redefine_extname xtc_hll_init xtc_prob_hll_init
+#pragma redefine_extname xtc_hll_add xtc_prob_hll_add
+#pragma redefine_extname xtc_hll_count xtc_prob_hll_count
+#pragma redefine_extname xtc_hll_merge xtc_prob_hll_merge
+#pragma redefine_extname xtc_hll_destroy xtc_prob_hll_destroy
+#pragma redefine_extname xtc_hll_fini xtc_prob_hll_fini
+#endif
+
+/* They may repeat xtc's, because g++ does not rename what only a system header has declared. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wredundant-decls"
 
 /* Makes a filter that has the false-positive rate fp_rate once it holds n_expected keys. */
 int xtc_bloom_create(size_t n_expected, double fp_rate, xtc_bloom_t **out);
@@ -65,35 +90,11 @@ void xtc_hll_destroy(xtc_hll_t *h);
 /* The same, by another name. */
 void xtc_hll_fini(xtc_hll_t *h);
 
-#endif /* XTC_PROB_H */
-
-/*
- * libxtc exports the same thirteen names, and its handles do not fit this library. So a program
- * links to aliases that only this library has, whatever the order of its libraries.
- */
-#ifndef XTC_PROB_INTERNAL
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wredundant-decls"
-#define XTC_PROB_BIND(name) __typeof__(xtc_##name) xtc_##name __asm__("xtc_prob_" #name)
-XTC_PROB_BIND(bloom_create);
-XTC_PROB_BIND(bloom_init);
-XTC_PROB_BIND(bloom_add);
-XTC_PROB_BIND(bloom_maybe_contains);
-XTC_PROB_BIND(bloom_destroy);
-XTC_PROB_BIND(bloom_fini);
-XTC_PROB_BIND(hll_create);
-XTC_PROB_BIND(hll_init);
-XTC_PROB_BIND(hll_add);
-XTC_PROB_BIND(hll_count);
-XTC_PROB_BIND(hll_merge);
-XTC_PROB_BIND(hll_destroy);
-XTC_PROB_BIND(hll_fini);
-#undef XTC_PROB_BIND
 #pragma GCC diagnostic pop
-#ifndef XTC_PROB_WITHOUT_XTC
+
+#if !defined(XTC_PROB_INTERNAL) && !defined(XTC_PROB_WITHOUT_XTC)
 /* An error here means that xtc's own module is being compiled with this header. Leave it out. */
 #define xtc_hll_count(h) xtc_hll_count((h))
-#endif
 #endif
 
 /* ---- Types of the extensions ---- */

@@ -24,7 +24,7 @@ breaks() {
 }
 
 test_exports_are_those_of_the_header() {
-	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | sed 's/"xtc_prob_" "\(.*\)"/xtc_prob_\1(/' |
+	gcc -E -I"$ROOT/include" "$ROOT/include/xtc_prob.h" | sed 's/^#pragma redefine_extname .* \(.*\)/\1(/' |
 		grep -o 'xtc_[a-z_]*(' | tr -d '(' | grep -vx xtc_strerror | sort >declared
 	[ -s declared ]
 	exported | diff declared -

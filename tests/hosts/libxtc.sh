@@ -4,6 +4,8 @@
 . "$ROOT/tests/harness.sh"
 
 XTC=$hosts/libxtc
+# Debian's, which has cffi and the headers for extensions.
+PYTHON=/usr/bin/python3
 
 # Makes libxtc.so.2, libxtc.a and the objects in them.
 build_libxtc() {
@@ -70,17 +72,17 @@ test_a_program_built_with_xtcs_header_switches() {
 	ours_serves
 }
 
-# The amalgamation is all of xtc's headers in one, on the include path or only beside the source.
+# The amalgamation is all of xtc's headers in one, which ours finds as xtc.h or does not.
 test_amalgamated_header_in_either_order() {
 	build_libxtc
 	mkdir vendor
 	cat "$XTC/xtc.h" "$XTC/xtc_prob.h" >vendor/xtc.h
 	for compiler in 'gcc -std=c99' 'clang -std=c99' 'g++ -xc++' 'clang++ -xc++'; do
-		for path in '' '-idirafter vendor'; do
+		for path in -I. '-I. -idirafter vendor' '-isystem .'; do
 			for order in 'vendor/xtc.h xtc_prob.h' 'xtc_prob.h vendor/xtc.h'; do
 				# shellcheck disable=SC2086 # these are lists
 				{
-					printf '#include "%s"\n' $order >user.c
+					printf '#include <%s>\n' $order >user.c
 					echo 'int main(void) { xtc_hll_t *h; return xtc_hll_create(4, &h) ||
 						xtc_hll_save(h, "saved") || xtc_hll_count(h); }' >>user.c
 					compile $compiler -pedantic -Wredundant-decls $path -o user user.c -xnone sketches.o
@@ -91,13 +93,46 @@ test_amalgamated_header_in_either_order() {
 	done
 }
 
-# C_INCLUDE_PATH makes it a system folder, for make, cgo and the tests alike.
+# bindings_use_ours COMMAND...: it counts three keys, although libxtc's functions come first.
+bindings_use_ours() {
+	build_libxtc
+	[ "$(LD_PRELOAD=$PWD/libxtc.so.2 LD_LIBRARY_PATH=$LIB_DIR "$@")" = 3 ]
+}
+
+test_bindings_from_swig() {
+	swig -Werror -python -I"$ROOT/include" -o wrapper.c -outdir . "$XTC/sketch.i"
+	# shellcheck disable=SC2046 # the flags are a list
+	WARNINGS='' compile gcc -O0 -shared -fPIC $($PYTHON-config --includes) -o _sketch.so wrapper.c
+	bindings_use_ours env PYTHONPATH=. $PYTHON "$XTC/through_swig.py"
+}
+
+test_bindings_from_cffi() {
+	sed '/^#include/d' "$ROOT/include/xtc_prob.h" | gcc -E -P - >declarations.h
+	for mode in dlopen compile; do
+		bindings_use_ours env CFLAGS="-O0 -I$ROOT/include" LDFLAGS="-L$LIB_DIR" PYTHONPATH=. \
+			$PYTHON "$XTC/through_cffi.py" $mode
+	done
+}
+
+test_bindings_from_bindgen() {
+	bindgen --no-rustfmt-bindings --allowlist-function 'xtc_.*' -o bindings.rs "$ROOT/include/xtc_prob.h"
+	grep -o 'pub fn [a-z0-9_]*' bindings.rs | cut -d' ' -f3 | sort >bound
+	sed -n 's/^\t\(xtc_.*\);/\1/p' "$ROOT/capi/exports.map" | grep -Ev '^xtc_prob_(bloom|hll)_' | sort | diff - bound
+	cp "$XTC/through_bindgen.rs" .
+	rustc -L "$LIB_DIR" -l xtc_prob through_bindgen.rs
+	bindings_use_ours ./through_bindgen
+}
+
+# C_INCLUDE_PATH makes xtc's a system folder. The flags name it too, and a folder with a broken library.
 test_everything_builds_where_libxtc_is_installed() {
 	export C_INCLUDE_PATH="$XTC"
 	printf '#include <xtc_prob.h>\nxtc_loop_t loop;\n' | gcc -I"$ROOT/include" -fsyntax-only -xc -
-	# Go's cache does not see the variable, but it does see the flags.
-	build_library -j2 all examples CPPFLAGS="-isystem $XTC"
-	build_library -j2 check-c check-examples CPPFLAGS="-isystem $XTC" TESTS=dropin
+	echo broken >libxtc_prob.so
+	cp "$XTC"/*.h .
+	set -- -j2 CPPFLAGS="-I$PWD" LDFLAGS="-L$PWD" SUITE_CFLAGS=-O0
+	build_library "$@" all examples postgres "$PWD/build/postgres/client" "$PWD/build/bench/guest"
+	build_library "$@" check-c check-examples TESTS=dropin
+	build_library "$@" library RUNTIME=go BUILD="$PWD/go"
 	printf 'a\nb\na\n' | build/xtc-prob count | grep -x 2
 }
 
