@@ -38,12 +38,13 @@ $(OBJECTS)/cpu_offsets.h: $(GO_SOURCES) mk/library.mk
 	GOARCH=$(GOARCH) $(GO) tool compile -importcfg $(@:.h=.cfg) -asmhdr $@ -o $(@:.h=.a) $(GATE)/cpu_offsets.go
 
 $(OBJECTS)/gate.o: $(OBJECTS)/cpu_offsets.h
-	$(CC) -r -nostdlib -Wl,--build-id=none $(LIBRARY_CFLAGS) -fPIC -ffile-prefix-map=$(CURDIR)=. \
-		-I$(OBJECTS) -I$(PACKAGE) -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
+	$(CC) -r -nostdlib -Wl,--build-id=none -I$(OBJECTS) -I$(PACKAGE) $(LIBRARY_CFLAGS) \
+		-fPIC -ffile-prefix-map=$(CURDIR)=. -o $@ $(sort $(wildcard $(GATE)/*.[cS]))
 
 # The tools run on this machine, whichever CPU and flags the library is built for.
-HOST_GO = CGO_ENABLED=0 GOFLAGS='-buildvcs=false -trimpath' GOARCH=$(shell $(GO) env GOHOSTARCH) \
-	GOAMD64=v1 GOARM64=v8.0 $(GO)
+# With these flags, they share the library's compiled standard packages.
+HOST_GO = CGO_ENABLED=0 GOFLAGS='-buildvcs=false -trimpath -buildmode=pie' $(DWARF4:%=GOEXPERIMENT=%) \
+	GOARCH=$(shell $(GO) env GOHOSTARCH) GOAMD64=v1 GOARM64=v8.0 $(GO)
 
 $(OBJECTS)/prune: $(call tool_sources,prune)
 	$(HOST_GO) build -o $@ ./tools/prune
