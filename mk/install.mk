@@ -16,7 +16,9 @@ INSTALLED_CMAKE = $(DESTDIR)$(LIBDIR)/cmake/xtc_prob
 INSTALLED_PC = $(DESTDIR)$(LIBDIR)/pkgconfig/xtc_prob.pc
 INSTALLED_MAN = $(DESTDIR)$(MANDIR)/man
 INSTALLED_BASH = $(DESTDIR)$(DATADIR)/bash-completion/completions/xtc-prob
-INSTALLED_ZSH = $(DESTDIR)$(DATADIR)/zsh/site-functions/_xtc-prob
+# Under /usr, Debian's zsh looks only in a folder of its own.
+FOR_DEBIAN = $(and $(filter /usr/share,$(abspath $(DATADIR))),$(wildcard /etc/debian_version))
+INSTALLED_ZSH = $(DESTDIR)$(DATADIR)/zsh/$(if $(FOR_DEBIAN),vendor-completions,site-functions)/_xtc-prob
 
 LIBRARY_PAGES := $(wildcard man/*.3)
 # Prints "NAME.3 PAGE" for each name in a page's NAME section, other than the page's own.

@@ -36,7 +36,9 @@ $(BUILD)/preambles/%.c: %.go
 	@awk '/^\*\/$$/ { exit } inside; /^\/\*$$/ { inside = 1; print "#line", NR + 1, "\"$<\"" }' $< >$@
 
 # The C files of the library get WARNINGS here, and the others where they are built.
-lint-c: $(LIB) $(PREAMBLES)
+# As prerequisites, the preambles would make every target run git, also in the tarball.
+lint-c: $(LIB)
+	@$(MAKE) -s $(PREAMBLES)
 	@echo clang-format; clang-format --dry-run --Werror $(call sources,*.c *.h *.cc *.cpp)
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --inline-suppr --library=posix,gnu -Iinclude \
 		--enable=warning,performance,portability $(CPPCHECK_ALLOWS:%=--suppress=%) \

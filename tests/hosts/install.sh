@@ -65,6 +65,9 @@ test_from_the_tarball_offline_in_a_go_workspace() {
 	tar -xf xtc_prob-*.tar.gz -C source --strip-components=1
 	awk '$1 == "#" { print "source/vendor/" $2 "/LICENSE" }' source/vendor/modules.txt | xargs ls
 	export GOPROXY=off GOMODCACHE="$PWD/no-modules"
+	echo 'standard input' | { make -s -C source >said 2>&1 && cat >unread; }
+	diff /dev/null said
+	[ -s unread ]
 	install_and_use
 }
 
@@ -86,6 +89,9 @@ test_as_a_debian_package() {
 	compile_host gcc
 	./host
 
+	readelf -h stage/usr/bin/xtc-prob | grep 'Type: *DYN'
+	# shellcheck disable=SC2016 # zsh expands it
+	zsh -fc 'print -l $fpath' | grep -x "$(find stage -name _xtc-prob -printf '%h' | sed s/^stage//)"
 	ls stage/usr/include/xtc_prob/xtc.h stage/usr/include/xtc_prob/xtc_prob.h
 	[ "$(PKG_CONFIG_PATH=$LIB_DIR/pkgconfig pkg-config --variable=libdir xtc_prob)" = /usr/lib/multiarch ]
 	grep -o 'xtc_[a-z_]*@@' elf | tr -d @ | grep -Ev '^xtc_prob_(bloom|hll)_' | while read -r function; do
@@ -110,6 +116,7 @@ test_debhelper_compresses_the_debug_information() {
 	done
 	dh_strip
 	find debian/.debhelper -name '*.debug' | grep .build-id
+	readelf -h debian/xtc-prob/usr/bin/xtc-prob | grep 'Type: *DYN'
 	drops_a_repeat debian/xtc-prob/usr/bin/xtc-prob uniq
 	LIB_DIR=$PWD/debian/xtc-prob/usr/lib
 	compile_host gcc
