@@ -16,7 +16,10 @@ test_a_c_program_reads_what_the_guides_recipe_saves() {
 	guide_block 'Call it from Python' python >recipe.py
 	flake8 --max-line-length=100 recipe.py
 	mypy --strict --ignore-missing-imports recipe.py
-	LD_LIBRARY_PATH=$LIB_DIR "${ARROW_PYTHON:-python3}" recipe.py
+	export LD_LIBRARY_PATH="$LIB_DIR"
+	[ "$("${ARROW_PYTHON:-python3}" recipe.py)" = 1 ]
+	sed 's/"\.encode()/"/' recipe.py >with_a_str.py
+	fails_with ArgumentError "${ARROW_PYTHON:-python3}" with_a_str.py
 	guide_block 'Ship a blocklist' c >server.c
 	# shellcheck disable=SC2086 # CC may hold arguments
 	compile $CC -o server server.c
