@@ -51,12 +51,12 @@ func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits
 // Many does to a well-formed column what single calls would, and counts the hits. Unless results is
 // nil, it gets a 1 or 0 for each row. An Add has no hits and no results.
 func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits int) {
-	if action != Test && f.onSmallPages() {
-		f.finishPagingBefore(column)
-	}
 	var cursor keys.Cursor
 	var chunks [2]hashing.Chunk
 	var answers [hashing.ChunkSize]byte
+	if action != Test && f.onSmallPages() {
+		f.finishPagingBefore(column, &cursor, &chunks[0])
+	}
 	if cursor.Start(column, f.hasher); f.set != nil {
 		cursor.Widen()
 	}

@@ -98,9 +98,8 @@ func (f *Filter) finishPaging() {
 }
 
 // finishPagingBefore spares a table its small pages, if the start of a long batch will make it dense.
-//
-//go:noinline // to keep the cursor out of its caller's frame
-func (f *Filter) finishPagingBefore(column *keys.Column) {
+// It borrows the cursor and the chunk, for which the stack has no more room.
+func (f *Filter) finishPagingBefore(column *keys.Column, cursor *keys.Cursor, chunk *hashing.Chunk) {
 	rows := 2 * denseLines * int(f.bytes()/mem.SmallPage)
 	// Repeats may keep the table as it is, and then the hashing is wasted. A growing filter may have the
 	// keys already.
@@ -108,12 +107,10 @@ func (f *Filter) finishPagingBefore(column *keys.Column) {
 	if column.N/leastBatchPerRow < rows || f.grows() {
 		return
 	}
-	var cursor keys.Cursor
-	var chunk hashing.Chunk
 	var lines [sampleWords / lanes / 64]uint64
 	cursor.Start(column, f.hasher)
 	for ; rows > 0; rows -= chunk.Capacity() {
-		cursor.Next(&chunk)
+		cursor.Next(chunk)
 		for _, h := range chunk.Firsts() {
 			// In either layout, that is where the key's first bit goes.
 			if line, _ := bits.Mul64(h, f.bits/blockBits); line < sampleWords/lanes {
