@@ -35,6 +35,8 @@ func systemError(errno unix.Errno) error {
 	switch errno {
 	case 0:
 		return nil
+	case file.IsShared:
+		return ErrShared
 	case unix.ENOMEM:
 		return ErrNoMemory
 	}
@@ -68,10 +70,8 @@ func save(path string, contents io.WriterTo, o SaveOptions) error {
 		return because(ErrOptions, "%q is not a file's name", o.Temp)
 	}
 	d := draft{file.Draft{Force: o.Force, Name: o.Temp}}
-	if errno := d.Create(name); errno == file.IsShared {
-		return ErrShared
-	} else if errno != 0 {
-		return errno
+	if errno := d.Create(name); errno != 0 {
+		return systemError(errno)
 	}
 	whole := false
 	defer func() {

@@ -11,12 +11,17 @@ import (
 
 // Who may replace a file, and who may use the one that replaces it.
 
-// isProtected tries to open the file for writing, since access(2) would answer for the real user
-// and not the effective one.
+// isProtected answers for the effective user, as access(2) would not. Opening the file for writing
+// would copy it out of an overlay's lower layer, and tell its watchers of a write. So that is left to
+// Linux before 5.8, and to sandboxes as old.
 func isProtected(path Path) bool {
-	fd, errno := open(workingDirectory, path, unix.O_WRONLY|unix.O_NONBLOCK, 0)
-	if errno == 0 {
-		fd.close()
+	_, errno := linux.Call(unix.SYS_FACCESSAT2, uintptr(workingDirectory), uintptr(unsafe.Pointer(&path[0])),
+		unix.W_OK, unix.AT_EACCESS, 0)
+	if errno == unix.ENOSYS || errno == unix.EPERM {
+		var fd descriptor
+		if fd, errno = open(workingDirectory, path, unix.O_WRONLY|unix.O_NONBLOCK, 0); errno == 0 {
+			fd.close()
+		}
 	}
 	return errno == unix.EACCES
 }
@@ -34,7 +39,7 @@ func (fd descriptor) inheritAccess(path Path, old attributes, scratch []byte) un
 		if !sameGroup {
 			list.levelGroupAndOthers()
 		}
-		return fd.setACL(list) // This sets the mode too.
+		return fd.setACL(list.withoutUnmapped()) // This sets the mode too.
 	}
 	if !sameGroup {
 		both := old.mode >> 3 & old.mode & 7
@@ -48,16 +53,33 @@ func (fd descriptor) inheritAccess(path Path, old attributes, scratch []byte) un
 
 // inheritOwners reports whether the file now has the old group.
 func (fd descriptor) inheritOwners(old attributes) bool {
-	const unchanged = ^uint32(0)
+	owner, group := unlessUnmapped(old.owner), unlessUnmapped(old.group)
 	// Only where needed, since sandboxes often forbid chown.
 	now, errno := fd.inspect()
-	if errno == 0 && now.group == old.group {
-		if now.owner != old.owner {
-			fd.chown(old.owner, unchanged)
+	if errno == 0 && now.group == group || group == noID {
+		if now.owner != owner {
+			fd.chown(owner, noID)
 		}
-		return true
+		return group != noID
 	}
-	return fd.chown(old.owner, old.group) || fd.chown(unchanged, old.group)
+	return fd.chown(owner, group) || fd.chown(noID, group)
+}
+
+// noID makes chown leave an ID as it is. In an ACL, it is one that the caller's user namespace lacks.
+const noID = ^uint32(0)
+
+// unlessUnmapped gives noID for what stat shows in place of an ID that the caller's user namespace
+// lacks. The namespace may have a user and a group of that number, who must not get the file.
+func unlessUnmapped(id uint32) uint32 {
+	const overflowID, firstNamespace = 65534, 0xeffffffd
+	if id != overflowID {
+		return id
+	}
+	namespace, errno := workingDirectory.inspectAt(Path("/proc/self/ns/user\x00"))
+	if errno == 0 && namespace.inode != firstNamespace {
+		return noID
+	}
+	return id
 }
 
 func (fd descriptor) chown(owner, group uint32) bool {
@@ -75,7 +97,7 @@ const (
 	aclName                     = "system.posix_acl_access\x00"
 	aclHeaderSize, aclEntrySize = 4, 8
 
-	tagOwningGroup, tagNamedGroup, tagMask, tagOthers = 0x04, 0x08, 0x10, 0x20
+	tagNamedUser, tagOwningGroup, tagNamedGroup, tagMask, tagOthers = 0x02, 0x04, 0x08, 0x10, 0x20
 )
 
 // readACL returns an empty list if the mode says it all.
@@ -110,15 +132,47 @@ func unlessNoACL(errno unix.Errno) unix.Errno {
 // levelGroupAndOthers leaves the owning group and others what every group and others had. The named
 // groups count because a member of one, who was denied by it, may be in the new owning group.
 func (list acl) levelGroupAndOthers() {
+	list.limit(tagOwningGroup|tagOthers, list.common(tagOwningGroup|tagNamedGroup|tagMask|tagOthers))
+}
+
+// withoutUnmapped drops the entries that the caller's user namespace cannot name. Their members then
+// count as others, and a dropped user also as one of any group, so those get no more than the entry gave.
+func (list acl) withoutUnmapped() acl {
+	for at := aclHeaderSize; at+aclEntrySize <= len(list); {
+		tag, permissions := list.entry(at)
+		if tag&(tagNamedUser|tagNamedGroup) == 0 || binary.LittleEndian.Uint32(list[at+4:]) != noID {
+			at += aclEntrySize
+			continue
+		}
+		if tag == tagNamedUser {
+			list.limit(tagOwningGroup|tagNamedGroup, permissions)
+		}
+		list.limit(tagOthers, permissions&list.common(tagMask))
+		list = list[:at+copy(list[at:], list[at+aclEntrySize:])]
+	}
+	return list
+}
+
+func (list acl) entry(at int) (tag, permissions uint16) {
+	return binary.LittleEndian.Uint16(list[at:]), binary.LittleEndian.Uint16(list[at+2:])
+}
+
+// common is what every entry with one of the tags permits.
+func (list acl) common(tags uint16) uint16 {
 	common := uint16(7)
-	for entry := list[aclHeaderSize:]; len(entry) >= aclEntrySize; entry = entry[aclEntrySize:] {
-		if binary.LittleEndian.Uint16(entry)&(tagOwningGroup|tagNamedGroup|tagMask|tagOthers) != 0 {
-			common &= binary.LittleEndian.Uint16(entry[2:])
+	for at := aclHeaderSize; at+aclEntrySize <= len(list); at += aclEntrySize {
+		if tag, permissions := list.entry(at); tag&tags != 0 {
+			common &= permissions
 		}
 	}
-	for entry := list[aclHeaderSize:]; len(entry) >= aclEntrySize; entry = entry[aclEntrySize:] {
-		if binary.LittleEndian.Uint16(entry)&(tagOwningGroup|tagOthers) != 0 {
-			binary.LittleEndian.PutUint16(entry[2:], common)
+	return common
+}
+
+// limit leaves every entry with one of the tags at most those permissions.
+func (list acl) limit(tags, most uint16) {
+	for at := aclHeaderSize; at+aclEntrySize <= len(list); at += aclEntrySize {
+		if tag, permissions := list.entry(at); tag&tags != 0 {
+			binary.LittleEndian.PutUint16(list[at+2:], permissions&most)
 		}
 	}
 }

@@ -126,9 +126,9 @@ func (fd descriptor) readLink(name Path, into []byte) (int, unix.Errno) {
 	return int(n), errno
 }
 
-func (fd descriptor) rename(from, to Path) unix.Errno {
+func (fd descriptor) rename(from, to Path, flags uintptr) unix.Errno {
 	_, errno := linux.Call(unix.SYS_RENAMEAT2, uintptr(fd), uintptr(unsafe.Pointer(&from[0])),
-		uintptr(fd), uintptr(unsafe.Pointer(&to[0])), 0)
+		uintptr(fd), uintptr(unsafe.Pointer(&to[0])), flags)
 	return errno
 }
 

@@ -67,7 +67,8 @@ func (d *Draft) locate(path Path) (route, unix.Errno) {
 		if errno != 0 {
 			return reached, 0 // Not a link. Any other trouble shows when we inspect it.
 		}
-		if reached = max(reached, byLink); d.directory.isInProc() {
+		reached = max(reached, byLink)
+		if d.directory.isInProc() {
 			reached = byOpenFile
 		}
 		d.scratch[n] = 0
@@ -128,8 +129,8 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	if !d.Force && isProtected(path) {
 		return unix.EACCES
 	}
-	if isShared(path) {
-		return IsShared
+	if errno = d.checkUnshared(); errno != 0 {
+		return errno
 	}
 	// This mode also switches off whatever the directory's default ACL grants.
 	if errno = d.createUnique(0o600); errno != 0 {
@@ -141,15 +142,22 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	return errno
 }
 
-func isShared(path Path) bool {
+// checkUnshared passes a target that is missing, or that the caller may write but not read.
+func (d *Draft) checkUnshared() unix.Errno {
 	var start [len(format.PlacedMagic)]byte
-	source, _, errno := Open(path)
-	if errno != 0 {
-		return false
+	fd, size, errno := openRegular(d.directory, d.target[:], unix.O_RDONLY)
+	if errno == unix.ENOENT || errno == unix.EACCES {
+		return 0
+	} else if errno != 0 {
+		return errno
 	}
-	whole := source.Fill(start[:])
-	Close(source)
-	return whole && string(start[:]) == format.PlacedMagic
+	in := linux.Stream{FD: uintptr(fd)}
+	in.Fill(start[:min(size, uint64(len(start)))])
+	fd.close()
+	if string(start[:]) == format.PlacedMagic {
+		return IsShared
+	}
+	return in.Errno
 }
 
 func (d *Draft) createUnique(mode uintptr) unix.Errno {
@@ -194,7 +202,7 @@ func (d *Draft) Commit() unix.Errno {
 		errno = closing
 	}
 	if errno == 0 {
-		errno = d.directory.rename(d.name[:], d.target[:])
+		errno = d.takeTargetsName()
 	}
 	if errno != 0 {
 		d.directory.unlink(d.name[:])
@@ -203,6 +211,18 @@ func (d *Draft) Commit() unix.Errno {
 	}
 	d.directory.close()
 	return errno
+}
+
+// takeTargetsName looks again at a target that is there, since workers may have created a shared file
+// while the draft was written.
+func (d *Draft) takeTargetsName() unix.Errno {
+	if d.directory.rename(d.name[:], d.target[:], unix.RENAME_NOREPLACE) == 0 {
+		return 0
+	}
+	if errno := d.checkUnshared(); errno != 0 {
+		return errno
+	}
+	return d.directory.rename(d.name[:], d.target[:], 0)
 }
 
 // Abandon removes the draft and leaves the target as it was.

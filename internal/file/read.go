@@ -12,18 +12,18 @@ import (
 
 // Open returns the regular file at path, for reading, and its size. On success, Close must follow.
 func Open(path Path) (linux.Stream, uint64, unix.Errno) {
-	fd, size, errno := openRegular(path, unix.O_RDONLY)
+	fd, size, errno := openRegular(workingDirectory, path, unix.O_RDONLY)
 	return linux.Stream{FD: uintptr(fd)}, size, errno
 }
 
 // Close releases a file from Open.
 func Close(opened linux.Stream) { descriptor(opened.FD).close() }
 
-func openRegular(path Path, access uintptr) (descriptor, uint64, unix.Errno) {
+func openRegular(directory descriptor, path Path, access uintptr) (descriptor, uint64, unix.Errno) {
 	// Without O_NONBLOCK, a FIFO would hang here before we could refuse it.
-	fd, errno := open(workingDirectory, path, access|unix.O_NONBLOCK, 0)
+	fd, errno := open(directory, path, access|unix.O_NONBLOCK, 0)
 	if errno == unix.EAGAIN { // Another process holds a lease, which only a regular file can have.
-		fd, errno = open(workingDirectory, path, access, 0)
+		fd, errno = open(directory, path, access, 0)
 	}
 	if errno != 0 {
 		return 0, 0, errno
@@ -53,7 +53,7 @@ func MapOpened(fd uintptr) (mem.Mapping, unix.Errno) {
 const privately = unix.MAP_PRIVATE | unix.MAP_NORESERVE
 
 func mapFile(path Path, access uintptr, flags int) (mem.Mapping, unix.Errno) {
-	fd, size, errno := openRegular(path, access)
+	fd, size, errno := openRegular(workingDirectory, path, access)
 	if errno != 0 {
 		return nil, errno
 	}

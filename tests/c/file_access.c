@@ -2,9 +2,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/fsuid.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -15,7 +19,8 @@ enum {
 	SAVER = 1001, /* a user, whose only group has the same number */
 	GUEST = 1234,
 	OLD_GROUP = 2001,
-	NAMED_GROUP = 2002
+	NAMED_GROUP = 2002,
+	NOBODY = 65534 /* also what a user namespace shows for an ID that it lacks */
 };
 
 /* As in <linux/posix_acl_xattr.h>, which musl-gcc does not see. */
@@ -30,7 +35,9 @@ enum {
 
 static const char access_acl[] = "system.posix_acl_access";
 
-/* The owner and GUEST may read and write. The arguments are octal digits of a mode. */
+static int guest_may = 6, mask_may = 6;
+
+/* The owner may read and write. The other permissions are octal digits of a mode. */
 static void set_acl(const char *path, const char *name, int group, int named_group, int others)
 {
 	const struct {
@@ -41,10 +48,10 @@ static void set_acl(const char *path, const char *name, int group, int named_gro
 		} entries[6];
 	} acl = {2,
 	         {{OWNER, 6, 0},
-	          {NAMED_USER_ENTRY, 6, GUEST},
+	          {NAMED_USER_ENTRY, guest_may, GUEST},
 	          {OWNING_GROUP, group, 0},
 	          {NAMED_GROUP_ENTRY, named_group, NAMED_GROUP},
-	          {MASK, 6, 0},
+	          {MASK, mask_may, 0},
 	          {OTHERS, others, 0}}};
 
 	if (setxattr(path, name, &acl, sizeof(acl), 0) != 0) {
@@ -157,6 +164,85 @@ TEST(file_grants_nobody_more_under_a_default_acl, NATIVE)
 	enter_open_folder();
 	set_acl(".", "system.posix_acl_default", 6, 6, 6);
 	save_over_every_mode_and_acl();
+}
+
+static void save_in_a_namespace(void)
+{
+	if (unshare(CLONE_NEWUSER) != 0)
+		return;
+	raise(SIGSTOP);
+	become(SAVER, 2, (const gid_t[]){SAVER, NOBODY});
+	CHECK_OK(save(sketch, "saved"));
+}
+
+/* The namespace has root, SAVER and NOBODY, and these further users and groups. */
+static void save_with_only(int user, int group)
+{
+	const pid_t child = start_child(save_in_a_namespace);
+	char path[64], map[128];
+	int status;
+
+	CHECK_EQ(waitpid(child, &status, WUNTRACED), child);
+	if (status == 0)
+		skip("user namespaces are switched off");
+	for (int groups = 0; groups < 2; groups++) {
+		const int id = groups ? group : user;
+		snprintf(path, sizeof(path), "/proc/%d/%cid_map", (int)child, "ug"[groups]);
+		snprintf(map, sizeof(map), "0 0 1\n%d %d 1\n%d %d 1\n%d %d 1\n", SAVER, SAVER,
+		         NOBODY, NOBODY, id, id);
+		const int file = open(path, O_WRONLY);
+		CHECK(write(file, map, strlen(map)) > 0 && close(file) == 0);
+	}
+	CHECK_OK(kill(child, SIGCONT));
+	CHECK_EQ(wait_for(child), 0);
+}
+
+TEST(file_grants_nobody_more_from_a_user_namespace, NATIVE | DIRECT)
+{
+	const int stranger = 1, mapped[][2] = {{GUEST, OLD_GROUP}, {stranger, NAMED_GROUP}};
+	const uint32_t guest = 0xffff0000, readers = 0xaaaaaaaa;
+	struct stat after;
+
+	enter_open_folder();
+	for (int i = 0; i < 256; i++) {
+		const int group = i & 1 ? 6 : 4, named_group = i / 2 % 4 * 2,
+		          others = i / 8 % 4 * 2;
+		const int *ids = mapped[i >> 7];
+		guest_may = i & 32 ? 6 : 0, mask_may = i & 64 ? 6 : 4;
+		note("case %d", i);
+		make_old_file(0600);
+		CHECK_OK(chown("saved", SAVER, ids[1] == OLD_GROUP ? SAVER : OLD_GROUP));
+		set_acl("saved", access_acl, group, named_group, others);
+		const uint32_t before = rights_of_everyone();
+		save_with_only(ids[0], ids[1]);
+		const uint32_t now = rights_of_everyone();
+		CHECK_EQ(now & ~before, 0);
+		if (ids[0] == GUEST)
+			CHECK_EQ(now & guest, before & guest);
+		if (guest_may & named_group & others & 4)
+			CHECK_EQ(now & readers, readers);
+		CHECK_OK(stat("saved", &after));
+		CHECK(after.st_size > 3 && after.st_gid != NOBODY);
+	}
+	destroy(sketch);
+}
+
+/* Opening it for writing would also copy the file out of an overlay's lower layer. */
+TEST(file_that_is_replaced_is_never_opened_for_writing, NATIVE)
+{
+	struct subject s = holding(usual(FILTER, 0), 0, 10);
+	const int events = inotify_init1(IN_NONBLOCK);
+	struct inotify_event event;
+
+	enter_scratch();
+	CHECK_OK(save(s, "saved"));
+	CHECK_OK(link("saved", "old"));
+	CHECK(inotify_add_watch(events, "old", IN_CLOSE_WRITE | IN_MODIFY) >= 0);
+	CHECK_OK(save(s, "saved"));
+	CHECK(read(events, &event, sizeof(event)) == -1 && errno == EAGAIN);
+	write_file("old", "x", 1);
+	CHECK_EQ(read(events, &event, sizeof(event)), sizeof(event));
+	destroy(s);
 }
 
 TEST(file_that_the_caller_may_not_write_is_not_replaced, NATIVE)

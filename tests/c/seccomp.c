@@ -9,7 +9,9 @@
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <stdatomic.h>
+#include <sys/fsuid.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -49,6 +51,22 @@ TEST(file_calls_work_where_statx_is_refused, NATIVE)
 	destroy(s);
 	destroy(loaded);
 	destroy(mapped);
+}
+
+TEST(file_is_still_protected_where_faccessat2_is_refused, NATIVE)
+{
+	struct subject s = holding(usual(SKETCH, 0), 0, 10);
+
+	enter_scratch();
+	CHECK_OK(chmod(".", 0777));
+	setfsuid(1001); /* This fails harmlessly for all but root, who may write any file. */
+	intercept(SYS_faccessat2, SECCOMP_RET_ERRNO | EPERM, 0);
+	CHECK_OK(save(s, "saved"));
+	CHECK_OK(save(s, "saved"));
+	CHECK_OK(chmod("saved", 0444));
+	CHECK(save(s, "saved") == XTC_E_IO && errno == EACCES);
+	setfsuid(geteuid());
+	destroy(s);
 }
 
 static struct subject saved;

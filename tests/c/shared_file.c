@@ -78,6 +78,28 @@ TEST(open_file_is_not_replaced_by_saving_its_handle, ANYWHERE)
 	}
 }
 
+TEST(open_file_is_not_replaced_by_any_save, ANYWHERE)
+{
+	enter_scratch();
+	CHECK_OK(symlink(path, "link"));
+	for (int kind = FILTER; kind <= SKETCH; kind++) {
+		const struct variant shared = usual(kind, 0);
+		struct subject worker = opened(&shared, kind);
+
+		EACH_VARIANT (v, BOTH | ONE_HASH) {
+			struct subject other = holding(v, 0, 10);
+			CHECK_EQ(save(other, path), XTC_E_EXIST);
+			CHECK_EQ(save(other, "link"), XTC_E_EXIST);
+			destroy(other);
+		}
+		add_range(worker, 0, 50);
+		destroy(worker);
+		check_file_holds(shared, 50);
+		CHECK_EQ(files_here(), 2);
+		CHECK_OK(unlink(path));
+	}
+}
+
 TEST(open_keeps_keys_over_a_restart_and_shares_them_at_once, ANYWHERE)
 {
 	const int descriptors = open_descriptors();
