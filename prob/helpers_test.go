@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
+	"sync"
 	"testing"
 
 	"xtcprob/prob"
@@ -13,7 +15,9 @@ import (
 
 // A handle is a *Filter or a *Sketch.
 type handle interface {
+	Add(key []byte)
 	AddString(key string)
+	AddUint64(id uint64)
 	AddBatch(keys prob.Batch) error
 	Clear()
 	Err() error
@@ -86,10 +90,24 @@ func numbers(from, to int) (keys []string) {
 	return keys
 }
 
-func add(h handle, from, to int) {
-	for _, key := range numbers(from, to) {
-		h.AddString(key)
+func each[Key any](keys []Key, call func(Key)) {
+	for _, key := range keys {
+		call(key)
 	}
+}
+
+func add(h handle, from, to int) { each(numbers(from, to), h.AddString) }
+
+func inParallel(goroutines int, work func(index int)) {
+	var all sync.WaitGroup
+	for index := range goroutines {
+		all.Add(1)
+		go func() {
+			defer all.Done()
+			work(index)
+		}()
+	}
+	all.Wait()
 }
 
 func holds(f *prob.Filter, from, to int) bool {
@@ -118,5 +136,13 @@ func expect(t testing.TB, what string, got, want error) {
 	t.Helper()
 	if !errors.Is(got, want) {
 		t.Errorf("%s: got the error %v, want %v", what, got, want)
+	}
+}
+
+// expectNamed also looks for a word in the message.
+func expectNamed(t testing.TB, word string, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) || !strings.Contains(got.Error(), word) {
+		t.Errorf("got the error %v, want %v with %q", got, want, word)
 	}
 }
