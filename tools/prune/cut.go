@@ -22,7 +22,7 @@ func (o *object) cutAtSymbols() error {
 		}
 		for _, piece := range o.cut(s, starts) {
 			// Among constants that the loader fills in, it would spread them over more private pages.
-			if piece.name == ".data.rel.ro" && piece.relocations == nil {
+			if piece.isFilledByLoader() && piece.relocations == nil {
 				piece.name, piece.Flags = ".rodata", uint64(elf.SHF_ALLOC)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // An object is a relocatable ELF file, with pointers in place of its tables' indexes.
@@ -48,6 +49,9 @@ func (s *section) has(flag elf.SectionFlag) bool { return s.Flags&uint64(flag) !
 func (s *section) isCode() bool                  { return s.has(elf.SHF_EXECINSTR) }
 func (s *symbol) isFunction() bool               { return s.section != nil && s.section.isCode() }
 func (s *symbol) isLocal() bool                  { return elf.ST_BIND(s.Info) == elf.STB_LOCAL }
+
+// isFilledByLoader reports whether the section is for constants that may hold pointers.
+func (s *section) isFilledByLoader() bool { return strings.HasPrefix(s.name, ".data.rel.ro") }
 
 // target is the relocation's symbol and addend, as an offset in the symbol's section.
 func (r relocation) target() uint64 { return r.symbol.Value + uint64(r.addend) }

@@ -33,10 +33,14 @@ func (o *object) nameTypes() {
 // Only the runtime and indirect calls follow them, and the checker allows neither. Of these three,
 // only the tables have symbols with a size.
 func (o *object) clearPointersOfTypes() {
-	constants := o.section(".data.rel.ro")
-	named := o.sizedSymbols(constants)
-	constants.relocations = slices.DeleteFunc(constants.relocations, func(r relocation) bool {
-		holder := named.at(r.offset)
-		return holder == nil || strings.HasPrefix(holder.name, "go:itab.")
-	})
+	for _, s := range o.sections {
+		if !s.isFilledByLoader() {
+			continue
+		}
+		named := o.sizedSymbols(s)
+		s.relocations = slices.DeleteFunc(s.relocations, func(r relocation) bool {
+			holder := named.at(r.offset)
+			return holder == nil || strings.HasPrefix(holder.name, "go:itab.")
+		})
+	}
 }
