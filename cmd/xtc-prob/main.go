@@ -34,7 +34,7 @@ const (
 var subcommands = []subcommand{
 	{name: "count", usage: "[--by FIELDS] [-o OUT] [FILE...]", summary: "Print the number of distinct lines.",
 		options: "by precision seed pack" + saves + readsText, run: runCount},
-	{name: "uniq", usage: "[--state FILE | --window TIME] [FILE...]", summary: "Print each line the first time, in order.",
+	{name: "uniq", usage: "[--state FILE] [--window TIME] [FILE...]", summary: "Print each line the first time, in order.",
 		options: "state window stats" + makesFilter + readsText, run: runUniq},
 	{name: "build", usage: "-o OUT [-n LINES] [-r RATE] [FILE...]", summary: "Make a filter that holds the lines.",
 		options: "blocked fingerprints" + makesFilter + saves + readsText, needsOutput: true, run: runBuild},

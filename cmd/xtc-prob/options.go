@@ -46,7 +46,7 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.FuncP("lines", "n", "size the filter for `N` distinct lines (default: it grows)", o.setLines)
 	f.FuncP("rate", "r", "use a Bloom filter with this false-positive `RATE`", o.setRate)
 	f.Func("seed", "seed the hash with the 64-bit number `N`", o.setSeed)
-	f.StringVar(&o.state, "state", "", "remember the lines between runs, in this `FILE`")
+	f.StringVar(&o.state, "state", "", "remember the lines between runs, in this `FILE`, or folder with --window")
 	f.Func("window", "forget a line this `TIME` after printing it, such as 90s, 24h or 7d", o.setWindow)
 	f.BoolVar(&o.pack, "pack", false, "save a sketch in the packed form, which is smaller")
 	f.BoolVar(&o.blocked, "blocked", false, "use the blocked layout, which is faster but larger")
@@ -95,7 +95,7 @@ func parseOptions(c *subcommand, arguments []string) (*options, error) {
 }
 
 // rivals are the pairs of options that cannot be given together.
-var rivals = [][2]string{{"state", "window"}, {"fingerprints", "rate"}, {"fingerprints", "blocked"}}
+var rivals = [][2]string{{"fingerprints", "rate"}, {"fingerprints", "blocked"}}
 
 func (o *options) fitFor(c *subcommand) error {
 	for _, pair := range rivals {

@@ -33,7 +33,7 @@ type state struct {
 	*uniq
 	kept        keptHistory
 	interval    time.Duration // between the saves of a stream
-	isNew       bool          // so that it is saved even with no lines
+	mustSave       bool          // even if no line is printed
 	savedLines  uint64        // of those that this run printed
 	interrupted <-chan struct{}
 	overdue     <-chan time.Time // nil until a signal has come
@@ -90,13 +90,13 @@ func (s *state) save() error {
 		if err := s.awaitDelivery(); err != nil {
 			return err
 		}
-	} else if !s.isNew {
+	} else if !s.mustSave {
 		return nil
 	}
 	if err := s.kept.save(); err != nil {
 		return err
 	}
-	s.savedLines, s.isNew = s.distinct, false
+	s.savedLines, s.mustSave = s.distinct, false
 	return nil
 }
 

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
@@ -12,7 +15,9 @@ import (
 // runWithFile is uniq with a saved or live filter as its state.
 func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
 	file, err := saved.OpenDestination(o.state, false)
-	if err != nil {
+	if errors.Is(err, unix.EISDIR) {
+		return fmt.Errorf("%s: this is a folder, which is a state only with --window", o.state)
+	} else if err != nil {
 		return err
 	}
 	defer file.Close()
@@ -28,7 +33,7 @@ func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
 		u.limit, u.remedy = info.Capacity, o.state+" is full, so start a new one without -n"
 	}
 	seen := thisRun{filter, fewestLines(info)}
-	s := &state{uniq: u, kept: &savedFilter{seen, file}, interval: timeBetweenSaves, isNew: file.Old == nil}
+	s := &state{uniq: u, kept: &savedFilter{seen, file}, interval: timeBetweenSaves, mustSave: file.Old == nil}
 	if file.IsLive() {
 		s.kept, s.interval = newLiveFilter(seen, s.save), timeBetweenLiveSaves
 	}
@@ -50,10 +55,14 @@ func claimFilter(file *saved.Destination, wanted core.FilterOptions) (*core.Filt
 	if err != nil {
 		return nil, err
 	}
-	if old.Filter == nil {
-		return nil, fmt.Errorf("%s: this is a %s, but --state needs a filter", file.Path, old.Kind())
+	return stateFilter(old)
+}
+
+func stateFilter(file *saved.File) (*core.Filter, error) {
+	if file.Filter == nil {
+		return nil, fmt.Errorf("%s: this is a %s, but --state needs a filter", file.Name, file.Kind())
 	}
-	return old.Filter, nil
+	return file.Filter, nil
 }
 
 func refuseUnfit(o *options, info core.FilterInfo) error {

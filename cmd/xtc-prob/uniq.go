@@ -133,10 +133,13 @@ func runUniq(o *options) (err error) {
 	wanted := uniqOptions(o)
 	var seen history
 	switch {
+	case o.state != "" && o.window > 0:
+		return u.runWithFolder(o, wanted)
 	case o.state != "":
 		return u.runWithFile(o, wanted)
 	case o.window > 0:
-		seen, err = newWindow(o.window, wanted)
+		w := newWindow(o.window, wanted, timeSinceBoot)
+		seen, err = w, w.begin()
 	default:
 		run := &thisRun{}
 		run.filter, err = newFilter(wanted)

@@ -12,28 +12,31 @@ import (
 // periodsPerWindow sets how late a line may be forgotten: by up to one period, a quarter of the window.
 const periodsPerWindow = 4
 
-// A window is the history that forgets. It has a filter for each period in which a line was printed,
-// and drops that filter a whole window after the period's end.
+// A window is the history that forgets. It has a filter for each period in which lines were printed,
+// and drops that filter a whole window after the last of them.
 type window struct {
-	period    time.Duration
+	length    time.Duration
 	options   core.FilterOptions
 	now       func() time.Duration
-	periods   []period // the oldest first
+	periods   []*period // the oldest first
 	newcomers newcomers
 	held      []byte
 }
 
 type period struct {
-	number int64
-	filter *core.Filter
-	lines  uint64
+	first, last time.Duration // when its lines were printed
+	filter      *core.Filter
+	lines       uint64
+	isClosed    bool // to further lines
 }
 
-func newWindow(length time.Duration, wanted core.FilterOptions) (*window, error) {
+func newWindow(length time.Duration, wanted core.FilterOptions, now func() time.Duration) *window {
 	wanted.Rate /= periodsPerWindow + 1 // A line is looked up in so many filters.
-	w := &window{period: (length-1)/periodsPerWindow + 1, options: wanted, now: timeSinceBoot}
-	return w, w.remember(nil) // Options that cannot be met fail before any line is printed.
+	return &window{length: length, options: wanted, now: now}
 }
+
+// begin lets options that cannot be met fail before any line is printed.
+func (w *window) begin() error { return w.remember(nil) }
 
 // timeSinceBoot, unlike Go's own clock, runs on while the machine sleeps.
 func timeSinceBoot() time.Duration {
@@ -42,14 +45,22 @@ func timeSinceBoot() time.Duration {
 	return time.Duration(now.Nano())
 }
 
-// forget returns the number of the current period.
-func (w *window) forget() int64 {
-	current := int64(w.now() / w.period)
-	for len(w.periods) > 0 && w.periods[0].number < current-periodsPerWindow {
-		w.periods[0].filter.Free()
-		w.periods = slices.Delete(w.periods, 0, 1)
+// forget returns the time. If the clock has gone back, it takes it that none has passed since the last
+// line, so that a clock that was far ahead hides no line for longer than the window.
+func (w *window) forget() time.Duration {
+	now, ahead := w.now(), time.Duration(0)
+	for _, p := range w.periods {
+		ahead = max(ahead, p.last-now)
 	}
-	return current
+	w.periods = slices.DeleteFunc(w.periods, func(p *period) bool {
+		p.first, p.last = p.first-ahead, p.last-ahead
+		isOver := now-p.last >= w.length
+		if isOver && p.filter != nil {
+			p.filter.Free()
+		}
+		return isOver
+	})
+	return now
 }
 
 func (w *window) printNew(keys []string, repeated []byte, print func(uint64) error) error {
@@ -74,15 +85,18 @@ func (w *window) printNew(keys []string, repeated []byte, print func(uint64) err
 }
 
 func (w *window) remember(keys []string) error {
-	if current := w.forget(); len(w.periods) == 0 || w.periods[len(w.periods)-1].number != current {
+	now := w.forget()
+	if n := len(w.periods); n == 0 || w.periods[n-1].isClosed || now-w.periods[n-1].first > w.length/periodsPerWindow {
 		filter, err := newFilter(w.options)
 		if err != nil {
 			return err
 		}
-		w.periods = append(w.periods, period{number: current, filter: filter})
+		w.periods = append(w.periods, &period{first: now, last: now, filter: filter})
 	}
-	newest := &w.periods[len(w.periods)-1]
-	newest.lines += uint64(len(keys))
+	newest := w.periods[len(w.periods)-1]
+	if len(keys) > 0 {
+		newest.last, newest.lines = now, newest.lines+uint64(len(keys))
+	}
 	return newest.filter.Add(keys)
 }
 

@@ -10,7 +10,7 @@ import (
 func TestAWindowForgetsBetweenItsLengthAndAQuarterMore(t *testing.T) {
 	const length = time.Hour
 	var now time.Duration
-	w := &window{period: length / periodsPerWindow, options: fingerprintOptions(&options{}), now: func() time.Duration { return now }}
+	w := newWindow(length, fingerprintOptions(&options{}), func() time.Duration { return now })
 	dice := rand.New(rand.NewPCG(1, 2))
 	printedAt := map[string]time.Duration{}
 	for range 20000 {

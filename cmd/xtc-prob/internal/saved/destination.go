@@ -139,12 +139,22 @@ func (d *Destination) refuseOld() (err error) {
 	case !mayBeRemoved(d.target):
 		err = fmt.Errorf("cannot replace it: %w", unix.EPERM)
 	case d.force:
-	case d.status.Mode()&0o222 == 0 || unix.Faccessat(unix.AT_FDCWD, d.Path, unix.W_OK, unix.AT_EACCESS) == unix.EACCES:
+	case isProtected(d.Path, d.status):
 		err = Refusal("the file is write-protected")
 	case d.Old != nil && d.Old.Kind == Text:
 		err = Refusal("the file is not a saved filter, sketch or table")
 	}
 	return named(d.Path, err)
+}
+
+// MayReplace reports whether a save without force could replace this regular file.
+func MayReplace(path string) bool {
+	status, err := os.Stat(path)
+	return err == nil && !isProtected(path, status) && !isMountPoint(path) && mayBeRemoved(path)
+}
+
+func isProtected(path string, status fs.FileInfo) bool {
+	return status.Mode()&0o222 == 0 || unix.Faccessat(unix.AT_FDCWD, path, unix.W_OK, unix.AT_EACCESS) == unix.EACCES
 }
 
 func isMountPoint(path string) bool {
