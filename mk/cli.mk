@@ -3,21 +3,26 @@
 
 COMMAND := $(BUILD)/xtc-prob
 COMMAND_MODULE := cmd/xtc-prob
-COMMAND_SOURCES := $(shell find $(COMMAND_MODULE) -name vendor -prune -o -type f ! -name '*_test.go' -print)
+COMMAND_SOURCES := $(shell find $(COMMAND_MODULE) prob -name vendor -prune -o -type f ! -name '*_test.go' -print)
 COMMAND_TESTS := $(filter-out %/common.sh,$(wildcard tests/cli/*.sh))
 
 .PHONY: check-cli
 
 all: $(COMMAND)
 
-# It is an ordinary Go program, whatever RUNTIME is. It needs cgo because the cores use libc's heap.
+# Elsewhere, Go links a position-independent program only through cgo, and closed.go has no entry point.
+ifneq ($(filter amd64 arm64,$(GOARCH)),)
+COMMAND_MODE := -buildmode=pie
+COMMAND_LDFLAGS := -bindnow -E note_closed_streams
+endif
+
+# It is an ordinary Go program, whatever RUNTIME is.
 .SECONDEXPANSION:
 $(COMMAND): $(COMMAND_SOURCES) $$(GO_SOURCES) mk/cli.mk
 	@rm -f $@
-	cd $(COMMAND_MODULE) && CGO_ENABLED=1 GOARCH=$(GOARCH) CC='$(CC)' \
-	CGO_CFLAGS='$(LIBRARY_CFLAGS) -DXTC_HEADER_SUM=$(C_HEADER_SUM)' \
-	$(GO_BUILD) -asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' -o $(abspath $@) \
-		-ldflags '$(GO_LDFLAGS) -X main.version=$(VERSION) -extldflags "$(LDFLAGS) -Wl,--build-id=sha1"'
+	cd $(COMMAND_MODULE) && CGO_ENABLED=0 GOARCH=$(GOARCH) $(GO_BUILD) $(COMMAND_MODE) -o $(abspath $@) \
+		-asmflags 'xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM)' \
+		-ldflags '$(filter-out -buildid=,$(GO_LDFLAGS)) $(COMMAND_LDFLAGS) -X main.version=$(VERSION)'
 
 check-cli: $(COMMAND) $(LIB)
 	@$(call run_scripts,$(COMMAND_TESTS))

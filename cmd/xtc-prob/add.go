@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
 func runAdd(o *options) error {
@@ -63,7 +64,7 @@ func addToLive(o *options, file *saved.Destination) error {
 
 func addLines(o *options, open opener, to *saved.File) (err error) {
 	if to.Sketch != nil {
-		_, err = readKeys(o, open, to.Sketch.Add)
+		_, err = readKeys(o, open, func(keys []string) error { return to.Sketch.AddBatch(prob.Strings(keys)) })
 	} else {
 		_, err = readKeys(o, open, addingTo(to.Filter))
 	}

@@ -3,13 +3,12 @@ package main
 import (
 	"cmp"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
-func buildOptions(o *options) core.FilterOptions {
+func buildOptions(o *options) prob.FilterOptions {
 	const (
-		defaultRate = 0.01
 		// A larger first stage makes lookups faster, but a short list's file larger.
 		firstLines = 100_000
 		// A growing filter probes every stage, so it is blocked where that makes the file little larger.
@@ -19,10 +18,10 @@ func buildOptions(o *options) core.FilterOptions {
 		return fingerprintOptions(o)
 	}
 	wanted := bloomOptions(o, firstLines, cmp.Or(o.rate, defaultRate))
-	if o.blocked || wanted.Grows && wanted.Rate >= strictestBlockedRate {
-		wanted.Layout = core.Blocked
+	if o.blocked || wanted.Grow && wanted.Rate >= strictestBlockedRate {
+		wanted.Layout = prob.Blocked
 	}
-	if wanted.Grows && !o.given("seed") {
+	if wanted.Grow && !o.given("seed") {
 		wanted.Seed = privateSeed
 	}
 	return wanted
@@ -48,10 +47,10 @@ func runBuild(o *options) error {
 	}
 	if read == 0 {
 		complain("warning: %s: the input is empty, so the filter holds no line", out.name)
-	} else if read > wanted.Capacity && !wanted.Grows {
+	} else if read > wanted.Capacity && !wanted.Grow {
 		if err := out.refuseOverfull(filter); err != nil {
 			return err
 		}
 	}
-	return out.save(&saved.File{Stored: core.Stored{Filter: filter}})
+	return out.save(&saved.File{Filter: filter})
 }

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
 func runCheck(o *options) error {
@@ -23,22 +23,22 @@ func runCheck(o *options) error {
 		return err
 	}
 	p := newPrinter(o)
-	wanted, held := byte(1), []byte(nil)
-	if o.invert {
-		wanted = 0
-	}
+	var held []bool
 	err = readBatches(o, saved.OpenPromptly, func(batch *records.Batch) error {
 		held = slices.Grow(held[:0], len(batch.Keys))[:len(batch.Keys)]
-		filter.Test(batch.Keys, held)
-		return p.print(batch, 0, held, wanted)
+		filter.MayContainBatch(prob.Strings(batch.Keys), held)
+		if err := filter.Err(); err != nil {
+			return fmt.Errorf("%s: %w", o.saved, err)
+		}
+		return p.print(batch, 0, held, !o.invert)
 	})
-	if err == nil && p.printed == 0 {
+	if err == nil && p.printed() == 0 {
 		return nothingPrinted
 	}
 	return err
 }
 
-func openFilter(o *options) (*core.Filter, error) {
+func openFilter(o *options) (*prob.Filter, error) {
 	in, err := saved.Open(o.saved)
 	if err != nil {
 		return nil, err

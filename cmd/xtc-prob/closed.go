@@ -1,19 +1,28 @@
 package main
 
-// Go puts /dev/null in place of a closed standard stream. A closed input would then pass for an empty
-// one, and uniq --state would record lines that went nowhere.
+import "golang.org/x/sys/unix"
 
-/*
-#include <fcntl.h>
+// flagsAtStart is what fcntl(F_GETFD) said of standard input and output before the Go runtime began.
+// The runtime puts /dev/null in place of a closed one. A closed input would then pass for an empty one,
+// and uniq --state would record lines that went nowhere.
+//
+// The program's entry point sets it, where the linker is told of one: see closed_amd64.s and mk/cli.mk.
+var flagsAtStart [2]int32
 
-// This runs before Go does. It opens /dev/null for the wrong direction, so that each use fails with
-// EBADF. The order matters, since open takes the lowest free descriptor.
-__attribute__((constructor)) static void keep_closed_streams_unusable(void)
-{
-	if (fcntl(0, F_GETFD) < 0)
-		open("/dev/null", O_WRONLY);
-	if (fcntl(1, F_GETFD) < 0)
-		open("/dev/null", O_RDONLY);
+// keepClosedStreamsUnusable opens /dev/null for the wrong direction, so that each use fails with EBADF.
+func keepClosedStreamsUnusable() error {
+	for stream, direction := range []int{unix.O_WRONLY, unix.O_RDONLY} {
+		if flagsAtStart[stream] >= 0 {
+			continue
+		}
+		null, err := unix.Open("/dev/null", direction, 0)
+		if err != nil {
+			return err
+		}
+		defer unix.Close(null)
+		if err := unix.Dup3(null, stream, 0); err != nil {
+			return err
+		}
+	}
+	return nil
 }
-*/
-import "C"

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"sync"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 	"xtcprob/cmd/xtc-prob/internal/table"
@@ -85,7 +84,7 @@ func countSketch(o *options, total *saved.Union, in *saved.Input) error {
 		return err
 	}
 	if o.given("precision") {
-		if err := file.Sketch.Fold(o.precision); err != nil {
+		if err := saved.Fold(file.Sketch, o.precision); err != nil {
 			return err
 		}
 	}
@@ -125,7 +124,7 @@ func refuseSeed(o *options, in *saved.Input, seed uint64) error {
 func countText(o *options, total *saved.Union, in *records.Input) (err error) {
 	if total.File == nil {
 		total.File = &saved.File{Name: in.Name}
-		if total.Sketch, err = core.NewSketch(o.precision, o.seed); err != nil {
+		if total.Sketch, err = prob.NewSketch(prob.SketchOptions{Precision: o.precision, Seed: o.seed, Sparse: true}); err != nil {
 			return err
 		}
 	}
@@ -133,14 +132,15 @@ func countText(o *options, total *saved.Union, in *records.Input) (err error) {
 		return fmt.Errorf("%s is a table, so the text of %s needs --by", total.Name, in.Name)
 	}
 	parts := o.parser.Split(in, runtime.GOMAXPROCS(0))
-	sketches := make([]*core.Sketch, len(parts))
+	sketches := make([]*prob.Sketch, len(parts))
 	for i := range parts {
-		if sketches[i], err = total.Sketch.NewAlike(); err != nil {
+		if sketches[i], err = saved.EmptyLike(total.Sketch); err != nil {
 			return err
 		}
-		defer sketches[i].Free()
 	}
-	err = readParts(parts, func(part int, batch *records.Batch) error { return sketches[part].Add(batch.Keys) })
+	err = readParts(parts, func(part int, batch *records.Batch) error {
+		return sketches[part].AddBatch(prob.Strings(batch.Keys))
+	})
 	for _, sketch := range sketches {
 		err = cmp.Or(err, total.Sketch.Merge(sketch))
 	}

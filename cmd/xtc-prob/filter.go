@@ -1,31 +1,34 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"runtime/debug"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 // privateSeed is the default of the Bloom filters that need not merge with others. Lines that a
 // program has split by their unseeded hash would crowd one part of a filter with seed 0.
 const privateSeed = 0x7874635f70726f62 // "xtc_prob"
 
+const defaultRate = 0.01
+
 // bloomOptions describe a classic filter for -n lines, or else one that starts at firstLines and grows.
-func bloomOptions(o *options, firstLines uint64, rate float64) core.FilterOptions {
-	wanted := core.FilterOptions{Layout: core.Classic, Capacity: o.lines, Rate: rate, Seed: o.seed}
+func bloomOptions(o *options, firstLines uint64, rate float64) prob.FilterOptions {
+	wanted := prob.FilterOptions{Layout: prob.Classic, Capacity: o.lines, Rate: rate, Seed: o.seed}
 	if o.lines == 0 {
-		wanted.Capacity, wanted.Grows = firstLines, true
+		wanted.Capacity, wanted.Grow = firstLines, true
 	}
 	return wanted
 }
 
-func fingerprintOptions(o *options) core.FilterOptions {
-	const unusedRate = 0.01
-	return core.FilterOptions{Layout: core.Fingerprints, Grows: true, Capacity: max(o.lines, 1), Rate: unusedRate, Seed: o.seed}
+func fingerprintOptions(o *options) prob.FilterOptions {
+	return prob.FilterOptions{Layout: prob.Fingerprints, Grow: true, Capacity: max(o.lines, 1), Rate: defaultRate, Seed: o.seed}
 }
 
-func newFilter(wanted core.FilterOptions) (*core.Filter, error) {
-	filter, err := core.NewFilter(wanted)
+func newFilter(wanted prob.FilterOptions) (*prob.Filter, error) {
+	filter, err := prob.NewFilter(wanted)
 	if err != nil && wanted.Capacity == 1 {
 		return nil, fmt.Errorf("a new filter: %w", err)
 	} else if err != nil {
@@ -34,18 +37,27 @@ func newFilter(wanted core.FilterOptions) (*core.Filter, error) {
 	return filter, nil
 }
 
+// reclaim follows the last use of something of that size. The collector by itself would wait until
+// the heap had doubled.
+func reclaim(bytes int64) {
+	if bytes >= 1<<20 {
+		debug.FreeOSMemory()
+	}
+}
+
 // addingTo is the handler that puts each batch into the filter.
-func addingTo(filter *core.Filter) func(keys []string) error {
+func addingTo(filter *prob.Filter) func(keys []string) error {
 	return func(keys []string) error {
-		if err := filter.Add(keys); err != nil {
+		err := filter.AddBatch(prob.Strings(keys))
+		if errors.Is(err, prob.ErrNoMemory) {
 			return fmt.Errorf("the filter could not grow: %w", err)
 		}
-		return nil
+		return err
 	}
 }
 
 // refuseSpoiled fails for a filter whose rate is over twice what was asked.
-func refuseSpoiled(info core.FilterInfo, name string) error {
+func refuseSpoiled(info prob.FilterInfo, name string) error {
 	if info.Keys > info.Capacity && info.RateNow > 2*info.Rate {
 		return overfull(info, name)
 	}
@@ -53,7 +65,7 @@ func refuseSpoiled(info core.FilterInfo, name string) error {
 }
 
 // warnIfOverfull is for a filter that may be only a little worse than was asked.
-func warnIfOverfull(info core.FilterInfo, name string) {
+func warnIfOverfull(info prob.FilterInfo, name string) {
 	const chance = 1.5 // how far above their aim the odds of a full filter may lie
 	// The odds, unlike the rate, have no ceiling, so this works for loose rates too.
 	if info.Keys > info.Capacity && info.RateNow*(1-info.Rate) > chance*info.Rate*(1-info.RateNow) {
@@ -61,13 +73,13 @@ func warnIfOverfull(info core.FilterInfo, name string) {
 	}
 }
 
-func overfull(info core.FilterInfo, name string) error {
+func overfull(info prob.FilterInfo, name string) error {
 	return fmt.Errorf("%s: the filter is overfull, and its rate is %.2g, not %g: build it with a larger -n",
 		name, info.RateNow, info.Rate)
 }
 
 // refuseOverfull comes before a save, of a filter or else of nil.
-func (out *output) refuseOverfull(filter *core.Filter) error {
+func (out *output) refuseOverfull(filter *prob.Filter) error {
 	if filter == nil {
 		return nil
 	}

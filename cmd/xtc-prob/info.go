@@ -8,16 +8,22 @@ import (
 	"strings"
 	"unicode"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
 	"xtcprob/cmd/xtc-prob/internal/table"
+	"xtcprob/prob"
 )
 
 // runInfo goes on after a file that it cannot read.
 func runInfo(o *options) (status error) {
-	separator := ""
+	separator, unused := "", int64(0)
 	for _, path := range o.files {
-		fields, err := describe(path)
+		reclaim(unused)
+		file, err := saved.Load(path)
+		var fields []field
+		if err == nil {
+			unused = file.Size
+			fields, err = describe(path, file)
+		}
 		switch {
 		case err != nil:
 			complain("%v", err)
@@ -41,12 +47,7 @@ type field struct {
 	value any
 }
 
-func describe(path string) ([]field, error) {
-	file, err := saved.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Free()
+func describe(path string, file *saved.File) (_ []field, err error) {
 	var own []field
 	switch {
 	case file.Filter != nil:
@@ -63,27 +64,27 @@ func describe(path string) ([]field, error) {
 	return append(fields, field{"bytes", file.Size}), nil
 }
 
-func filterFields(filter *core.Filter) []field {
+func filterFields(filter *prob.Filter) []field {
 	info := filter.Info()
-	if info.Layout == core.Fingerprints {
+	if info.Layout == prob.Fingerprints {
 		return append([]field{
-			{"count", info.Keys}, {"rate_now", info.RateNow}, {"layout", string(info.Layout)}, {"grows", true},
-		}, hashingFields(info.Hashing)...)
+			{"count", info.Keys}, {"rate_now", info.RateNow}, {"layout", info.Layout.String()}, {"grows", true},
+		}, hashingFields(info.Hash, info.Seed)...)
 	}
 	return append([]field{
 		{"count", estimated(float64(info.Keys))}, {"capacity", info.Capacity},
-		{"rate", info.Rate}, {"rate_now", info.RateNow}, {"layout", string(info.Layout)}, {"grows", info.Grows},
+		{"rate", info.Rate}, {"rate_now", info.RateNow}, {"layout", info.Layout.String()}, {"grows", info.Grow},
 		{"bits", info.Bits}, {"bits_set", info.BitsSet}, {"probes", info.Probes},
-	}, hashingFields(info.Hashing)...)
+	}, hashingFields(info.Hash, info.Seed)...)
 }
 
-func sketchFields(sketch *core.Sketch) ([]field, error) {
+func sketchFields(sketch *prob.Sketch) ([]field, error) {
 	info := sketch.Info()
 	count, err := sketch.Estimate()
 	return append([]field{
 		{"count", estimated(count.Value)}, {"low", estimated(count.Low)}, {"high", estimated(count.High)},
 		{"exact", info.Exact}, {"additions", info.Additions}, {"precision", info.Precision},
-	}, hashingFields(info.Hashing)...), err
+	}, hashingFields(info.Hash, info.Seed)...), err
 }
 
 // tableFields describes the keys of all groups together.
@@ -96,22 +97,13 @@ func tableFields(t *table.Table) ([]field, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed, err := union.AppendPacked(nil)
-	if err != nil {
-		return nil, err
-	}
-	sketch, err := core.ImportSparse(packed)
-	if err != nil {
-		return nil, err
-	}
-	defer sketch.Free()
-	ofUnion, err := sketchFields(sketch)
+	ofUnion, err := sketchFields(union)
 	return append(fields, ofUnion...), err
 }
 
 // The seed is text, because many readers of JSON round a 64-bit number.
-func hashingFields(h core.Hashing) []field {
-	return []field{{"hash", h.Function}, {"seed", strconv.FormatUint(h.Seed, 10)}}
+func hashingFields(hash prob.Hash, seed uint64) []field {
+	return []field{{"hash", hash.String()}, {"seed", strconv.FormatUint(seed, 10)}}
 }
 
 // estimated is unknown for a filter or sketch that is completely full.

@@ -1,20 +1,20 @@
 package main
 
-import "xtcprob/cmd/xtc-prob/internal/core"
+import "xtcprob/prob"
 
 // losses estimates how many new lines a Bloom filter has mistaken for repeats. A new line is lost
 // with the false-positive rate of that moment. A survey of that rate reads the whole filter, so
 // surveys come at widening intervals, and the losses between them are interpolated.
 type losses struct {
 	history  history
-	filter   core.FilterOptions
+	filter   prob.FilterOptions
 	next     uint64  // the lines printed at which a survey is due
 	printed  uint64  // at the last survey
 	rate     float64 // at the last survey
 	expected float64 // lines lost until then
 }
 
-func watchLosses(h history, filter core.FilterOptions) *losses {
+func watchLosses(h history, filter prob.FilterOptions) *losses {
 	l := &losses{history: h, filter: filter}
 	l.update(0)
 	return l
@@ -28,7 +28,7 @@ func (l *losses) update(printed uint64) {
 	l.printed, l.rate = printed, now.rate
 	// The rate changes fastest while the first stage fills, and little once there are several.
 	interval := l.filter.Capacity / 8
-	if l.filter.Grows && now.lines > l.filter.Capacity {
+	if l.filter.Grow && now.lines > l.filter.Capacity {
 		interval = min(now.lines/2, 1<<62)
 	}
 	l.next = printed + 1 + interval

@@ -61,7 +61,10 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func main() {
-	err := run(os.Args[1:])
+	err := keepClosedStreamsUnusable()
+	if err == nil {
+		err = run(os.Args[1:])
+	}
 	eraseProgress()
 	if err == nil {
 		return

@@ -14,10 +14,15 @@ func runMerge(o *options) error {
 	}
 	defer out.close()
 	var union saved.Union
+	var unused int64
 	for _, path := range o.files {
+		reclaim(unused)
 		next, err := saved.Load(path)
 		if err != nil {
 			return err
+		}
+		if next.Filter != nil && union.File != nil {
+			unused = next.Size
 		}
 		if o.pack && next.Filter != nil {
 			return fmt.Errorf("%s: this is a filter, but --pack is for sketches", next.Name)

@@ -91,7 +91,8 @@ func (out *output) save(result *saved.File) error {
 		return err
 	}
 	if out.file == nil {
-		return result.Contents().Export(stdout)
+		_, err := result.WriteTo(stdout)
+		return err
 	}
 	return withRemedy(out.file.Save(result))
 }

@@ -17,10 +17,10 @@ type printer struct {
 	earlier func() earlierOutput // is first asked at the first record, when a state has had its turn
 	started bool
 
-	header  string // the first one
-	buffer  []byte
-	printed uint64
-	err     error // of the first write that failed
+	header         string // the first one
+	buffer         []byte
+	keyed, keyless uint64 // records printed
+	err            error  // of the first write that failed
 }
 
 // printBufferSize holds most batches whole.
@@ -38,9 +38,11 @@ func newPrinter(o *options) *printer {
 	return p
 }
 
+func (p *printer) printed() uint64 { return p.keyed + p.keyless }
+
 // print writes those records whose answer is the wanted one. The answers start at the record `from`.
-// A record without a key is in no filter, so its answer is 0.
-func (p *printer) print(batch *records.Batch, from int, answers []byte, wanted byte) error {
+// A record without a key is in no filter, so its answer is false.
+func (p *printer) print(batch *records.Batch, from int, answers []bool, wanted bool) error {
 	if from == 0 && batch.Header != "" {
 		p.addHeader(batch.Header)
 	}
@@ -53,9 +55,9 @@ func (p *printer) print(batch *records.Batch, from int, answers []byte, wanted b
 		at = keyless.At
 		if keyless.IsDirective {
 			p.add(keyless.Record)
-		} else if wanted == 0 {
+		} else if !wanted {
 			p.add(keyless.Record)
-			p.printed++
+			p.keyless++
 		}
 	}
 	p.addWanted(batch.Records[at:], answers[at-from:], wanted)
@@ -74,13 +76,13 @@ func (p *printer) addHeader(header string) {
 	}
 }
 
-func (p *printer) addWanted(records []string, answers []byte, wanted byte) {
+func (p *printer) addWanted(records []string, answers []bool, wanted bool) {
 	buffer := p.buffer
 	for i, record := range records[:len(answers)] {
 		if answers[i] != wanted {
 			continue
 		}
-		p.printed++
+		p.keyed++
 		if len(buffer)+len(record) < cap(buffer) {
 			buffer = append(append(buffer, record...), p.ending)
 		} else {

@@ -33,7 +33,7 @@ type state struct {
 	*uniq
 	kept        keptHistory
 	interval    time.Duration // between the saves of a stream
-	mustSave       bool          // even if no line is printed
+	mustSave    bool          // even if no line is printed
 	savedLines  uint64        // of those that this run printed
 	interrupted <-chan struct{}
 	overdue     <-chan time.Time // nil until a signal has come
@@ -86,7 +86,7 @@ func (s *state) finish(err error) error {
 func warnNotSaved(cause error) { complain("warning: the state was not saved: %v", cause) }
 
 func (s *state) save() error {
-	if s.distinct > s.savedLines {
+	if s.printer.keyed > s.savedLines {
 		if err := s.awaitDelivery(); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (s *state) save() error {
 	if err := s.kept.save(); err != nil {
 		return err
 	}
-	s.savedLines, s.mustSave = s.distinct, false
+	s.savedLines, s.mustSave = s.printer.keyed, false
 	return nil
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
 // runWithFile is uniq with a saved or live filter as its state.
-func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
+func (u *uniq) runWithFile(o *options, wanted prob.FilterOptions) error {
 	file, err := saved.OpenDestination(o.state, false)
 	if errors.Is(err, unix.EISDIR) {
 		return fmt.Errorf("%s: this is a folder, which is a state only with --window", o.state)
@@ -29,7 +29,7 @@ func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
 	if err := refuseUnfit(o, info); err != nil {
 		return err
 	}
-	if !info.Grows && info.Capacity <= u.limit {
+	if !info.Grow && info.Capacity <= u.limit {
 		u.limit, u.remedy = info.Capacity, o.state+" is full, so start a new one without -n"
 	}
 	seen := thisRun{filter, fewestLines(info)}
@@ -40,7 +40,7 @@ func (u *uniq) runWithFile(o *options, wanted core.FilterOptions) error {
 	return u.run(o, s.kept, info.FilterOptions, func() error { return s.follow(o, file.Turn) })
 }
 
-func claimFilter(file *saved.Destination, wanted core.FilterOptions) (*core.Filter, error) {
+func claimFilter(file *saved.Destination, wanted prob.FilterOptions) (*prob.Filter, error) {
 	claim, open := file.Claim, func() (*saved.File, error) { return file.Old.Load() }
 	if file.IsLive() {
 		claim, open = file.ClaimLive, file.Share
@@ -58,20 +58,20 @@ func claimFilter(file *saved.Destination, wanted core.FilterOptions) (*core.Filt
 	return stateFilter(old)
 }
 
-func stateFilter(file *saved.File) (*core.Filter, error) {
+func stateFilter(file *saved.File) (*prob.Filter, error) {
 	if file.Filter == nil {
 		return nil, fmt.Errorf("%s: this is a %s, but --state needs a filter", file.Name, file.Kind())
 	}
 	return file.Filter, nil
 }
 
-func refuseUnfit(o *options, info core.FilterInfo) error {
+func refuseUnfit(o *options, info prob.FilterInfo) error {
 	switch {
-	case info.Layout == core.Fingerprints && info.RateNow > 1e-6:
+	case info.Layout == prob.Fingerprints && info.RateNow > 1e-6:
 		return fmt.Errorf("%s: its program ran out of memory, so it takes new lines for repeats: start a new one", o.state)
 	case o.given("seed") && o.seed != info.Seed:
 		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", o.state, info.Seed)
-	case o.given("rate") && (o.rate != info.Rate || info.Layout == core.Fingerprints):
+	case o.given("rate") && (o.rate != info.Rate || info.Layout == prob.Fingerprints):
 		return fmt.Errorf("%s: it was not made with this rate, and cannot change: leave out -r", o.state)
 	}
 	return refuseSpoiled(info, o.state)
@@ -79,8 +79,8 @@ func refuseUnfit(o *options, info core.FilterInfo) error {
 
 // fewestLines is what a filter certainly holds. A Bloom filter's count is an estimate, whose standard
 // deviation is about 0.7 * sqrt(lines / probes) when it is full.
-func fewestLines(info core.FilterInfo) uint64 {
-	if info.Layout == core.Fingerprints {
+func fewestLines(info prob.FilterInfo) uint64 {
+	if info.Layout == prob.Fingerprints {
 		return info.Keys
 	}
 	doubt := 4 * math.Sqrt(float64(info.Keys)/float64(info.Probes))
@@ -94,7 +94,7 @@ type savedFilter struct {
 }
 
 func (f *savedFilter) save() error {
-	return f.file.Save(&saved.File{Stored: core.Stored{Filter: f.filter}})
+	return f.file.Save(&saved.File{Filter: f.filter})
 }
 
 const (
@@ -114,8 +114,11 @@ func newLiveFilter(seen thisRun, saveState func() error) *liveFilter {
 	return &liveFilter{seen, newcomers{copies: stdout.hasReader()}, saveState}
 }
 
-func (f *liveFilter) printNew(keys []string, repeated []byte, print func(uint64) error) error {
-	f.filter.Test(keys, repeated)
+func (f *liveFilter) printNew(keys []string, repeated []bool, print func(uint64) error) error {
+	f.filter.MayContainBatch(prob.Strings(keys), repeated)
+	if err := f.filter.Err(); err != nil {
+		return err
+	}
 	held := f.held + uint64(len(f.pending.keys))
 	f.pending.find(keys, repeated)
 	switch err := print(held); {
@@ -132,5 +135,5 @@ func (f *liveFilter) printNew(keys []string, repeated []byte, print func(uint64)
 func (f *liveFilter) save() error {
 	defer f.pending.reset()
 	f.held += uint64(len(f.pending.keys))
-	return f.filter.Add(f.pending.keys)
+	return f.filter.AddBatch(prob.Strings(f.pending.keys))
 }

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
 // A folder is a window that has a saved filter for each period. A file's name holds the times of its
@@ -55,14 +55,14 @@ func periodNamed(name string) *period {
 }
 
 // runWithFolder is uniq with both a state and a window.
-func (u *uniq) runWithFolder(o *options, wanted core.FilterOptions) error {
+func (u *uniq) runWithFolder(o *options, wanted prob.FilterOptions) error {
 	f, err := openFolder(o.state, newWindow(o.window, wanted, timeOfDay))
 	if err != nil {
 		return err
 	}
 	defer f.turn.End()
 	for _, p := range f.periods { // An earlier run's Bloom filter can lose lines of this one.
-		if wanted.Layout == core.Fingerprints && p.isClosed {
+		if wanted.Layout == prob.Fingerprints && p.isClosed {
 			wanted = p.filter.Info().FilterOptions
 		}
 	}
@@ -117,11 +117,12 @@ func (f *folder) loadPeriod(p *period, name string) error {
 		return err
 	}
 	info, wanted := p.filter.Info(), f.options
-	if wanted.Grows { // Its capacity says only where it began.
+	wanted.Hash = info.Hash
+	if wanted.Grow { // Its capacity says only where it began.
 		wanted.Capacity = info.Capacity
 	}
-	if wanted.Layout == core.Fingerprints {
-		wanted.Rate, wanted.Grows = info.Rate, info.Grows
+	if wanted.Layout == prob.Fingerprints {
+		wanted.Rate = info.Rate
 	}
 	p.isClosed = info.FilterOptions != wanted || !saved.MayReplace(file.Name)
 	p.lines = fewestLines(info)

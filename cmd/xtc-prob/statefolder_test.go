@@ -17,7 +17,7 @@ func runInFolder(t *testing.T, path string, length, now time.Duration, saves boo
 		t.Fatal(err)
 	}
 	defer f.turn.End()
-	repeated, printed := make([]byte, len(keys)), map[string]bool{}
+	repeated, printed := make([]bool, len(keys)), map[string]bool{}
 	err = f.printNew(keys, repeated, func(uint64) error { return nil })
 	if err == nil && saves {
 		err = f.save()
@@ -26,7 +26,7 @@ func runInFolder(t *testing.T, path string, length, now time.Duration, saves boo
 		t.Fatal(err)
 	}
 	for i, key := range keys {
-		printed[key] = printed[key] || repeated[i] == 0
+		printed[key] = printed[key] || !repeated[i]
 	}
 	return printed
 }

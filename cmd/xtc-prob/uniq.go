@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -10,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/prob"
 )
 
 // A history is the lines that uniq has printed: in this run, in a state file, or in a window of time.
 type history interface {
-	// printNew sets repeated[i] to 1 if keys[i] is a repeat and else to 0, calls print, and remembers
+	// printNew sets repeated[i] to whether keys[i] is a repeat, calls print, and remembers
 	// the new keys. It tells print how many lines it held before.
-	printNew(keys []string, repeated []byte, print func(held uint64) error) error
+	printNew(keys []string, repeated []bool, print func(held uint64) error) error
 	// survey reads the whole history.
 	survey() survey
 }
@@ -29,21 +28,21 @@ type survey struct {
 	rate         float64 // of false positives, now
 }
 
-func surveyOf(filter *core.Filter) survey {
+func surveyOf(filter *prob.Filter) survey {
 	info := filter.Info()
 	return survey{info.Keys, info.Bytes, info.RateNow}
 }
 
 // thisRun is the history that lasts as long as the command.
 type thisRun struct {
-	filter *core.Filter
+	filter *prob.Filter
 	held   uint64
 }
 
 func (h *thisRun) survey() survey { return surveyOf(h.filter) }
 
-func (h *thisRun) printNew(keys []string, repeated []byte, print func(uint64) error) error {
-	repeats, err := h.filter.TestAndAdd(keys, repeated)
+func (h *thisRun) printNew(keys []string, repeated []bool, print func(uint64) error) error {
+	repeats, err := h.filter.TestAndAddBatch(prob.Strings(keys), repeated)
 	if err != nil {
 		return err
 	}
@@ -61,13 +60,13 @@ type newcomers struct {
 }
 
 // find collects the keys that are not marked as repeated, and marks those that it has already.
-func (n *newcomers) find(keys []string, repeated []byte) {
+func (n *newcomers) find(keys []string, repeated []bool) {
 	const bytesPerKey = 64
 	if n.set == nil {
 		n.set = map[string]struct{}{}
 	}
 	for i, key := range keys {
-		if repeated[i] != 0 {
+		if repeated[i] {
 			continue
 		}
 		if n.copies {
@@ -77,7 +76,7 @@ func (n *newcomers) find(keys []string, repeated []byte) {
 		if len(n.set) > len(n.keys) {
 			n.keys, n.bytes = append(n.keys, key), n.bytes+len(key)+bytesPerKey
 		} else {
-			repeated[i] = 1
+			repeated[i] = true
 		}
 	}
 }
@@ -87,7 +86,7 @@ func (n *newcomers) reset() {
 	n.keys, n.bytes = n.keys[:0], 0
 }
 
-func uniqOptions(o *options) core.FilterOptions {
+func uniqOptions(o *options) prob.FilterOptions {
 	const (
 		// Each stage of a growing filter costs a lookup, so the first is large enough for most inputs.
 		firstLines = 1_000_000
@@ -103,7 +102,7 @@ func uniqOptions(o *options) core.FilterOptions {
 	}
 	wanted := bloomOptions(o, firstLines, o.rate)
 	if wanted.Rate >= strictestBlockedRate {
-		wanted.Layout = core.Blocked
+		wanted.Layout = prob.Blocked
 	}
 	if !o.given("seed") {
 		wanted.Seed = privateSeed
@@ -118,8 +117,7 @@ type uniq struct {
 	limit    uint64  // of the lines in the history
 	remedy   string  // for an input that exceeds the limit
 	read     uint64
-	distinct uint64 // keys that this run has printed
-	repeated []byte
+	repeated []bool
 }
 
 func runUniq(o *options) (err error) {
@@ -152,20 +150,20 @@ func runUniq(o *options) (err error) {
 }
 
 // run calls read, which gives each batch to take, and reports on it.
-func (u *uniq) run(o *options, seen history, filter core.FilterOptions, read func() error) error {
+func (u *uniq) run(o *options, seen history, filter prob.FilterOptions, read func() error) error {
 	u.history = seen
-	if filter.Layout != core.Fingerprints {
+	if filter.Layout != prob.Fingerprints {
 		u.losses = watchLosses(seen, filter)
 	}
 	err := read()
-	if errors.Is(err, core.ErrNoMemory) {
-		return fmt.Errorf("%w after %d distinct lines: the filter could not grow", err, u.distinct)
+	if errors.Is(err, prob.ErrNoMemory) {
+		return fmt.Errorf("%w after %d distinct lines: the filter could not grow", err, u.printer.keyed)
 	}
 	if u.losses != nil && (err == nil || u.read > 0) {
-		u.losses.report(u.distinct)
+		u.losses.report(u.printer.keyed)
 	}
 	if err == nil && o.stats {
-		fmt.Fprintf(os.Stderr, "read %d lines, kept %d, in %d bytes\n", u.read, u.printer.printed, seen.survey().bytes)
+		fmt.Fprintf(os.Stderr, "read %d lines, kept %d, in %d bytes\n", u.read, u.printer.printed(), seen.survey().bytes)
 	}
 	return err
 }
@@ -180,7 +178,7 @@ func (u *uniq) take(batch *records.Batch) error {
 	for from := 0; ; {
 		n := len(batch.Keys) - from
 		if u.losses != nil {
-			n = u.losses.linesBeforeSurvey(u.distinct, n)
+			n = u.losses.linesBeforeSurvey(u.printer.keyed, n)
 		}
 		if err := u.printNew(batch, from, n); err != nil || from+n == len(batch.Keys) {
 			return err
@@ -193,8 +191,7 @@ func (u *uniq) printNew(batch *records.Batch, from, n int) error {
 	u.repeated = slices.Grow(u.repeated[:0], n)[:n]
 	return u.history.printNew(batch.Keys[from:][:n], u.repeated, func(held uint64) error {
 		fitting := u.repeated[:rowsThatFit(u.repeated, u.limit-min(held, u.limit))]
-		u.distinct += uint64(bytes.Count(fitting, []byte{0}))
-		err := u.printer.print(batch, from, fitting, 0)
+		err := u.printer.print(batch, from, fitting, false)
 		if err == nil && len(fitting) < n {
 			return fmt.Errorf("stopped, since there are more than %d distinct lines: %s", u.limit, u.remedy)
 		}
@@ -203,13 +200,14 @@ func (u *uniq) printNew(batch *records.Batch, from, n int) error {
 }
 
 // rowsThatFit is the number of rows that come before the first new one for which there is no room.
-func rowsThatFit(repeated []byte, room uint64) int {
-	if uint64(bytes.Count(repeated, []byte{0})) <= room {
-		return len(repeated)
+func rowsThatFit(repeated []bool, room uint64) int {
+	for row := 0; room < uint64(len(repeated)-row); row++ {
+		if repeated[row] {
+			continue
+		} else if room == 0 {
+			return row
+		}
+		room--
 	}
-	row := -1
-	for range room + 1 {
-		row += 1 + bytes.IndexByte(repeated[row+1:], 0)
-	}
-	return row
+	return len(repeated)
 }

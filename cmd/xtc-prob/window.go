@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 // periodsPerWindow sets how late a line may be forgotten: by up to one period, a quarter of the window.
@@ -16,21 +16,21 @@ const periodsPerWindow = 4
 // and drops that filter a whole window after the last of them.
 type window struct {
 	length    time.Duration
-	options   core.FilterOptions
+	options   prob.FilterOptions
 	now       func() time.Duration
 	periods   []*period // the oldest first
 	newcomers newcomers
-	held      []byte
+	held      []bool
 }
 
 type period struct {
 	first, last time.Duration // when its lines were printed
-	filter      *core.Filter
+	filter      *prob.Filter
 	lines       uint64
 	isClosed    bool // to further lines
 }
 
-func newWindow(length time.Duration, wanted core.FilterOptions, now func() time.Duration) *window {
+func newWindow(length time.Duration, wanted prob.FilterOptions, now func() time.Duration) *window {
 	wanted.Rate /= periodsPerWindow + 1 // A line is looked up in so many filters.
 	return &window{length: length, options: wanted, now: now}
 }
@@ -56,22 +56,24 @@ func (w *window) forget() time.Duration {
 		p.first, p.last = p.first-ahead, p.last-ahead
 		isOver := now-p.last >= w.length
 		if isOver && p.filter != nil {
-			p.filter.Free()
+			size := p.filter.Info().Bytes
+			p.filter = nil
+			reclaim(int64(size))
 		}
 		return isOver
 	})
 	return now
 }
 
-func (w *window) printNew(keys []string, repeated []byte, print func(uint64) error) error {
+func (w *window) printNew(keys []string, repeated []bool, print func(uint64) error) error {
 	w.forget()
 	clear(repeated)
 	w.held = slices.Grow(w.held[:0], len(keys))[:len(keys)]
 	lines := uint64(0)
 	for _, p := range w.periods {
-		p.filter.Test(keys, w.held)
+		p.filter.MayContainBatch(prob.Strings(keys), w.held)
 		for i, held := range w.held {
-			repeated[i] |= held
+			repeated[i] = repeated[i] || held
 		}
 		lines += p.lines
 	}
@@ -97,7 +99,7 @@ func (w *window) remember(keys []string) error {
 	if len(keys) > 0 {
 		newest.last, newest.lines = now, newest.lines+uint64(len(keys))
 	}
-	return newest.filter.Add(keys)
+	return newest.filter.AddBatch(prob.Strings(keys))
 }
 
 func (w *window) survey() (all survey) {

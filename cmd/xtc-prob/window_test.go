@@ -18,7 +18,7 @@ func TestAWindowForgetsBetweenItsLengthAndAQuarterMore(t *testing.T) {
 		if dice.IntN(1000) == 0 {
 			now += 3 * length
 		}
-		keys, repeated := make([]string, 3), make([]byte, 3)
+		keys, repeated := make([]string, 3), make([]bool, 3)
 		for i := range keys {
 			keys[i] = strconv.Itoa(dice.IntN(60))
 		}
@@ -30,10 +30,10 @@ func TestAWindowForgetsBetweenItsLengthAndAQuarterMore(t *testing.T) {
 			for i, key := range keys {
 				last, seen := printedAt[key]
 				age := tested - last
-				if repeated[i] == 0 && seen && age < length || repeated[i] != 0 && (!seen || age > length*5/4) {
-					t.Fatalf("repeated is %d for a key that was printed (%v) %v ago", repeated[i], seen, age)
+				if !repeated[i] && seen && age < length || repeated[i] && (!seen || age > length*5/4) {
+					t.Fatalf("repeated is %v for a key that was printed (%v) %v ago", repeated[i], seen, age)
 				}
-				if repeated[i] == 0 {
+				if !repeated[i] {
 					printedAt[key] = now
 				}
 			}

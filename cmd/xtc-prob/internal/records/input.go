@@ -113,12 +113,12 @@ func (in *Input) BytesRead() int64 { return in.source.done }
 // IsRegular is false for a pipe or a device, on which a read may wait.
 func (in *Input) IsRegular() bool { return in.source.regular }
 
-// Plain returns the file and its size, if it is a named, regular file that is not compressed.
-func (in *Input) Plain() (*os.File, int64) {
-	if !in.source.regular || in.decompressor != nil || in.source.file == os.Stdin {
-		return nil, 0
+// Plain is the file, or nil unless that is a regular one whose bytes are those of the input.
+func (in *Input) Plain() *os.File {
+	if !in.source.regular || in.source.start != 0 || in.decompressor != nil {
+		return nil
 	}
-	return in.source.file, in.source.size
+	return in.source.file
 }
 
 // Close leaves standard input open, since it may be named again.

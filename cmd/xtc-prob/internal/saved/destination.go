@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/table"
+	"xtcprob/prob"
 )
 
 // A Destination is a file that a command will change. The caller must close it.
@@ -93,10 +93,18 @@ func isOpenAs(file fs.FileInfo, stream *os.File) bool {
 func (d *Destination) IsMissing() bool { return d.status == nil }
 
 // IsLive reports whether programs share the file, and change it in place.
-func (d *Destination) IsLive() bool { return d.Old != nil && d.Old.header.Live }
+func (d *Destination) IsLive() bool { return d.Old != nil && d.Old.header.Shared }
 
 // Share opens a live file, to change it in place.
-func (d *Destination) Share() (*File, error) { return d.Old.restore(core.Share) }
+func (d *Destination) Share() (_ *File, err error) {
+	file := &File{Name: d.Path}
+	if d.Old.Kind == Sketch {
+		file.Sketch, err = prob.OpenSketch(d.Path, nil)
+	} else {
+		file.Filter, err = prob.OpenFilter(d.Path, nil)
+	}
+	return file, named(d.Path, err)
+}
 
 // ClaimLive waits until no other command has claimed the live file.
 func (d *Destination) ClaimLive(waiting func()) error {
@@ -179,7 +187,7 @@ func (d *Destination) OldPrecision() int {
 	if d.Old == nil {
 		return 0
 	} else if d.Old.Kind != Table {
-		return d.Old.header.Precision
+		return d.Old.header.Sketch.Precision
 	}
 	precision, _ := table.Precision(d.Old) // A damaged table has none to lose.
 	return precision
@@ -205,7 +213,7 @@ func (d *Destination) Save(file *File) error {
 	if err := d.RefuseKind(file.Kind()); err != nil {
 		return err
 	}
-	return d.Turn.Save(d.Path, file.Contents(), d.force)
+	return d.Turn.Save(d.Path, file, d.force)
 }
 
 func (d *Destination) closeOld() {

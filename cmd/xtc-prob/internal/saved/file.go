@@ -1,20 +1,24 @@
 package saved
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
 	"xtcprob/cmd/xtc-prob/internal/table"
+	"xtcprob/prob"
 )
 
 // A File is what a saved or live file holds.
 type File struct {
-	core.Stored
-	Table  *table.Table // nil unless the filter and the sketch both are
-	Packed bool         // the form in which a sketch is saved
-	Name   string       // for messages
+	// All but one of these are nil.
+	Filter *prob.Filter
+	Sketch *prob.Sketch
+	Table  *table.Table
+
+	Packed bool   // the form in which a sketch is saved
+	Name   string // for messages
 	Size   int64
 }
 
@@ -50,25 +54,21 @@ func (f *File) Precision() int {
 	return 0
 }
 
-// Contents is what saves the file again.
-func (f *File) Contents() core.Contents {
+// WriteTo writes the bytes that save the file.
+func (f *File) WriteTo(w io.Writer) (int64, error) {
 	switch {
 	case f.Filter != nil:
-		return f.Filter
+		return f.Filter.WriteTo(w)
 	case f.Table != nil:
-		return core.Stream(func(w io.Writer) error {
-			_, err := f.Table.WriteTo(w)
-			return err
-		})
+		return f.Table.WriteTo(w)
 	case f.Packed:
-		return f.Sketch.Packed()
+		packed, err := f.Sketch.AppendPacked(nil)
+		if err != nil {
+			return 0, err
+		}
+		return bytes.NewReader(packed).WriteTo(w)
 	}
-	return f.Sketch
-}
-
-// Free releases what the file holds.
-func (f *File) Free() {
-	f.Stored.Free()
+	return f.Sketch.WriteTo(w)
 }
 
 // named puts the user's name for a file before the cause, in place of the system call's.

@@ -3,9 +3,12 @@
 package saved
 
 import (
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"errors"
+	"slices"
+
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/table"
+	"xtcprob/prob"
 )
 
 // A Kind is what an input holds, in the word that messages use.
@@ -24,7 +27,7 @@ const (
 type Input struct {
 	*records.Input
 	Kind   Kind
-	header core.Header // of a filter or sketch
+	header prob.Header // of a filter or sketch
 }
 
 // Open opens the file at path, or standard input for "-". It reads as far ahead as the kind requires.
@@ -47,52 +50,59 @@ func OpenPromptly(path string) (*Input, error) {
 
 func identify(opened *records.Input, mayWait bool) *Input {
 	in := &Input{Input: opened, Kind: Text}
-	header, err := core.Inspect(in.Head())
+	header, err := prob.Peek(in.Head())
 	switch {
-	case err == nil && header.IsFilter:
-		in.Kind, in.header = Filter, header
-	case err == nil:
+	case isStored(in.Head(), header, err):
 		in.Kind, in.header = Sketch, header
-	case core.IsStored(in.Head()):
-		in.Kind = Unreadable
+		if err != nil {
+			in.Kind = Unreadable
+		} else if header.IsFilter {
+			in.Kind = Filter
+		}
 	case mayWait && table.Is(in.Peek), !mayWait && table.Shows(in.Head()):
 		in.Kind = Table
 	}
 	return in
 }
 
-// Load copies what the input holds. Text is an error.
-func (in *Input) Load() (*File, error) {
-	const barestTable = "xtc_hll\n" // is text wherever text can be
-	if in.Kind != Table && string(in.Head()) != barestTable {
-		return in.restore(core.Load)
+// isStored tells a filter or sketch from text. Text can start as a packed sketch does, so a control
+// byte or the checksum must confirm one.
+func isStored(head []byte, header prob.Header, err error) bool {
+	const magicSize = 8
+	if !header.Packed {
+		return len(head) >= magicSize && !errors.Is(err, prob.ErrFormat)
 	}
-	t, err := table.Read(in)
+	isControl := func(b byte) bool { return b < ' ' && b != '\t' && b != '\n' && b != '\r' }
+	return err == nil && (slices.ContainsFunc(head, isControl) || new(prob.Sketch).UnmarshalBinary(head) == nil)
+}
+
+// Load copies what the input holds. Text is an error.
+func (in *Input) Load() (_ *File, err error) {
+	const barestTable = "xtc_hll\n" // is text wherever text can be
+	file := &File{Name: in.Name, Packed: in.header.Packed}
+	switch {
+	case in.Kind == Table || string(in.Head()) == barestTable:
+		file.Table, err = table.Read(in)
+	case in.Kind == Sketch || in.Kind == Text:
+		file.Sketch = new(prob.Sketch)
+		_, err = file.Sketch.ReadFrom(in)
+	default:
+		file.Filter = new(prob.Filter)
+		_, err = file.Filter.ReadFrom(in)
+	}
 	if err != nil {
 		return nil, named(in.Name, err)
 	}
-	return &File{Table: t, Name: in.Name, Size: in.BytesRead()}, nil
+	file.Size = in.BytesRead()
+	return file, nil
 }
 
 // Map is Load, but it maps a filter if its file allows that. If trusted, it skips the checksum.
 func (in *Input) Map(trusted bool) (*File, error) {
-	if in.Kind != Filter {
-		return in.Load()
+	if plain := in.Plain(); plain != nil && in.Kind == Filter {
+		if filter, err := prob.MapFilter(plain, trusted); err == nil {
+			return &File{Filter: filter, Name: in.Name}, nil
+		}
 	}
-	return in.restore(func(path string) (core.Stored, error) { return core.Map(path, trusted) })
-}
-
-func (in *Input) restore(openPlain func(path string) (core.Stored, error)) (_ *File, err error) {
-	file := &File{Name: in.Name, Packed: in.header.Packed}
-	if plain, size := in.Plain(); plain != nil && in.Kind != Text {
-		file.Stored, err = openPlain(plain.Name())
-		file.Size = size
-	} else {
-		file.Stored, err = core.Read(in)
-		file.Size = in.BytesRead()
-	}
-	if err != nil {
-		return nil, named(in.Name, err)
-	}
-	return file, nil
+	return in.Load() // which also finds the reason for a failure
 }

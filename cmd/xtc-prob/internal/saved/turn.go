@@ -3,6 +3,7 @@ package saved
 import (
 	"fmt"
 	"hash/crc64"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"xtcprob/cmd/xtc-prob/internal/core"
+	"xtcprob/prob"
 )
 
 // patience is how long a command waits for its turn before it says so.
@@ -123,10 +124,10 @@ func openOrCreate(path string) (*os.File, error) {
 }
 
 // Save replaces a file in the turn's directory, or leaves it as it was.
-func (t *Turn) Save(path string, contents core.Contents, force bool) error {
+func (t *Turn) Save(path string, contents io.WriterTo, force bool) error {
 	t.steady.Lock()
 	defer t.steady.Unlock()
-	return named(path, contents.Save(path, force))
+	return named(path, prob.Save(path, contents, prob.SaveOptions{Force: force, Temp: filepath.Base(t.stem) + ".tmp"}))
 }
 
 // DeferSignals makes a signal close the channel, and end the command only at End.
