@@ -52,7 +52,13 @@ between() {
 
 # The first command of a test that is left to `make check-full`.
 long() {
-	[ -n "${LONG:-}" ] || { touch "$scratch/$name.skipped" && exit; }
+	[ -n "${LONG:-}" ] || skip 'left to make check-full'
+}
+
+# skip REASON: ends the test.
+skip() {
+	echo "$1" >"$scratch/$name.skipped"
+	exit
 }
 
 # Runs each test in an empty folder, stops it at its first failed command, and shows its trace then.
@@ -74,7 +80,7 @@ run_tests() {
 		) >"$scratch/log" 2>&1 </dev/null
 		status=$?
 		if [ -e "$scratch/$name.skipped" ]; then
-			echo "--- SKIP: $group/$name (left to make check-full)"
+			echo "--- SKIP: $group/$name ($(cat "$scratch/$name.skipped"))"
 		elif [ $status -eq 0 ]; then
 			echo "--- PASS: $group/$name"
 		else

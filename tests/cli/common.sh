@@ -53,15 +53,30 @@ filter() {
 
 # eventually COMMAND...: waits up to a minute for it to succeed.
 eventually() {
-	for _ in $(seq 600); do
+	for _ in $(seq 3000); do
 		"$@" && return
-		sleep 0.1
+		sleep 0.02
 	done
 	return 1
 }
 
 no_temporary_file() {
 	[ -z "$(find . -name '.xtc_prob*')" ]
+}
+
+# live NAME: an empty filter that programs share.
+live() {
+	[ -e make_live ] || program make_live <<-'END'
+		#include <xtc_prob.h>
+		int main(int argc, char **argv)
+		{
+			xtc_bloom_opts_t opts = XTC_BLOOM_OPTS_INIT;
+			xtc_bloom_t *filter;
+			opts.n_expected = 1000000;
+			return xtc_bloom_open(argv[argc - 1], &opts, &filter);
+		}
+	END
+	./make_live "$1"
 }
 
 # without_privileges COMMAND...: file modes apply to it, even if the tests run as root.

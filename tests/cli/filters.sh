@@ -99,6 +99,19 @@ test_copying_over_the_filter_changes_no_answer() {
 	cmp found members
 }
 
+test_a_mapped_filter_that_is_cut_short_is_an_error() {
+	filter saved 1 5 -n 1e5
+	mkfifo log
+	exits 2 xtc-prob check --map saved log &
+	exec 3>log
+	: >saved
+	seq 100 >&3
+	exec 3>&-
+	wait $!
+	grep 'saved: .*cut short' err
+	[ ! -s out ]
+}
+
 # Of 200,000 lines, 1% is 2,000, and four standard deviations are 178.
 test_lines_from_one_range_of_the_hash_keep_the_rate() {
 	program shard <<-'END'

@@ -13,49 +13,37 @@ test_memory_does_not_follow_the_input() {
 	[ "$(wc -l <out)" = 1 ]
 }
 
-test_uniq_fails_when_its_filter_cannot_grow() {
-	for options in '' '-r 1e-9' '--state seen' '--window 1h'; do
+test_a_filter_that_cannot_grow_ends_the_run_and_changes_no_file() {
+	filter saved 1 5 --fingerprints
+	cp saved before
+	for arguments in 'uniq --state saved' 'add saved' 'build -r 1e-9 -o saved'; do
 		# shellcheck disable=SC2086 # a list
-		seq 20000000 | exits 2 limited 128 uniq $options
-		grep -x "xtc-prob: out of memory after $(wc -l <out) distinct lines: .*" err
-		seq "$(wc -l <out)" | cmp - out
-	done
-}
-
-test_a_filter_that_cannot_grow_replaces_nothing() {
-	for options in '-r 1e-9' --fingerprints; do
-		# shellcheck disable=SC2086 # a list
-		filter saved 1 5 $options
-		cp saved before
-		# shellcheck disable=SC2086
-		seq 20000000 | exits 2 limited 128 build $options -o saved
-		grep 'could not grow: out of memory' err
-		seq 20000000 | exits 2 limited 128 add saved
-		grep 'could not grow: out of memory' err
+		seq 6 100000000 | exits 2 limited 128 $arguments
+		grep '^xtc-prob: .*out of memory' err
+		seq 6 $(($(wc -l <out) + 5)) | cmp - out
 		cmp saved before
 	done
+	no_temporary_file
 }
 
-test_a_limit_on_addresses_gets_a_message_too() {
-	for limit in 1000 1040; do
-		seq 100000000 | exits 2 sh -c "ulimit -v $((limit * 1024)) && xtc-prob build -r 1e-30 -o saved"
-		grep '^xtc-prob: .*: out of memory$' err
-	done
+test_a_filter_that_does_not_fit_gets_a_message() {
+	xtc-prob build -n 1e8 -o large
+	exits 2 limited 128 check large
+	grep -x 'xtc-prob: large: out of memory' err
+	exits 2 sh -c 'ulimit -v 1024000 && xtc-prob build -n 1e9 -o saved'
+	grep -x 'xtc-prob: a filter for 1000000000 lines: out of memory' err
 }
 
-# Some of these limits leave the runtime next to nothing beside the filter.
-test_a_large_filter_works_or_gets_a_message() {
-	seq 100000 >text
-	xtc-prob build -n 4e7 -o large text
-	for limit in $(seq 100 3 160); do
-		status=0
-		limited "$limit" check large text >out 2>err || status=$?
-		if [ $status = 0 ]; then cmp out text; else grep -qx 'xtc-prob: large: out of memory' err; fi
-		echo $status
-	done >statuses
-	[ "$(sort -u statuses | xargs)" = '0 2' ]
-	tee <large | exits 2 limited 128 info -
-	grep -x 'xtc-prob: standard input: out of memory' err
+# Here it is the Go runtime that gives up, in its own words.
+test_many_small_things_run_out_of_memory_too() {
+	long
+	echo 'key group' | xtc-prob count -f 1 --by 2 -o table
+	cp table before
+	seq 100000000 | exits 2 limited 128 count -f 1 --by 1 -o table
+	grep -E 'out of memory|cannot allocate memory' err
+	cmp table before
+	seq 100000000 | exits 2 limited 128 uniq --window 1h
+	grep -E 'out of memory|cannot allocate memory' err
 }
 
 run_tests

@@ -63,6 +63,175 @@ test_commands_that_update_one_file_take_turns() {
 	no_temporary_file
 }
 
+test_a_saved_standard_input_takes_its_turn() {
+	sketch total 1 5
+	mkfifo slow
+	# shellcheck disable=SC2094 # a running total
+	xtc-prob count -o total - slow <total &
+	exec 3>slow
+	{ exec 3>&- && echo 6 | xtc-prob add total 2>waiting; } &
+	eventually grep -q 'total: waiting for another command' waiting
+	echo 7 >&3
+	exec 3>&-
+	wait
+	[ "$(field count total)" = 7 ]
+	# Here the file is replaced after the shell has opened it.
+	exec 3<total
+	echo 8 | xtc-prob add total
+	xtc-prob merge -o total - <&3
+	[ "$(field count total)" = 8 ]
+}
+
+test_a_missing_input_is_reported_first() {
+	seq 5 >text
+	filter saved 1 5
+	mkfifo silent
+	: >secret && chmod 0 secret
+	for arguments in uniq 'uniq --state seen' 'uniq --state seen --window 1h' 'check saved' 'add saved' \
+		count 'count -o new' 'build -o new' 'merge -o new'; do
+		# shellcheck disable=SC2086 # a list
+		{
+			refuses 'missing: no such file' $arguments text silent missing
+			refuses '\.: is a directory' $arguments text silent .
+			exits 2 without_privileges xtc-prob $arguments text silent secret
+		}
+		grep 'secret: permission denied' err
+	done
+	[ ! -e seen ]
+	[ ! -e new ]
+}
+
+# cannot_save PATTERN PREFIX...: each way to update ./saved must fail before it opens its input.
+cannot_save() {
+	pattern=$1
+	shift
+	[ -e silent ] || mkfifo silent
+	for arguments in 'uniq --state saved' 'add saved' 'build -o saved' 'merge --force -o saved'; do
+		# shellcheck disable=SC2086 # a list
+		exits 2 "$@" xtc-prob $arguments silent
+		grep "saved: $pattern" err
+	done
+	no_temporary_file
+}
+
+test_what_would_stop_a_save_is_reported_first() {
+	filter saved 1 5 --fingerprints
+	program without_flock <<-'END'
+		#include <errno.h>
+		#include <linux/filter.h>
+		#include <linux/seccomp.h>
+		#include <sys/prctl.h>
+		#include <sys/syscall.h>
+		#include <unistd.h>
+		/* Runs a command as on a file system that has no locks. */
+		int main(int argc, char **argv)
+		{
+			struct sock_filter rules[] = {
+				BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+				BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_flock, 0, 1),
+				BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+				BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+			};
+			struct sock_fprog filter = {4, rules};
+			return argc < 2 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+			       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) || execvp(argv[1], argv + 1);
+		}
+	END
+	cannot_save 'cannot lock it' ./without_flock
+	# shellcheck disable=SC2016 # for the inner shell, whose messages must pass the limit
+	cannot_save 'file too large' sh -c 'said=$(ulimit -f 0 && "$@" 2>&1); status=$?; echo "$said" >&2; exit $status' sh
+	chmod 555 .
+	cannot_save 'cannot save in its directory' without_privileges
+	chmod 755 .
+}
+
+test_a_mounted_file_is_refused_first() {
+	unshare -rm true || skip 'it needs a mount namespace'
+	filter saved 1 5 --fingerprints
+	cannot_save '.*mount point' unshare -rm sh -c 'mount --bind saved saved && exec "$@"' sh
+}
+
+test_a_file_of_another_user_in_a_sticky_directory_is_refused_first() {
+	[ "$(id -u)" = 0 ] || skip 'it needs root'
+	filter saved 1 5 --fingerprints
+	chmod 666 saved && chmod 1777 . && chown 1 saved .
+	cannot_save 'cannot replace it' setpriv --bounding-set=-fowner --inh-caps=-all
+}
+
+test_a_file_is_not_replaced_by_another_kind() {
+	seq 5 | sed 's/$/ group/' >text
+	mkfifo silent
+	set -- build count 'count -f 1 --by 2'
+	for old; do
+		# shellcheck disable=SC2086 # lists
+		for new; do
+			[ "$old" != "$new" ] || continue
+			xtc-prob $old --force -o saved text && xtc-prob $new --force -o other text
+			cp saved before
+			refuses 'saved: this is a .*, but the result is a .*--force' $new -o saved text
+			refuses 'saved: this is a .*--force' merge -o saved other silent
+			cmp saved before
+		done
+	done
+	gzip -k saved
+	refuses 'saved.gz: .*not a saved' merge -o saved.gz saved
+}
+
+test_a_precision_falls_only_on_request() {
+	seq 5 | sed 's/$/ group/' >text
+	for by in '' '-f 1 --by 2'; do
+		# shellcheck disable=SC2086 # a list
+		{
+			xtc-prob count $by --force -p 16 -o total text && xtc-prob count $by --force -p 4 -o low text
+			cp total before
+			refuses 'total: its precision would fall from 16 to 14.*-p 14' count $by -o total text
+		}
+		refuses 'from 16 to 4' count -o total total low
+		refuses 'from 16 to 4' count -p 10 -o total total low
+		refuses 'from 16 to 4.*--force' merge -o total low total
+		cmp total before
+		xtc-prob count -p 10 -o total total
+		xtc-prob merge --force -o total total low
+		[ "$(field precision total)" = 4 ]
+	done
+}
+
+test_a_table_is_not_taken_for_lines() {
+	echo 'key group' | xtc-prob count -f 1 --by 2 -o table
+	gzip -k table
+	sketch total 1 5
+	filter saved 1 5
+	for arguments in 'add total' 'add saved' 'build -o new' uniq 'check -v saved'; do
+		# shellcheck disable=SC2086 # a list
+		{
+			refuses 'table: this is a table of sketches' $arguments table
+			refuses 'table.gz: this is a table of sketches' $arguments table.gz
+			tee <table | refuses 'standard input: this is a table of sketches' $arguments
+		}
+	done
+	printf 'xtc_hll\nxtc_bloom\n' >names
+	prints '2\n' count names
+	refuses 'names: .*not a saved' count -o names
+}
+
+test_a_saved_input_may_come_after_texts() {
+	sketch seeded 1 5 --seed 9 -p 16
+	gzip -k seeded
+	for n in $(seq 40); do echo "$n" >"text$n"; done
+	prints '40\n' count text* seeded.gz
+	prints '40\n' count text* - <seeded
+	tee <seeded.gz | prints '40\n' count -o total text* /dev/stdin
+	[ "$(field seed total) $(field precision total)" = '9 16' ]
+	echo 0 | prints '6\n' count - seeded.gz
+	[ "$(sh -c 'ulimit -n 24 && xtc-prob count text* seeded')" = 40 ]
+}
+
+test_one_program_may_write_several_pipes_in_turn() {
+	mkfifo first second
+	{ yes a | head -n 200000 >first && echo b >second; } &
+	prints '2\n' count first second
+}
+
 test_a_script_may_hold_its_own_lock_on_the_file() {
 	sketch total 1 5
 	seq 9 | timeout 600 flock total xtc-prob add total
@@ -128,7 +297,7 @@ test_a_live_file_is_read_and_added_to_but_never_replaced() {
 	eventually grep -q ready report
 	echo pear | prints '' add filter
 	echo pear | prints '' add sketch
-	echo plum | env xtc-prob uniq --state filter | { sleep 0.5; }
+	printf 'kale\nplum\n' | env xtc-prob uniq --state filter | read -r _
 	[ "$(printf 'fig\npear\nplum\n' | xtc-prob uniq --state filter)" = plum ]
 	printf 'fig\nkale\n' | prints 'fig\n' check filter
 	prints '2\n' count sketch
@@ -149,24 +318,45 @@ test_add_leaves_alone_what_a_program_does_not_share() {
 }
 
 has_a_draft() {
-	for file in .xtc_prob-*.tmp; do [ -e "$file" ] || return; done
+	for file in .xtc_prob-*.tmp; do [ -s "$file" ] || return; done
+}
+
+# stop_in_a_save: stops a command, which is $!, while its temporary file is there. It may take a few tries.
+stop_in_a_save() {
+	echo a >text
+	for _ in $(seq 20); do
+		rm -f saved
+		env --default-signal xtc-prob build -n 2e7 -o saved text &
+		set +x
+		until { has_a_draft && [ "$(wc -c <"$file")" -gt 1 ]; } 2>/dev/null || [ -e saved ]; do :; done
+		set -x
+		kill -STOP $! && eventually grep -q '^State:.[TZ]' /proc/$!/status && has_a_draft && return
+		kill -CONT $! || true
+		wait $!
+	done
+	return 1
 }
 
 test_a_signal_during_a_save_leaves_no_temporary_file() {
-	echo a >text
-	caught=0
 	for signal in TERM HUP INT; do
-		env --default-signal xtc-prob build -n 1e8 -o saved text &
-		set +x
-		until has_a_draft || [ -e saved ]; do :; done
-		set -x
-		kill -s $signal $! || true
-		wait $! || caught=$((caught + 1))
+		stop_in_a_save
+		kill -s $signal $!
+		kill -CONT $!
+		wait $! || echo $signal >>caught
 		no_temporary_file
 		prints 'a\n' check saved text
-		rm saved
 	done
-	[ $caught -gt 0 ]
+	[ -s caught ]
+}
+
+test_the_next_update_removes_what_a_killed_one_left() {
+	stop_in_a_save
+	kill -KILL $!
+	wait $! || true
+	sketch other 1 5
+	has_a_draft
+	filter saved 1 5
+	no_temporary_file
 }
 
 test_a_signal_ends_an_update_and_changes_nothing() {
