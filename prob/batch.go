@@ -1,7 +1,6 @@
 package prob
 
 import (
-	"cmp"
 	"unsafe"
 
 	"xtcprob/internal/bloom"
@@ -44,56 +43,31 @@ func (b *Batch) answersIn(found []bool) []byte {
 // asString must not outlive the call that was given the key.
 func asString(key []byte) string { return *(*string)(unsafe.Pointer(&key)) }
 
-// A job takes a batch to a sketch or, if that is nil, to a filter. It is no closure, through which the
-// keys would escape to the heap.
-type job struct {
-	sketch *hll.Sketch
-	filter *bloom.Filter
-	action bloom.Action
-
-	hits int
-	code errs.Code
-}
-
-func (j *job) run(b *Batch, answers []byte) {
+// column describes the batch to the cores, for as long as scratch lasts.
+func (b *Batch) column(scratch *keys.Scratch) keys.Column {
 	switch {
 	case b.bytes != nil:
-		j.runBytes(b.bytes, answers)
+		return keys.Column{Shape: keys.Slices, N: len(b.bytes), Data: hide(unsafe.SliceData(b.bytes)), Offsets: hide(scratch)}
 	case b.ids != nil:
-		j.take(columnOf(keys.IDs, b.ids), answers)
-	default:
-		j.take(columnOf(keys.Spans, b.strings), answers)
+		return keys.Column{Shape: keys.IDs, N: len(b.ids), Data: hide(unsafe.SliceData(b.ids))}
 	}
+	return keys.Column{Shape: keys.Spans, N: len(b.strings), Data: hide(unsafe.SliceData(b.strings))}
 }
 
-// runBytes drops the slices' capacities, since the cores read keys that are laid out as strings.
-//
-//go:noinline // so that other batches need not clear the buffer
-func (j *job) runBytes(all [][]byte, answers []byte) {
-	var buffer [512]string
-	for len(all) > 0 {
-		n := min(len(all), len(buffer))
-		for i, key := range all[:n] {
-			buffer[i] = asString(key)
-		}
-		answered := min(n, len(answers))
-		j.take(columnOf(keys.Spans, buffer[:n]), answers[:answered])
-		all, answers = all[n:], answers[answered:]
-	}
+// hide keeps a pointer from escape analysis, which cannot see that only a cursor on the stack holds it.
+func hide[T any](pointer *T) unsafe.Pointer {
+	address := uintptr(unsafe.Pointer(pointer))
+	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
 }
 
-func (j *job) take(column keys.Column, answers []byte) {
-	if j.sketch != nil {
-		j.code = cmp.Or(j.code, j.sketch.AddBatch(&column))
-		return
-	}
-	hits, code := j.filter.Batch(j.action, &column, answers)
-	j.hits, j.code = j.hits+hits, cmp.Or(j.code, code)
+func (b *Batch) runOn(core *bloom.Filter, action bloom.Action, answers []byte) (hits int, code errs.Code) {
+	var scratch keys.Scratch
+	column := b.column(&scratch)
+	return core.Batch(action, &column, answers)
 }
 
-// columnOf hides the rows from escape analysis, which cannot see that only a cursor on the stack ever
-// holds them.
-func columnOf[Row string | uint64](shape keys.Shape, rows []Row) keys.Column {
-	address := uintptr(unsafe.Pointer(unsafe.SliceData(rows)))
-	return keys.Column{Shape: shape, N: len(rows), Data: *(*unsafe.Pointer)(unsafe.Pointer(&address))}
+func (b *Batch) addTo(core *hll.Sketch) errs.Code {
+	var scratch keys.Scratch
+	column := b.column(&scratch)
+	return core.AddBatch(&column)
 }

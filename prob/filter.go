@@ -141,11 +141,7 @@ func (f *Filter) AddBatch(keys Batch) error {
 // gets the answer for each key, and must be at least as long as the batch.
 func (f *Filter) MayContainBatch(keys Batch, found []bool) (hits int) {
 	answers := keys.answersIn(found)
-	err := f.read(func(core *bloom.Filter) {
-		work := job{filter: core, action: bloom.Test}
-		work.run(&keys, answers)
-		hits = work.hits
-	})
+	err := f.read(func(core *bloom.Filter) { hits, _ = keys.runOn(core, bloom.Test, answers) })
 	if err != nil {
 		for i := range answers {
 			found[i] = true
@@ -163,11 +159,7 @@ func (f *Filter) TestAndAddBatch(keys Batch, seen []bool) (hits int, err error) 
 
 func (f *Filter) change(action bloom.Action, keys *Batch, answers []byte) (hits int, err error) {
 	var code errs.Code
-	err = f.write(func(core *bloom.Filter) {
-		work := job{filter: core, action: action}
-		work.run(keys, answers)
-		hits, code = work.hits, work.code
-	})
+	err = f.write(func(core *bloom.Filter) { hits, code = keys.runOn(core, action, answers) })
 	if err != nil {
 		clear(answers)
 		return 0, err

@@ -90,11 +90,7 @@ func (s *Sketch) AddUint64(id uint64) {
 // AddBatch adds the keys. It fails only as [Sketch.Err] does.
 func (s *Sketch) AddBatch(keys Batch) error {
 	var code errs.Code
-	lost := s.write(func(core *hll.Sketch) {
-		work := job{sketch: core}
-		work.run(&keys, nil)
-		code = work.code
-	})
+	lost := s.write(func(core *hll.Sketch) { code = keys.addTo(core) })
 	return cmp.Or(lost, errorOf(code))
 }
 

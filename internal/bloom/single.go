@@ -5,10 +5,14 @@ import "xtcprob/internal/hashing"
 // The calls for one key. In the direct build on amd64, entries_amd64.s takes most of them first.
 
 // A call that the compiler does not inline costs a short key much of its time. So each of these
-// chooses the layout itself.
+// chooses the layout itself, and a Go program's usual call goes straight to the kernel.
 
 // Add inserts key.
 func (f *Filter) Add(key string) {
+	if hasKernels && f.entriesAdd && f.hasher.Seed == 0 {
+		addHash(&f.table, hashing.Plain(key))
+		return
+	}
 	switch sum := f.hasher.Key(key); {
 	case f.set != nil:
 		f.set.Add(sum)
@@ -23,6 +27,9 @@ func (f *Filter) Add(key string) {
 
 // MayContain is false only for a key that was never added.
 func (f *Filter) MayContain(key string) bool {
+	if hasKernels && f.entriesLookUp && f.hasher.Seed == 0 {
+		return hasHash(&f.table, hashing.Plain(key))
+	}
 	sum := f.hasher.Key(key)
 	switch {
 	case f.set != nil:

@@ -19,7 +19,12 @@ const (
 	Offsets32
 	Offsets64
 	IDs
+	// Slices is for Go alone. Data is an array of []byte, and Offsets is a Scratch.
+	Slices
 )
+
+// A Scratch holds the rows of one chunk as the kernels read them.
+type Scratch [hashing.ChunkSize]Span
 
 // A Column describes the rows First to First+N-1 of the caller's arrays, as xtc_prob_column_t does.
 type Column struct {
@@ -103,6 +108,8 @@ func (c *Column) span(row int) Span {
 	switch c.Shape {
 	case Spans:
 		return *element[Span](c.Data, row)
+	case Slices:
+		return *(*Span)(unsafe.Pointer(element[[]byte](c.Data, row)))
 	case Fixed:
 		from, to = row*c.Width, (row+1)*c.Width
 	case Offsets32:
@@ -121,12 +128,22 @@ func (c *Column) locate(rows *hashing.Rows, from int) {
 	switch c.Shape {
 	case Spans:
 		rows.Spans = unsafe.Pointer(element[Span](c.Data, from))
+	case Slices:
+		c.dropCapacities(from)
+		rows.Spans = c.Offsets
 	case Fixed:
 		rows.Data, rows.Width = unsafe.Add(c.Data, from*c.Width), c.Width
 	case Offsets32:
 		rows.Data, rows.Offsets32 = c.Data, unsafe.Pointer(element[int32](c.Offsets, from))
 	case Offsets64:
 		rows.Data, rows.Offsets64 = c.Data, unsafe.Pointer(element[int64](c.Offsets, from))
+	}
+}
+
+func (c *Column) dropCapacities(from int) {
+	scratch := (*Scratch)(c.Offsets)[:min(c.First+c.N-from, hashing.ChunkSize)]
+	for i := range scratch {
+		scratch[i] = *(*Span)(unsafe.Pointer(element[[]byte](c.Data, from+i)))
 	}
 }
 
