@@ -80,7 +80,7 @@ func TestSketchErrorsAreNamed(t *testing.T) {
 	}
 }
 
-// contrib/postgres/tests/go has the test with a real server.
+// tests/database has the test with a real server.
 func TestScanTakesWhatDriversGive(t *testing.T) {
 	var s prob.Sketch
 	add(&s, 0, 500)
