@@ -11,6 +11,8 @@ lint: lint-go lint-c lint-scripts lint-man
 
 # Those with code that only the C library has.
 LIBC_PACKAGES := ./capi $(addprefix ./internal/,format gate libc linux mem)
+# Where package prob is compiled, but not run.
+OTHER_SYSTEMS := darwin/arm64 windows/amd64 freebsd/amd64 js/wasm linux/arm
 
 lint-go:
 	@gofmt -l $(call sources,*.go) | awk '{ print $$0 ": needs gofmt" } END { exit NR > 0 }'
@@ -21,7 +23,10 @@ lint-go:
 	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(GO) vet -tags libc,direct $(LIBC_PACKAGES)
 	$(STATICCHECK) -tags hosts ./...
 	$(STATICCHECK) -tags libc,direct $(LIBC_PACKAGES)
-	cd $(COMMAND_MODULE) && $(GO) mod tidy -diff && $(GO) vet ./... && $(STATICCHECK) ./...
+	for module in $(COMMAND_MODULE) bench/go tests/database; do \
+		(cd $$module && $(GO) mod tidy -diff && $(GO) vet ./... && $(STATICCHECK) ./...) || exit; done
+	for system in $(OTHER_SYSTEMS); do \
+		GOOS=$${system%/*} GOARCH=$${system#*/} $(GO) vet ./prob ./internal/mem || exit; done
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
 # Nor is a descriptor that becomes a standard stream.
