@@ -95,13 +95,18 @@ func TestRandomTextAgreesWithTheModel(t *testing.T) {
 	pieces := []string{"a", "a", ",", ";", `"`, `,"`, `",`, "#", "1", " ", "\t", "\n", "\n", "\r", "\r\n", "\ufeff", "\xef", "\x89\xa0)",
 		nuls(8), strings.Repeat("x", 61), strings.Repeat(" ", 30), "\n\n\n\n\n\n"}
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 300 {
+	rounds := 300
+	if testing.Short() {
+		rounds = 60
+	}
+	for round := range rounds {
 		hasKernels = hadKernels && round%3 != 0
 		var text strings.Builder
 		for range random.IntN(60) {
 			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
 		checkAgainstTheModel(t, text.String())
+		checkLog(t, "", "a", "/", text.String(), true)
 	}
 }
 

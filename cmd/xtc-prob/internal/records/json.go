@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -11,21 +12,38 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// deepestNesting bounds the stack.
-const deepestNesting = 1000
+// These bound the stack and the heap.
+const deepestNesting, mostGaps = 1000, 1000
 
 // jsonFormat is an object on each line. The library validates a line and finds its fields in one pass.
 type jsonFormat struct {
 	*picker
-	names, values []string
+	names, values []string // each name once
 	decoder       jx.Decoder
+
+	// Most lines have the keys of the line before, so that only their values need parsing.
+	model    []byte
+	gaps     []gap
+	canModel bool
+}
+
+// A gap is a value in the model that has no chosen field inside it.
+type gap struct {
+	start, end int
+	name       int // among the names, or -1
 }
 
 func newJSONFormat(p *picker) *jsonFormat {
-	f := &jsonFormat{picker: p, values: p.chooseInOrder()}
+	f := &jsonFormat{picker: p}
+	var indexes []int
 	for _, field := range p.parser.fields {
-		f.names = append(f.names, cmp.Or(field.Name, field.number))
+		name := cmp.Or(field.Name, field.number)
+		if !slices.Contains(f.names, name) {
+			f.names, f.values = append(f.names, name), append(f.values, "")
+		}
+		indexes = append(indexes, slices.Index(f.names, name))
 	}
+	p.choose(indexes)
 	return f
 }
 
@@ -34,22 +52,19 @@ func (f *jsonFormat) take(b *Batch, line string) error {
 		return nil
 	} else if isTooDeep(line) {
 		return fmt.Errorf("the JSON is nested deeper than the limit of %d", deepestNesting)
-	}
-	clear(f.values)
-	d := f.decode(line)
-	if f.findInObject(d, "") != nil || d.Skip() != io.EOF {
+	} else if !f.findAsInModel(line) && !f.find(line) {
 		return f.misfit(b, line, "JSON with one object on each line")
 	}
 	for i, value := range f.values {
 		switch {
 		case value == "" || value == "null":
-			return f.lack(b, line, i)
+			return f.lack(b, line, f.names[i])
 		case value[0] != '"':
 		case strings.IndexByte(value, '\\') < 0:
 			f.values[i] = value[1 : len(value)-1]
 		default:
 			f.values[i], _ = f.decode(value).Str() // It has been validated.
-			if i >= len(f.key) && strings.Contains(f.values[i], "\x00") {
+			if strings.Contains(f.values[i], "\x00") && slices.ContainsFunc(f.by, func(c column) bool { return c.index == i }) {
 				return f.misfit(b, line, "--by, since a group cannot hold a NUL")
 			}
 		}
@@ -62,38 +77,72 @@ func (f *jsonFormat) decode(text string) *jx.Decoder {
 	return &f.decoder
 }
 
-// findInObject notes the text of each chosen value. The prefix is the object's own name and a dot.
+// findAsInModel is find for a line that differs from the model only in its gaps.
+func (f *jsonFormat) findAsInModel(line string) bool {
+	clear(f.values)
+	model, at := view(f.model), 0
+	for _, g := range f.gaps {
+		rest, ok := strings.CutPrefix(line, model[at:g.start])
+		if !ok || rest == "" || rest[0] <= ' ' {
+			return false
+		}
+		value, err := f.decode(rest).Raw()
+		if err != nil {
+			return false
+		} else if g.name >= 0 {
+			f.values[g.name] = view(value)
+		}
+		line, at = rest[len(value):], g.end
+	}
+	return line == model[at:]
+}
+
+// find notes the text of each chosen value, and reports whether the line is an object.
+func (f *jsonFormat) find(line string) bool {
+	clear(f.values)
+	f.model, f.gaps, f.canModel = append(f.model[:0], line...), f.gaps[:0], true
+	d := f.decode(line)
+	isObject := f.findInObject(d, "") == nil && d.Skip() == io.EOF
+	if !isObject || !f.canModel {
+		f.model, f.gaps = f.model[:0], f.gaps[:0]
+	}
+	return isObject
+}
+
+// findInObject takes the object's own name and a dot as the prefix.
 func (f *jsonFormat) findInObject(d *jx.Decoder, prefix string) error {
 	return d.ObjBytes(func(d *jx.Decoder, key []byte) error { return f.findInValue(d, prefix, view(key)) })
 }
 
 // findInValue takes a key that may hold dots too. Of two values with one name, the last counts.
-func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, key string) (err error) {
-	var text jx.Raw
-	inner, end := "", len(prefix)+len(key)
+func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, key string) error {
+	chosen, inner, end := -1, "", len(prefix)+len(key)
 	for i, name := range f.names {
 		switch {
 		case len(name) < end || len(name) > end && name[end] != '.' || name[len(prefix):end] != key || name[:len(prefix)] != prefix:
 		case len(name) > end:
 			inner = name[:end+1]
-		case text == nil:
-			if text, err = d.Raw(); err != nil {
-				return err
-			}
-			fallthrough
 		default:
-			f.values[i] = view(text)
+			chosen = i
 		}
 	}
-	switch {
-	case inner != "" && text != nil:
-		return f.findInside(jx.DecodeBytes(text), inner)
-	case inner != "":
+	if inner != "" && chosen < 0 {
 		return f.findInside(d, inner)
-	case text == nil:
-		return d.Skip()
 	}
-	return nil
+	value, err := d.Raw()
+	if chosen >= 0 {
+		f.values[chosen] = view(value)
+	}
+	if inner != "" && err == nil {
+		f.canModel = false
+		return f.findInside(jx.DecodeBytes(value), inner)
+	}
+	f.canModel = f.canModel && len(f.gaps) < mostGaps
+	if f.canModel {
+		start := len(f.model) - cap(value) // The value is a slice of the line.
+		f.gaps = append(f.gaps, gap{start, start + len(value), chosen})
+	}
+	return err
 }
 
 // findInside names the elements of an array by their index, from 0.
@@ -105,6 +154,7 @@ func (f *jsonFormat) findInside(d *jx.Decoder, prefix string) error {
 		index := -1
 		return d.Arr(func(d *jx.Decoder) error {
 			index++
+			d.Next() // skips spaces
 			return f.findInValue(d, prefix, strconv.Itoa(index))
 		})
 	}

@@ -59,9 +59,31 @@ func TestTheLimitOnNesting(t *testing.T) {
 	wantError(t, read(t, Options{JSON: true, Fields: "b"}, nested(deepestNesting+1)), "line 1: the JSON is nested deeper than the limit of 1000")
 }
 
-// FuzzJSON compares a line with what encoding/json makes of it.
+func TestALineIsReadAlikeAfterAnyOther(t *testing.T) {
+	lines := []string{`{"a":1,"b":{"c":[2, 3]}}`, `{"a":"x","b":{"c":[{}, "y"]}}`, `{"a":[{"a":4}],"b":{"c":[5,  6]}}`, `{"a": 7,"b":{"c":[8, 9]}}`,
+		`{"a":1,"b":{"c":[2, 3]},"a":2}`, `{"a":1,"b":null}`, `{"a":1,"b":{"c":[2, 3]}`, `{"a":01,"b":{"c":[2, 3]}}`, `{"a":,"b":{"c":[2, 3]}}`, `{}`}
+	for _, before := range lines {
+		for _, line := range lines {
+			checkAfter(t, before, line)
+		}
+	}
+}
+
+func checkAfter(t *testing.T, before, line string) {
+	for _, fields := range []string{"a", "a,b.c.1", "b,b.c"} {
+		keysOf := func(text string) []string {
+			return readStream(t, Options{JSON: true, Fields: fields}, strings.NewReader("\n"+text)).keys
+		}
+		if got, want := keysOf(before+"\n"+line), append(keysOf(before), keysOf(line)...); !slices.Equal(got, want) {
+			t.Errorf("%s of %s and then %s: got %q, want %q", fields, before, line, got, want)
+		}
+	}
+}
+
+// FuzzJSON compares a line with what encoding/json makes of it, and reads it after a similar line.
 func FuzzJSON(f *testing.F) {
-	for _, line := range []string{`{"a":"\u00e9\n","b":{"c":[1e3,null]}}`, `{"b":{"c":"x"},"a":-0.5} `, `{"a":"\ud800x"}{`} {
+	const usual = `{"a":"\u00e9\n","b":{"c":[1e3,true]}}`
+	for _, line := range []string{usual, `{"b":{"c":"x"},"a":-0.5} `, `{"a":"\ud800x"}{`} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
@@ -69,6 +91,8 @@ func FuzzJSON(f *testing.F) {
 			t.Skip()
 		}
 		read(t, Options{JSON: true, Fields: "b,b.c.0", By: "a:day"}, "\n"+line)
+		checkAfter(t, usual, line)
+		checkAfter(t, line, usual)
 		var object map[string]json.RawMessage
 		var want []string
 		isObject := json.Unmarshal([]byte(line), &object) == nil && object != nil

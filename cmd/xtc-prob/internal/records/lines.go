@@ -1,6 +1,8 @@
 package records
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,16 +30,16 @@ func (e *lineError) Unwrap() error { return e.cause }
 
 // atLine gives a line to an error that has none.
 func atLine(line int64, err error) error {
-	if _, hasLine := err.(*lineError); hasLine {
+	if errors.As(err, new(*lineError)) {
 		return err
 	}
 	return &lineError{line, err}
 }
 
-// both joins two errors in one line. The first may be nil.
+// both joins two errors in one line. Either may be nil.
 func both(first, second error) error {
-	if first == nil {
-		return second
+	if first == nil || second == nil {
+		return cmp.Or(first, second)
 	}
 	return fmt.Errorf("%w; %w", first, second)
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"fmt"
+	"math/bits"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -30,14 +31,17 @@ type logFormat struct {
 	*picker
 	columns []int // for each chosen field, or -1 for one that only a W3C log can have
 	values  []string
+	quotes  []uint32
 	w3c     *w3cFormat
 }
 
 func newLogFormat(p *picker) *logFormat {
-	f := &logFormat{picker: p, values: p.chooseInOrder()}
-	for _, field := range p.parser.fields {
-		f.columns = append(f.columns, slices.IndexFunc(logNames, hasName(field.Name)))
+	f := &logFormat{picker: p, values: make([]string, len(p.parser.fields))}
+	indexes := make([]int, len(f.values))
+	for i, field := range p.parser.fields {
+		indexes[i], f.columns = i, append(f.columns, slices.IndexFunc(logNames, hasName(field.Name)))
 	}
+	p.choose(indexes)
 	return f
 }
 
@@ -54,14 +58,15 @@ func (f *logFormat) take(b *Batch, line string) (err error) {
 		return f.w3c.take(b, line)
 	}
 	var entry logEntry
-	if !entry.parse(line) {
+	f.quotes = appendOffsets(f.quotes[:0], line, '"')
+	if !entry.parse(line, f.quotes) {
 		return f.misfit(b, line, "a log in the common, combined or W3C format")
 	}
 	for i, column := range f.columns {
 		if column < 0 {
 			return fmt.Errorf("no field is named %q: this log has %s", f.parser.fields[i].Name, strings.Join(logNames, ", "))
 		} else if entry.missing&(1<<column) != 0 {
-			return f.lack(b, line, i)
+			return f.lack(b, line, logNames[column])
 		}
 		f.values[i] = entry.fields[column]
 		if entry.hasEscapes {
@@ -69,6 +74,12 @@ func (f *logFormat) take(b *Batch, line string) (err error) {
 		}
 	}
 	return f.pick(b, line, f.values)
+}
+
+// startsWithLogEntry takes text that need not have padding after it.
+func startsWithLogEntry(text []byte) bool {
+	line := new(Batch).keep(view(text[:max(firstEnding(text), 0)]))
+	return new(logEntry).parse(line, appendOffsets(nil, line, '"'))
 }
 
 // A logEntry is a line such as this, whose last two fields are optional:
@@ -80,32 +91,34 @@ type logEntry struct {
 	hasEscapes bool
 }
 
-// parse reports whether the line is whole. It ignores any further fields at its end.
-func (e *logEntry) parse(line string) bool {
+// parse takes the offsets of the line's quotes, and reports whether it is whole. It ignores any
+// further fields at its end.
+func (e *logEntry) parse(line string, quotes []uint32) bool {
 	e.hasEscapes = strings.IndexByte(line, '\\') >= 0
-	start := strings.IndexByte(line, '"')
-	if start < 2 || line[start-2:start] != "] " { // A user's name may hold quotes.
-		start = strings.Index(line, `] "`) + 2
+	if e.hasEscapes {
+		quotes = slices.DeleteFunc(quotes, func(at uint32) bool { return (int(at)-len(strings.TrimRight(line[:at], `\`)))%2 == 1 })
 	}
-	if start < 2 || !e.parseStart(line[:start-2]) {
+	for len(quotes) > 0 && !strings.HasSuffix(line[:quotes[0]], "] ") { // Apache writes an empty user as "".
+		quotes = quotes[1:]
+	}
+	if len(quotes) < 2 || !e.parseStart(line[:quotes[0]-2]) {
 		return false
 	}
-	request, rest, ok := e.cutQuoted(line[start-1:])
-	if !ok {
-		return false
-	}
-	e.parseRequest(request)
+	e.parseRequest(line[quotes[0]+1 : quotes[1]])
+	rest := line[quotes[1]+1:]
 	e.fields[logStatus], rest = cutNumber(rest)
 	e.fields[logBytes], rest = cutNumber(rest)
-	if e.fields[logStatus] == "" || e.fields[logBytes] == "" {
+	switch {
+	case e.fields[logStatus] == "" || e.fields[logBytes] == "":
 		return false
-	}
-	if !strings.HasPrefix(rest, ` "`) {
+	case !strings.HasPrefix(rest, ` "`):
 		e.missing |= 1<<logReferer | 1<<logAgent
-	} else if e.fields[logReferer], rest, ok = e.cutQuoted(rest); ok {
-		e.fields[logAgent], rest, ok = e.cutQuoted(rest)
+	case len(quotes) < 6 || line[quotes[3]:quotes[4]] != `" `:
+		return false
+	default:
+		e.fields[logReferer], e.fields[logAgent], rest = line[quotes[2]+1:quotes[3]], line[quotes[4]+1:quotes[5]], line[quotes[5]+1:]
 	}
-	return ok && (rest == "" || rest[0] == ' ' || rest[0] == '\t')
+	return rest == "" || rest[0] == ' ' || rest[0] == '\t'
 }
 
 // parseStart takes the text before the bracket that ends the time.
@@ -118,9 +131,9 @@ func (e *logEntry) parseStart(text string) bool {
 		return false
 	}
 	e.fields[logTime], text = text[bracket+1:], text[:bracket-1]
-	host, rest, _ := cutAt(text, ' ')
-	if user, ok := strings.CutPrefix(rest, "- "); ok && strings.IndexByte(host, ',') < 0 {
-		e.fields[logIP], e.fields[logUser] = host, user
+	end := bits.TrailingZeros64(blanksOf(text))
+	if user, ok := strings.CutPrefix(text[end:], " - "); ok && strings.IndexByte(text[:end], ',') < 0 {
+		e.fields[logIP], e.fields[logUser] = text[:end], user
 		return true
 	}
 	return e.parseHosts(text)
@@ -156,8 +169,12 @@ func isAddress(word string) bool {
 
 // parseRequest finds no fields in "-", or in the bytes of another protocol.
 func (e *logEntry) parseRequest(request string) {
-	method, target, ok := cutAt(request, ' ')
-	if !ok || e.hasEscapes && strings.Contains(method, `\`) {
+	space := 0
+	for space < len(request) && request[space] != ' ' && request[space] != '\\' {
+		space++
+	}
+	target, ok := strings.CutPrefix(request[space:], " ")
+	if !ok {
 		e.missing |= 1<<logMethod | 1<<logPath | 1<<logQuery
 		return
 	}
@@ -166,34 +183,10 @@ func (e *logEntry) parseRequest(request string) {
 	} else if end := strings.LastIndex(target, " HTTP/"); end >= 0 {
 		target = target[:end]
 	}
-	e.fields[logMethod] = method
-	e.fields[logPath], e.fields[logQuery], _ = cutAt(target, '?')
-}
-
-// cutQuoted takes a space and a field in quotes from the start of the text.
-func (e *logEntry) cutQuoted(text string) (field, rest string, ok bool) {
-	if text, ok = strings.CutPrefix(text, ` "`); !ok {
-		return "", "", false
+	e.fields[logMethod], e.fields[logPath] = request[:space], target
+	if at := strings.IndexByte(target, '?'); at >= 0 {
+		e.fields[logPath], e.fields[logQuery] = target[:at], target[at+1:]
 	}
-	if !e.hasEscapes {
-		return cutAt(text, '"')
-	}
-	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
-			return text[:i], text[i+1:], true
-		} else if text[i] == '\\' {
-			i++
-		}
-	}
-	return "", "", false
-}
-
-// cutAt is strings.Cut without two calls on the way.
-func cutAt(text string, b byte) (before, after string, found bool) {
-	if at := strings.IndexByte(text, b); at >= 0 {
-		return text[:at], text[at+1:], true
-	}
-	return text, "", false
 }
 
 // cutNumber takes a space, and digits or a dash. The number is empty if they are not there.

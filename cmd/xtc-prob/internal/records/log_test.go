@@ -73,6 +73,11 @@ func TestRequests(t *testing.T) {
 	}
 }
 
+func TestALongEntry(t *testing.T) {
+	path := "/" + strings.Repeat("x", scanSize)
+	wantFields(t, Options{Log: true, Fields: "path,referer"}, withRequest("GET "+path), path, "http://e/")
+}
+
 func TestTheCommonFormatHasNoAgent(t *testing.T) {
 	common := logLine[:strings.Index(logLine, " 512")] + " -"
 	wantKeys(t, Options{Log: true, Fields: "bytes"}, common+"\n"+common+" 1234\n", "-", "-")
@@ -155,20 +160,22 @@ func FuzzLog(f *testing.F) {
 	f.Add(logLine, "Ann Lee", "/a b", `"Fox" \`, true)
 	f.Add("#Fields: date time c-ip cs-uri cs(User-Agent)\n2026-12-01 10:00:00 ::1 /?a \"b c\"\n", `] "`, "é HTTP/1.1", "\n", false)
 	f.Add("a, ::1 b c [] \"\" - -", "[", "", "", false)
-	f.Fuzz(func(t *testing.T, text, user, path, agent string, isApache bool) {
-		got := read(t, Options{Log: true, Fields: "ip,user,agent", By: "time:day,method,path,query"}, text)
-		for _, group := range got.groups {
-			if strings.Count(group, "\x00") != 3 {
-				t.Errorf("%q: the group %q holds a NUL", text, group)
-			}
+	f.Fuzz(checkLog)
+}
+
+func checkLog(t *testing.T, text, user, path, agent string, isApache bool) {
+	got := read(t, Options{Log: true, Fields: "ip,user,agent", By: "time:day,method,path,query"}, text)
+	for _, group := range got.groups {
+		if strings.Count(group, "\x00") != 3 {
+			t.Errorf("%q: the group %q holds a NUL", text, group)
 		}
-		if strings.Contains(user+path+agent, "\x00") || strings.Contains(path, "?") {
-			return
-		}
-		for _, hosts := range []string{"::1", "example.com:80 ::1, 10.0.0.1"} {
-			line := fmt.Sprintf(`%s - %s [%s] "GET %s HTTP/1.1" 200 - "-" "%s"`,
-				hosts, escapedAs(isApache, user), logTimeText, escapedAs(isApache, path), escapedAs(isApache, agent))
-			wantFields(t, Options{Log: true, Fields: "ip,user,time,path,agent"}, line, "::1", user, logTimeText, path, agent)
-		}
-	})
+	}
+	if strings.Contains(user+path+agent, "\x00") || strings.Contains(path, "?") {
+		return
+	}
+	for _, hosts := range []string{"::1", "example.com:80 ::1, 10.0.0.1"} {
+		line := fmt.Sprintf(`%s - %s [%s] "GET %s HTTP/1.1" 200 - "-" "%s"`,
+			hosts, escapedAs(isApache, user), logTimeText, escapedAs(isApache, path), escapedAs(isApache, agent))
+		wantFields(t, Options{Log: true, Fields: "ip,user,time,path,agent"}, line, "::1", user, logTimeText, path, agent)
+	}
 }

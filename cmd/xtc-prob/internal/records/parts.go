@@ -44,7 +44,7 @@ func (p *Parser) canSplit(in *Input) bool {
 		return false
 	}
 	at := firstEnding(in.head)
-	if p.options.Log && !new(logEntry).parse(string(in.head[:max(at, 0)])) { // A W3C log's lines depend on its directives.
+	if p.options.Log && !startsWithLogEntry(in.head) { // A W3C log's lines depend on its directives.
 		return false
 	}
 	return p.options.ZeroTerminated || !isUTF16(in.head) && at >= 0 && isLFEnding(in.head[at:])

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,16 +32,6 @@ func (p *picker) choose(indexes []int) {
 	}
 	p.key, p.by = columns[:len(p.parser.key):len(p.parser.key)], columns[len(p.parser.key):]
 	p.needed = slices.Max(append([]int{-1}, indexes...)) + 1
-}
-
-// chooseInOrder is for a format that gives only the chosen fields. It returns room for them.
-func (p *picker) chooseInOrder() []string {
-	indexes := make([]int, len(p.parser.fields))
-	for i := range indexes {
-		indexes[i] = i
-	}
-	p.choose(indexes)
-	return make([]string, len(indexes))
 }
 
 // pick adds a record that is not an empty row to the batch.
@@ -83,11 +72,11 @@ func (p *picker) skip(b *Batch, record string) {
 	p.tally.keyless++
 }
 
-// lack adds a record that lacks one of the parser's fields, which all have names.
-func (p *picker) lack(b *Batch, record string, field int) error {
+// lack adds a record that lacks a named field.
+func (p *picker) lack(b *Batch, record, name string) error {
 	p.skip(b, record)
-	if f := p.parser.fields[field]; p.tally.lacking == nil {
-		p.tally.lacking = &example{p.line, fmt.Sprintf("field %q", cmp.Or(f.Name, f.number)), excerpt(record)}
+	if p.tally.lacking == nil {
+		p.tally.lacking = &example{p.line, fmt.Sprintf("field %q", name), excerpt(record)}
 	}
 	return nil
 }

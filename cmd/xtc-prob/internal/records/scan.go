@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"runtime"
+	"slices"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -30,6 +32,27 @@ func findAll(text []byte, wanted byte, offsets *[scanSize + scanSlack]uint32) in
 		}
 		offsets[n] = uint32(done + at)
 		n, done = n+1, done+at+1
+	}
+}
+
+// appendOffsets is findAll for a record, which has padding bytes after it.
+func appendOffsets(offsets []uint32, record string, wanted byte) []uint32 {
+	if hasKernels && record != "" && len(record) <= scanSize {
+		had := len(offsets)
+		offsets = slices.Grow(offsets, len(record)+blockSize+scanSlack)[:had+1]
+		offsets = offsets[:had+findInBlocks(unsafe.StringData(record), (len(record)+blockSize-1)/blockSize, wanted, &offsets[had])]
+		for len(offsets) > had && int(offsets[len(offsets)-1]) >= len(record) {
+			offsets = offsets[:len(offsets)-1]
+		}
+		return offsets
+	}
+	for at := 0; ; at++ {
+		next := strings.IndexByte(record[at:], wanted)
+		if next < 0 {
+			return offsets
+		}
+		at += next
+		offsets = append(offsets, uint32(at))
 	}
 }
 

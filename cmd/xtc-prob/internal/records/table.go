@@ -39,7 +39,8 @@ type tableFormat struct {
 
 	afterGap bool           // the next row is the first, or follows an empty row or a comment
 	widest   map[string]int // of the rows so far, under each separator and under anySeparator
-	notFound error          // about the widest row that could have been the header
+	// These are about the widest row that lacked a name, and the first that had all but was no header.
+	notFound, unfit error
 }
 
 func (t *tableFormat) take(b *Batch, text string) (err error) {
@@ -71,7 +72,7 @@ func (t *tableFormat) take(b *Batch, text string) (err error) {
 // end returns io.EOF if the input may end here.
 func (t *tableFormat) end() error {
 	if len(t.open) == 0 {
-		return cmp.Or(t.notFound, io.EOF)
+		return cmp.Or(both(t.notFound, t.unfit), io.EOF)
 	}
 	return both(t.notFound, atLine(t.openLine, t.csv.explain(errOpen.Error(), string(t.open))))
 }
@@ -114,7 +115,9 @@ func (t *tableFormat) takeTop(b *Batch, text string) error {
 		mayBeHeader := t.afterGap || width > t.widest[anySeparator] || len(separators) == 1 && width > max(1, t.widest[separator])
 		if err = cmp.Or(err, p.lackedName(row)); err == nil && mayBeHeader {
 			fitting = append(fitting, separator)
-		} else if err != nil && isWidest {
+		} else if err == nil {
+			t.unfit = cmp.Or(t.unfit, fmt.Errorf("line %d has the names, but is no wider than the rows above, and follows no empty row", t.line))
+		} else if isWidest {
 			t.notFound = atLine(t.line, err)
 		}
 	}
@@ -124,7 +127,7 @@ func (t *tableFormat) takeTop(b *Batch, text string) error {
 	case len(fitting) == 1:
 		return t.takeHeader(b, text, fitting[0])
 	case t.line > mostTitleLines || !p.hasNames():
-		return t.notFound
+		return both(t.notFound, t.unfit)
 	}
 	for separator, width := range widths {
 		t.passRow(text, separator, width)
@@ -148,7 +151,7 @@ func (t *tableFormat) passRow(text, separator string, width int) {
 func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 	p, o := t.parser, t.parser.options
 	row, _ := t.split(text, separator)
-	t.separator, t.width, t.notFound = separator, len(row), nil
+	t.separator, t.width, t.notFound, t.unfit = separator, len(row), nil, nil
 	if o.CSV && (len(row) == 1 || strings.Count(text, separator+" ") < strings.Count(text, separator)) {
 		t.csv.TrimLeadingSpace = false
 	}

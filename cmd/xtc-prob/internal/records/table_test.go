@@ -47,6 +47,7 @@ func TestBadCSV(t *testing.T) {
 		{"a", "title\na,b,A\n", `line 2: the header has two fields named "a"`},
 		{"a,c", "x,y,z\n\na;b;d;e\n1;2\n", `line 3: no field is named "c": the header has 1="a" 2="b"`},
 		{"a", strings.Repeat("title\n", mostTitleLines+1) + "\na\n", `no field is named "a"`},
+		{"a", "Details,,Values\na,b,c\n", `3="Values"; line 2 has the names, but is no wider`},
 		{"3", "a,b\n1,2\n", `no record has field 3: the first has 1="1" 2="2", on line 2`},
 	} {
 		wantError(t, read(t, Options{CSV: true, Fields: c.fields}, c.text), c.message)
@@ -187,7 +188,11 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestAnEndlessRecordReachesTheLimit(t *testing.T) {
-	for _, rest := range []endless{"x", "1,2\n", "\n"} {
+	rests := []endless{"x", endless(strings.Repeat("1,2", 100) + "\n")}
+	if !testing.Short() {
+		rests = append(rests, "1,2\n", "\n", "\",\"\n")
+	}
+	for _, rest := range rests {
 		text := io.MultiReader(strings.NewReader("a,b\n\""), rest)
 		got := readStream(t, Options{CSV: true, Fields: "a"}, text)
 		wantError(t, got, "in: line 2: ")

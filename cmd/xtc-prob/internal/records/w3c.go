@@ -60,7 +60,7 @@ func (f *w3cFormat) take(b *Batch, line string) error {
 	}
 	for i, column := range f.columns {
 		if column < 0 {
-			return f.lack(b, line, i)
+			return f.lack(b, line, f.chosen[i])
 		}
 		value := row[column]
 		switch name := f.chosen[i]; {
