@@ -66,19 +66,19 @@ func (b *Batch) reserve(size int) error {
 }
 
 // join joins those fields by NUL, with times turned into their periods.
-func (b *Batch) join(fields []string, columns []column) (field string, err error) {
-	start := len(b.joined)
+func (b *Batch) join(fields []string, columns []column) (_ string, err error) {
+	joined, start := b.joined, len(b.joined)
 	for _, c := range columns {
-		field = fields[c.index]
+		field := fields[c.index]
 		if c.calendar != nil {
-			field, err = c.calendar.Of(field)
+			if field, err = c.calendar.Of(field); err != nil {
+				return "", err
+			}
 		}
-		if err != nil || len(columns) == 1 {
-			return field, err
-		}
-		b.joined = append(append(b.joined, field...), 0)
+		joined = append(append(joined, field...), 0)
 	}
-	return view(b.joined[start : len(b.joined)-1]), nil
+	b.joined = joined
+	return view(joined[start : len(joined)-1]), nil
 }
 
 // keep copies texts into the batch, as one.

@@ -2,7 +2,6 @@ package records
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -21,14 +20,23 @@ type csvParser struct {
 	buffer bufio.Reader
 }
 
-// A csvText ends in errOpen, which the library meets only if it wants another line.
-type csvText struct{ bytes.Buffer }
+// A csvText ends in LF and then errOpen, which the library meets only if it wants another line.
+type csvText struct {
+	rest    string
+	isEnded bool
+}
 
 func (t *csvText) Read(p []byte) (int, error) {
-	if t.Len() == 0 {
+	if t.isEnded {
 		return 0, errOpen
 	}
-	return t.Buffer.Read(p)
+	n := copy(p, t.rest)
+	t.rest = t.rest[n:]
+	if n < len(p) {
+		p[n], t.isEnded = '\n', true
+		n++
+	}
+	return n, nil
 }
 
 func newCSVParser(separator string, trimsSpaces bool) *csvParser {
@@ -40,11 +48,8 @@ func newCSVParser(separator string, trimsSpaces bool) *csvParser {
 }
 
 func (c *csvParser) parse(text string, lazyQuotes bool) ([]string, error) {
-	c.text.Reset()
-	c.text.WriteString(text)
-	c.text.WriteByte('\n')
-	c.buffer.Reset(&c.text)
-	c.LazyQuotes = lazyQuotes
+	c.buffer.Discard(c.buffer.Buffered()) // what an error has left
+	c.text, c.LazyQuotes = csvText{rest: text}, lazyQuotes
 	return c.Read()
 }
 

@@ -148,14 +148,14 @@ func (e *logEntry) parseHosts(text string) bool {
 	identity := slices.Index(words[1:len(words)-1], "-") + 1
 	if identity == 0 { // It is nearly always a dash. Any other follows the last address.
 		identity = 1
-		for i, word := range words[:len(words)-2] {
+		for i, word := range words[:len(words)-1] {
 			if isAddress(word) {
 				identity = i + 1
 			}
 		}
 	}
-	e.fields[logIP], e.fields[logUser] = words[identity-1], strings.Join(words[identity+1:], " ")
-	hosts := strings.Split(strings.Join(words[:identity], ","), ",")
+	e.fields[logIP], e.fields[logUser] = words[identity-1], strings.Join(words[min(identity+1, len(words)-1):], " ")
+	hosts := strings.FieldsFunc(strings.Join(words[:identity], ","), func(r rune) bool { return r == ',' || r == '"' })
 	if first := slices.IndexFunc(hosts, isAddress); first >= 0 {
 		e.fields[logIP] = hosts[first]
 	}

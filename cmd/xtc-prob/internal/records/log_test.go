@@ -43,6 +43,8 @@ func TestTheClientAndTheUser(t *testing.T) {
 		"10.0.0.1, 10.0.0.2, 10.0.0.3 - ann":     {"10.0.0.1", "ann"},
 		"10.0.0.1,10.0.0.2 - ann":                {"10.0.0.1", "ann"},
 		"example.com unknown, ::1, 10.0.0.2 - -": {"::1", "-"},
+		"example.com 10.0.0.1 ann":               {"10.0.0.1", "ann"},
+		`"10.0.0.1, 10.0.0.2" - -`:               {"10.0.0.1", "-"},
 		"- 10.0.0.1 - -":                         {"10.0.0.1", "-"},
 	} {
 		wantFields(t, Options{Log: true, Fields: "ip,user"}, start+logLine[len("10.0.0.1 - ann"):], want...)

@@ -48,14 +48,19 @@ func (p *picker) pick(b *Batch, record string, fields []string) (err error) {
 	}
 	key := record
 	if len(p.key) > 0 {
-		if key, err = b.join(fields, p.key); err != nil {
+		if isOneField(p.key) {
+			key = fields[p.key[0].index]
+		} else if key, err = b.join(fields, p.key); err != nil {
 			return err
-		} else if len(key) < len(p.key) { // nothing but the NULs between fields
+		}
+		if len(key) < len(p.key) { // nothing but the NULs between fields
 			p.skip(b, record)
 			return nil
 		}
 	}
-	if len(p.by) > 0 {
+	if isOneField(p.by) {
+		b.Groups = append(b.Groups, fields[p.by[0].index])
+	} else if len(p.by) > 0 {
 		group, err := b.join(fields, p.by)
 		if err != nil {
 			return err
@@ -65,6 +70,8 @@ func (p *picker) pick(b *Batch, record string, fields []string) (err error) {
 	b.Keys, b.Records = append(b.Keys, key), append(b.Records, record)
 	return nil
 }
+
+func isOneField(columns []column) bool { return len(columns) == 1 && columns[0].calendar == nil }
 
 // skip adds a record without a key.
 func (p *picker) skip(b *Batch, record string) {

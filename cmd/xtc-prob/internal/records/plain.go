@@ -8,16 +8,21 @@ import (
 // plainFormat has no header and no quotes. Its fields are split at a separator, or else at blanks.
 type plainFormat struct {
 	*picker
-	fields []string
+	separator string
+	room      []string // for the fields
 }
 
 func (f *plainFormat) take(b *Batch, line string) error {
-	separator := f.parser.options.Separator
-	f.fields = splitPlain(f.fields[:0], line, separator, f.needed)
-	if allBlank(f.fields) && isBlank(strings.ReplaceAll(line, separator, "")) {
+	var fields []string
+	if f.separator == "" {
+		fields = splitAtBlanks(f.room, line, f.needed)
+	} else if fields = splitPlain(f.room, line, f.separator, f.needed); allBlank(fields) && isBlank(strings.ReplaceAll(line, f.separator, "")) {
 		return nil
 	}
-	return f.pick(b, line, f.fields)
+	if len(fields) == 0 {
+		return nil
+	}
+	return f.pick(b, line, fields)
 }
 
 func isBlank(field string) bool {
@@ -44,10 +49,15 @@ func splitPlain(fields []string, line, separator string, most int) []string {
 	if separator == "" {
 		return splitAtBlanks(fields, line, most)
 	}
-	for more := true; more && len(fields) < most; {
-		var field string
-		field, line, more = strings.Cut(line, separator)
-		fields = append(fields, field)
+	for len(fields) < most {
+		at := strings.IndexByte(line, separator[0])
+		if len(separator) > 1 {
+			at = strings.Index(line, separator)
+		}
+		if at < 0 {
+			return append(fields, line)
+		}
+		fields, line = append(fields, line[:at]), line[at+len(separator):]
 	}
 	return fields
 }

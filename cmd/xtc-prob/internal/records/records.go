@@ -163,7 +163,7 @@ func (r *Reader) chooseFormat() {
 	case p.options.JSON:
 		r.format, r.lines.longest = newJSONFormat(&r.picker), longestEntry
 	case p.fields != nil:
-		r.format = &plainFormat{picker: &r.picker}
+		r.format = &plainFormat{&r.picker, p.options.Separator, make([]string, 0, min(r.picker.needed, 1024))}
 	}
 }
 

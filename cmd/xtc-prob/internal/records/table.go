@@ -32,9 +32,8 @@ type tableFormat struct {
 	separator, separatorLine string
 	csv                      *csvParser // nil if quotes are data
 	header, row              []string
-	isLastName               func(string) bool // is a quick first test for a repeat of the header
-	width                    int               // in columns, and 0 until the header is found
-	open                     []byte            // the lines of a row that is still inside quotes
+	width                    int    // in columns, and 0 until the header is found
+	open                     []byte // the lines of a row that is still inside quotes
 	openLine                 int64
 
 	afterGap bool           // the next row is the first, or follows an empty row or a comment
@@ -161,7 +160,6 @@ func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 	for _, name := range row {
 		t.header = append(t.header, strings.Clone(strings.TrimSpace(name)))
 	}
-	t.isLastName = hasName(t.header[filledWidth(row)-1])
 	columns, err := p.columnsIn(t.header)
 	isInDoubt := !o.Header && !p.hasNames()
 	if at := slices.IndexFunc(t.header, number.MatchString); isInDoubt && at >= 0 {
@@ -179,24 +177,28 @@ func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 
 func (t *tableFormat) takeRow(b *Batch, text string) error {
 	row, err := t.split(text, t.separator)
-	switch {
-	case err != nil:
+	width := filledWidth(row)
+	if err != nil || width == 0 {
+		t.afterGap = t.afterGap || err == nil
 		return err
-	case allBlank(row):
-		t.afterGap = true
-		return nil
-	case t.width > 1 && t.header != nil && slices.ContainsFunc(row, t.isLastName) && sameNames(row, t.header, true):
+	}
+	first := strings.TrimSpace(row[0])
+	isFirstCell := func(name string) bool { return len(name) == len(first) && strings.EqualFold(name, first) }
+	switch {
+	case t.width > 1 && slices.ContainsFunc(t.header, isFirstCell) && sameNames(row, t.header, true):
 		if sameNames(row, t.header, false) { // as in files that were joined by cat
 			return nil
 		}
 		return errors.New("the header's names come again in another order: give each file separately, and name the fields with -f")
-	case t.csv != nil && filledWidth(row) > t.width && (t.header != nil || t.parser.key == nil):
+	case t.csv != nil && width > t.width && (t.header != nil || t.parser.key == nil):
 		return t.tooWide(row, text)
 	case t.line <= mostTitleLines && t.rivalsHeader(row, text):
 		return errors.New("this row could be the header, and so could one above: remove that if it is a title, or else number the fields")
 	}
 	if t.csv != nil && t.parser.key == nil { // The key is every column, and a short row ends in empty ones.
-		row = append(row, make([]string, max(t.width-len(row), 0))...)
+		for len(row) < t.width {
+			row = append(row, "")
+		}
 		for len(t.key) < t.width {
 			t.key = append(t.key, column{index: len(t.key)})
 		}
