@@ -5,6 +5,8 @@ import "strings"
 // stackLimit is a quarter of xtc's smallest fiber. The rest is for the caller, libc and signals.
 const stackLimit = 4096
 
+const module = "xtcprob"
+
 // gate calls the wrapper that cgo's stub gives it.
 const gate = "xtc_gate_enter"
 
@@ -16,7 +18,7 @@ const registerCallPrefix, registerArguments = "xtc_gate_", 5
 const trap = "xtc_gate_trap"
 
 // trampoline calls the C function that it is given, and aligns the stack for it within its frame.
-const trampoline = "/internal/gate.Call"
+const trampoline = module + "/internal/gate.Call"
 
 // A nameList holds names of symbols. One that ends in * is a prefix.
 type nameList []string

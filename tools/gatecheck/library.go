@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"debug/buildinfo"
 	"debug/elf"
 	"errors"
 	"os"
@@ -29,8 +28,7 @@ type symbol struct {
 type library struct {
 	file         *elf.File
 	machine      elf.Machine
-	fixedAddress bool // not position-independent
-	module       string
+	fixedAddress bool      // not position-independent
 	symbols      []*symbol // by address
 	byName       map[string]elf.Symbol
 	pointers     map[uint64]uint64    // what the loader stores at an address, if it points into the library
@@ -51,15 +49,10 @@ func openLibrary(path string) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := buildinfo.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
 	lib := &library{
 		file:         file,
 		machine:      file.Machine,
 		fixedAddress: file.Type == elf.ET_EXEC,
-		module:       info.Main.Path,
 		got:          sectionSpan(file, ".got"),
 		ctors:        sectionSpan(file, ".init_array"),
 		tls:          sectionSpan(file, ".tdata"),
@@ -74,7 +67,8 @@ func openLibrary(path string) (*library, error) {
 	if exports := lib.exports(); len(exports) == 0 || !lib.text.contains(exports[0].body.start) {
 		return nil, errors.New("found no exported Go function")
 	}
-	if lib.signatures, err = readSignatures(file); err != nil {
+	lib.signatures, err = readSignatures(file)
+	if err != nil {
 		return nil, err
 	}
 	lib.pointers, err = readPointers(file)
@@ -155,7 +149,7 @@ func (lib *library) isStandard(s *symbol) bool {
 	if !hasSlash {
 		root, _, _ = strings.Cut(name, ".")
 	}
-	return lib.isGo(s) && root != name && root != "main" && root != lib.module && !strings.ContainsAny(root, ".:")
+	return lib.isGo(s) && root != name && root != "main" && root != module && !strings.ContainsAny(root, ".:")
 }
 
 // An export is a Go function that C can call.

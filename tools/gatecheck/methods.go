@@ -27,8 +27,8 @@ func (lib *library) readMethods() (reachable []*symbol, err error) {
 	var keys []methodKey
 	var methods []*symbol
 	inInterface := map[methodKey]bool{}
-	for entry := data; len(entry) >= 16; entry = entry[4:] {
-		word := func(i int) uint32 { return lib.file.ByteOrder.Uint32(entry[4*i:]) }
+	for rest := data; len(rest) >= 16; rest = rest[4:] {
+		word := func(i int) uint32 { return lib.file.ByteOrder.Uint32(rest[4*i:]) }
 		key := methodKey{nameAt(data, word(0)), word(1)}
 		for _, code := range []uint32{word(2), word(3)} {
 			if s := lib.functionAt(text + uint64(code)); s != nil && strings.HasSuffix(s.name, "."+key.name) {

@@ -11,7 +11,7 @@ func (w *walker) checkInstructions(function *symbol, code summary) {
 	reject(code.unreadable, "objdump cannot read an instruction")
 	reject(code.fused, "a fused multiply-add rounds differently from other CPUs")
 	reject(code.stackMoves, "moves the stack pointer by an unknown distance")
-	if function.name == w.module+trampoline {
+	if function.name == trampoline {
 		return
 	}
 	reject(code.indirect, "an indirect call or jump hides its target")

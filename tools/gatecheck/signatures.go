@@ -37,12 +37,12 @@ func readSignatures(file *elf.File) (signatures map[string]signature, err error)
 	}
 	var function string
 	for reader := data.Reader(); ; {
-		entry, err := reader.Next()
-		if entry == nil {
+		node, err := reader.Next()
+		if node == nil {
 			return signatures, err
 		}
-		name, _ := entry.Val(dwarf.AttrName).(string)
-		switch entry.Tag {
+		name, _ := node.Val(dwarf.AttrName).(string)
+		switch node.Tag {
 		case dwarf.TagCompileUnit:
 			if name != "main" {
 				reader.SkipChildren()
@@ -53,12 +53,12 @@ func readSignatures(file *elf.File) (signatures map[string]signature, err error)
 			function = name
 		case dwarf.TagFormalParameter:
 			// The parameters of an inlined call have no type of their own.
-			if offset, ok := entry.Val(dwarf.AttrType).(dwarf.Offset); ok {
+			if offset, ok := node.Val(dwarf.AttrType).(dwarf.Offset); ok {
 				t, err := data.Type(offset)
 				if err != nil {
 					return nil, err
 				}
-				isResult, _ := entry.Val(dwarf.AttrVarParam).(bool)
+				isResult, _ := node.Val(dwarf.AttrVarParam).(bool)
 				signatures[function] = signatures[function].with(t, isResult)
 			}
 		}

@@ -35,7 +35,7 @@ func newWalker(p *program, initialisedBy map[string]string) *walker {
 		w.exportOf[e.stub], w.exportOf[e.registerCall] = e, e
 	}
 	w.gateFrame = p.frameOf(gate)
-	w.trampolineFrame = p.frameOf(p.module + trampoline + ".abi0")
+	w.trampolineFrame = p.frameOf(trampoline + ".abi0")
 	return w
 }
 

@@ -69,7 +69,7 @@ func (o *object) section(name string) *section {
 	return &section{}
 }
 
-// loadedSections lists the code and the data that all threads share.
+// loadedSections lists the code and the data, but for what is thread-local.
 func (o *object) loadedSections() []*section {
 	return slices.DeleteFunc(slices.Clone(o.sections), func(s *section) bool {
 		return !s.has(elf.SHF_ALLOC) || s.has(elf.SHF_TLS)

@@ -30,13 +30,13 @@ func (o *object) write(path string) error {
 	for _, s := range o.sections {
 		indexesOf[s] = w.addSection(s)
 	}
-	entries := make([]elf.Sym64, 1)
+	table := make([]elf.Sym64, 1)
 	for _, s := range symbols {
 		s.Name = w.name(s.name)
 		if s.section != nil {
 			s.Shndx = uint16(indexesOf[s.section][0])
 		}
-		entries = append(entries, s.Sym64)
+		table = append(table, s.Sym64)
 		if s.section != nil && s.section.unwindTable != nil && s.Size > 0 {
 			w.addGroup(s, slices.Concat(indexesOf[s.section], indexesOf[s.section.unwindTable]))
 			s.section.unwindTable = nil
@@ -46,7 +46,7 @@ func (o *object) write(path string) error {
 		return errors.New("too many symbols for one object file")
 	}
 	w.headers[symbolTable] = w.place(elf.Section64{Name: w.name(".symtab"), Type: uint32(elf.SHT_SYMTAB),
-		Link: nameTable, Info: uint32(len(locals) + 1), Entsize: elf.Sym64Size}, encode(entries))
+		Link: nameTable, Info: uint32(len(locals) + 1), Entsize: elf.Sym64Size}, encode(table))
 	names := elf.Section64{Name: w.name(".strtab"), Type: uint32(elf.SHT_STRTAB)}
 	w.headers[nameTable] = w.place(names, w.names)
 
