@@ -102,3 +102,15 @@ func TestRelatedKeysSpreadOverTopBits(t *testing.T) {
 		}
 	}
 }
+
+// This is the figure in the CAVEATS of xtc_prob_options(3).
+func TestNeighbouringSeedsHaveHashesInCommon(t *testing.T) {
+	distinct := map[Sum]bool{}
+	for i := range 1000 {
+		distinct[New(XXH3, 1).Key(strconv.Itoa(i))] = true
+		distinct[New(XXH3, 2).Key(strconv.Itoa(i))] = true
+	}
+	if common := 2000 - len(distinct); common != 900 {
+		t.Errorf("%d in common", common)
+	}
+}

@@ -1,7 +1,7 @@
 // Chart measures all that docs/accuracy.md states, and draws its chart. With no arguments it runs
 // every section.
 //
-//	go run ./tools/chart [-o docs/accuracy.svg] [chart methods intersections coverage shards pitfalls]
+//	go run ./tools/chart [-o docs/accuracy.svg] [chart methods intersections coverage shards]
 package main
 
 import (
@@ -33,7 +33,6 @@ var sections = []struct {
 	{"intersections", printIntersections},
 	{"coverage", printCoverage},
 	{"shards", printShards},
-	{"pitfalls", printPitfalls},
 }
 
 func main() {
