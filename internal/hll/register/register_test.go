@@ -83,6 +83,26 @@ func TestAddMatchesTheDefinitionOnEveryRank(t *testing.T) {
 	})
 }
 
+// A damaged register may hold any byte.
+func TestBatchesEqualSingleRaises(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(7, 8))
+		for trial := range 2000 {
+			want := []byte(testkit.RandomBytes(rng, 16<<(trial%5)))
+			plain, shared, hashes := bytes.Clone(want), bytes.Clone(want), make([]uint64, trial%65)
+			for i := range hashes {
+				hashes[i] = rng.Uint64()<<60 | rng.Uint64()>>rng.IntN(65)
+				Raise(want, hashes[i])
+			}
+			RaiseAll(plain, hashes)
+			RaiseAllAtomic(shared, hashes)
+			if !bytes.Equal(plain, want) || !bytes.Equal(shared, want) {
+				t.Fatalf("%d hashes into %d registers: the results differ", len(hashes), len(want))
+			}
+		}
+	})
+}
+
 func TestTallyMatchesTheDefinition(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
