@@ -42,7 +42,8 @@ func (f *Filter) Batch(action Action, column *keys.Column, results []byte) (hits
 		f.resumeGrowth(f.added) // The next new key asks for memory again.
 	}
 	shortages := f.shortages()
-	if hits = f.Many(action, column, results); f.starved || f.shortages() != shortages {
+	hits = f.Many(action, column, results)
+	if f.starved || f.shortages() != shortages {
 		return hits, errs.NoMemory
 	}
 	return hits, errs.OK
@@ -57,7 +58,8 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 	if action != Test && f.onSmallPages() {
 		f.finishPagingBefore(column, &cursor, &chunks[0])
 	}
-	if cursor.Start(column, f.hasher); f.set != nil {
+	cursor.Start(column, f.hasher)
+	if f.set != nil {
 		cursor.Widen()
 	}
 	work := task{action: action, chunk: &chunks[0], ahead: &chunks[1]}
@@ -68,9 +70,9 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 		switch keys := cursor.Begin(work.ahead); {
 		case keys == nil:
 		case f.canHashMeanwhile(&work, keys):
-			work.hits += f.table.runWhileHashing(&work, keys)
+			f.table.runWhileHashing(&work, keys)
 		default:
-			keys.Hash(&work.ahead.Words)
+			keys.HashShort(&work.ahead.Words)
 		}
 		next := cursor.Finish(work.ahead)
 		work.hits += f.run(&work)
@@ -102,7 +104,7 @@ func (f *Filter) run(work *task) (hits int) {
 // run does the task, and counts the hits.
 func (t *table) run(work *task) (hits int) {
 	switch {
-	case work.chunk.Len == work.done:
+	case work.chunk.Len == 0:
 		return 0
 	case t.goesKeyByKey(work):
 		return t.runKeyByKey(work)

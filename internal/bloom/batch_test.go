@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"unsafe"
 
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
@@ -106,6 +107,35 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 		}
 	}
 	sameState(t, "batch", single, batched)
+}
+
+// Null rows and long keys give neighbouring chunks different numbers of keys to probe and to hash.
+func TestBlockedBatchesWithGaps(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for trial := range 200 {
+		o := Options{Capacity: 300, Rate: 0.01, Flags: Blocked, Seed: uint64(trial % 2)}
+		single, batched, pool := withoutKernels(t, o), filled(t, o, 0, 0), testkit.RandomKeys(rng, 400)
+		for _, action := range []Action{Add, Test, TestAndAdd} {
+			list, valid := make([]string, 1+rng.IntN(400)), bytes.Repeat([]byte{255}, 50)
+			want, got := make([]byte, len(list)), bytes.Repeat([]byte{7}, len(list))
+			for range trial {
+				valid[rng.IntN(len(valid))] &^= 1 << rng.IntN(8)
+			}
+			for i := range list {
+				list[i] = pool[rng.IntN(len(pool))]
+				if valid[i/8]>>(i%8)&1 != 0 {
+					copy(want[i:], singly(single, action, list[i:i+1]))
+				}
+			}
+			column := keys.OfStrings(list)
+			column.Valid = unsafe.Pointer(&valid[0])
+			hits := batched.Many(action, &column, got)
+			if hits != bytes.Count(want, []byte{1}) || action != Add && !bytes.Equal(got, want) {
+				t.Fatalf("trial %d, action %d: the answers differ", trial, action)
+			}
+		}
+		sameState(t, "gaps", single, batched)
+	}
 }
 
 func TestBatchesEqualSingleCalls(t *testing.T) {

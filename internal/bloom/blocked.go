@@ -1,6 +1,7 @@
 package bloom
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"sync/atomic"
 
@@ -59,38 +60,56 @@ func (t *table) hasBlockedAtomic(sum hashing.Sum) bool {
 	return missing == 0
 }
 
+// runBlocked does what runWhileHashing has left of the task, and counts all its hits.
 func (t *table) runBlocked(work *task) (hits int) {
 	if !t.usesKernels() {
 		return t.runKeyByKey(work)
 	}
-	// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
-	hashes, ahead := work.chunk.Firsts()[work.done:], work.ahead.Firsts()
-	if len(ahead) < len(hashes) {
-		t.prefetch(ahead)
-		ahead = hashes
+	if hashes := work.chunk.Firsts()[work.done:]; len(hashes) > 0 {
+		// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
+		ahead := work.ahead.Firsts()
+		if len(ahead) < len(hashes) {
+			t.prefetch(ahead)
+			ahead = hashes
+		}
+		switch found := &work.found[work.done]; work.action {
+		case Add:
+			addBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
+		case Test:
+			testBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
+		case TestAndAdd:
+			testAndAddBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
+		}
 	}
-	switch found := &work.found[work.done]; work.action {
-	case Add:
-		return addBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
-	case Test:
-		return testBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
-	default:
-		return testAndAddBlocks(&ahead[0], len(hashes), t, &hashes[0], found)
+	if work.action == Add {
+		return 0
 	}
+	return countOnes(work.found)
 }
 
 // runWhileHashing hashes the rows into work.ahead. For each that it takes, it does a key of the task,
 // which must have enough.
-func (t *table) runWhileHashing(work *task, rows *hashing.Rows) (hits int) {
+func (t *table) runWhileHashing(work *task, rows *hashing.Rows) {
 	before := rows.Left
 	switch hashes, probed, found := &work.ahead.Words, &work.chunk.Words[0], &work.found[0]; work.action {
 	case Add:
-		hits = addWhileHashing(rows, hashes, t, probed, found)
+		addWhileHashing(rows, hashes, t, probed, found)
 	case Test:
-		hits = testWhileHashing(rows, hashes, t, probed, found)
-	default:
-		hits = testAndAddWhileHashing(rows, hashes, t, probed, found)
+		testWhileHashing(rows, hashes, t, probed, found)
+	case TestAndAdd:
+		testAndAddWhileHashing(rows, hashes, t, probed, found)
 	}
 	work.done = bits.OnesCount64(before &^ rows.Left)
-	return hits
+}
+
+// countOnes adds up a chunk's answers, eight at a time.
+func countOnes(found []byte) int {
+	var sums uint64
+	for ; len(found) >= 8; found = found[8:] {
+		sums += binary.LittleEndian.Uint64(found)
+	}
+	for _, answer := range found {
+		sums += uint64(answer)
+	}
+	return int(sums * 0x0101010101010101 >> 56)
 }

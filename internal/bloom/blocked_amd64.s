@@ -6,14 +6,13 @@
 // next chunk, so that the vector units and the multiplier work at once.
 //
 // R12 is the table's words. R13 walks through the hashes, and R14 through the answers. Hashing needs
-// the other registers, so the table's size in words and the hits lie in the frame.
+// the other registers, so the table's size in words lies in the frame.
 
 #define START_BLOCKS \
 	MOVQ t+16(FP), AX; MOVQ table_words(AX), R12; \
 	MOVQ (table_geometry+geometry_bits)(AX), AX; SHRQ $6, AX; MOVQ AX, size-8(SP); \
-	MOVQ probed+24(FP), R13; MOVQ found+32(FP), R14; MOVQ $0, sum-16(SP); LEAQ ·laneFields(SB), AX; \
+	MOVQ probed+24(FP), R13; MOVQ found+32(FP), R14; LEAQ ·laneFields(SB), AX; \
 	VMOVDQU (AX), Y14; VMOVDQU 32(AX), Y13; VPBROADCASTQ 64(AX), Y12; VPBROADCASTQ 72(AX), Y11
-#define RETURN_HITS MOVQ sum-16(SP), AX; MOVQ AX, hits+40(FP); VZEROUPPER; RET
 
 // MULX never gets a memory operand: see kernels_amd64.h.
 #define PREFETCH_BLOCK MOVQ size-8(SP), DX; MULXQ R11, AX, AX; PREFETCHT0 (R12)(AX*8)
@@ -29,7 +28,7 @@
 #define LOAD_BLOCK VMOVDQU LOW_HALF, Y2; VMOVDQU HIGH_HALF, Y3
 #define MAKE_BITS VPSLLVQ Y0, Y11, Y0; VPSLLVQ Y1, Y11, Y1
 #define SET_BITS(low, high) VPOR low, Y0, Y0; VPOR high, Y1, Y1; VMOVDQU Y0, LOW_HALF; VMOVDQU Y1, HIGH_HALF
-#define ANSWER(SET_IF) SET_IF AX; MOVB AX, (R14); INCQ R14; ADDB AX, sum-16(SP)
+#define ANSWER(SET_IF) SET_IF (R14); INCQ R14
 
 #define ADD_BLOCK LOCATE; MAKE_BITS; SET_BITS(LOW_HALF, HIGH_HALF)
 #define TEST_BLOCK \
@@ -43,24 +42,24 @@
 	PCALIGN $32; \
 key: \
 	MOVQ (SI), R11; PREFETCH_BLOCK; PROBE; ADDQ $8, SI; DECQ CX; JNZ key; \
-	RETURN_HITS
+	VZEROUPPER; RET
 
-#define WHILE_HASHING(PROBE) START_ROWS; START_BLOCKS; HASH_ROWS(PROBE, PREFETCH_BLOCK); RETURN_HITS
+#define WHILE_HASHING(PROBE) START_ROWS; START_BLOCKS; HASH_ROWS(PROBE, PREFETCH_BLOCK); VZEROUPPER; RET
 
-TEXT ·addBlocks(SB), NOSPLIT, $16-48
+TEXT ·addBlocks(SB), NOSPLIT, $8-40
 	EACH_HASH(ADD_BLOCK)
 
-TEXT ·testBlocks(SB), NOSPLIT, $16-48
+TEXT ·testBlocks(SB), NOSPLIT, $8-40
 	EACH_HASH(TEST_BLOCK)
 
-TEXT ·testAndAddBlocks(SB), NOSPLIT, $16-48
+TEXT ·testAndAddBlocks(SB), NOSPLIT, $8-40
 	EACH_HASH(TEST_AND_ADD_BLOCK)
 
-TEXT ·addWhileHashing(SB), 0, $656-48
+TEXT ·addWhileHashing(SB), 0, $648-40
 	WHILE_HASHING(ADD_BLOCK)
 
-TEXT ·testWhileHashing(SB), 0, $656-48
+TEXT ·testWhileHashing(SB), 0, $648-40
 	WHILE_HASHING(TEST_BLOCK)
 
-TEXT ·testAndAddWhileHashing(SB), 0, $656-48
+TEXT ·testAndAddWhileHashing(SB), 0, $648-40
 	WHILE_HASHING(TEST_AND_ADD_BLOCK)

@@ -50,25 +50,34 @@ probe:
 	JB   four
 	RET
 
-// TEST_AS clears a bit of R12 if the probe misses. R12 turns by one byte for each key.
-#define TEST_AS(H) PROBE(H); SHRXQ AX, (DI)(SI*8), AX; ANDB AX, R12; RORXL $8, R12, R12
+// Each key has a register for its answer, so the remix takes its constants from memory.
+#define TEST_INTO(H, ALL) PLACE(H); IMULQ multiplier-16(SP), H; ADDQ increment-24(SP), H; SHRXQ AX, (DI)(SI*8), AX; ANDL AX, ALL
 
-TEXT ·testProbes(SB), NOSPLIT, $8-48
+TEXT ·testProbes(SB), NOSPLIT, $32-48
 	START_CLASSIC
 	MOVL PROBES, AX
 	MOVL AX, probes-8(SP)
+	MOVQ R10, multiplier-16(SP)
+	MOVQ R11, increment-24(SP)
 	MOVQ $0, hits+40(FP)
 	XORL R8, R8
 
 four:
 	NEXT_FOUR
-	MOVL $0x01010101, R12
+	MOVQ R8, next-32(SP)
+	MOVL $1, R8
+	MOVL R8, R10
+	MOVL R8, R11
+	MOVL R8, R12
 	PCALIGN $32
 
 probe:
-	TEST_AS(BX); TEST_AS(R13); TEST_AS(R14); TEST_AS(R15)
+	TEST_INTO(BX, R12); TEST_INTO(R13, R11); TEST_INTO(R14, R10); TEST_INTO(R15, R8)
 	DECL    CX
 	JNZ     probe
+	SHLL    $8, R11; SHLL $16, R10; SHLL $24, R8
+	ORL     R11, R12; ORL R10, R8; ORL R8, R12
+	MOVQ    next-32(SP), R8
 	MOVQ    found+32(FP), AX
 	MOVL    R12, (AX)(R8*1)
 	POPCNTL R12, R12

@@ -69,21 +69,21 @@ func testFirstTwo(t *table, hashes []uint64, to *chunkWords) (hit uint64)
 // For a blocked table. They take n hashes from `probed`, and prefetch the blocks of as many from `ahead`.
 
 //go:noescape
-func addBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
+func addBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte)
 
 //go:noescape
-func testBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
+func testBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte)
 
 //go:noescape
-func testAndAddBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte) (hits int)
+func testAndAddBlocks(ahead *uint64, n int, t *table, probed *uint64, found *byte)
 
-// These are rows.Hash. For each row that they hash, they prefetch its block and take one from `probed`.
-
-//go:noescape
-func addWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)
+// These are rows.HashShort. For each row that they hash, they prefetch its block and take one from `probed`.
 
 //go:noescape
-func testWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)
+func addWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte)
 
 //go:noescape
-func testAndAddWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte) (hits int)
+func testWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte)
+
+//go:noescape
+func testAndAddWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte)

@@ -5,6 +5,7 @@
 // leave the hash in R11, and overwrite only registers that C does not expect to survive.
 
 #define HASHER_SEED 8
+#define LONGEST_KEY 3072
 
 // START_ENTRY jumps to `decline` unless there is a handle, and its boolean at that offset is true.
 #define START_ENTRY(served) PCALIGN $64; TESTQ DI, DI; JZ decline; CMPB (served)(DI), $0; JEQ decline
@@ -22,6 +23,8 @@
 	MOVQ CX, R11; IMULQ PRIME_1, R11; LEAQ -16(SI)(CX*1), R10; LEAQ 128(SI), CX; \
 first128: \
 	NEXT_16; CMPQ SI, CX; JB first128; \
+	SUM_PAST_128
+#define SUM_PAST_128 \
 	AVALANCHE(R11); SUBQ $(128-3), R8; CMPQ SI, R10; JA last16; \
 next16: \
 	NEXT_16; CMPQ SI, R10; JBE next16; \
@@ -54,7 +57,7 @@ lastStripe: \
 
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET. They jump to `decline`, with the
-// arguments unchanged, for a null key, for more than 240 bytes with a seed, and for more than 3,072,
+// arguments unchanged, for a null key, for more than 240 bytes with a seed, and for more than LONGEST_KEY,
 // where the unrolled loop of package xxh3 makes up for the cost of reaching it.
 //
 // Skylake decodes a jump slowly if it touches a 32-byte boundary, and Go pads only compiled code. The
@@ -87,7 +90,7 @@ above128: \
 	LOAD_SECRET(hasher); CMPQ CX, $240; JA above240; \
 	SUM_UP_TO_240; JMP summed; \
 above240: \
-	TESTQ R9, R9; JNZ decline; CMPQ CX, $3072; JA decline; \
+	TESTQ R9, R9; JNZ decline; CMPQ CX, $LONGEST_KEY; JA decline; \
 	SUM_LONG; JMP summed; \
 below4: \
 	TESTL CX, CX; JZ empty; \

@@ -12,6 +12,9 @@ func listRows()
 //go:noescape
 func hashRows(rows *Rows, hashes *[ChunkSize]uint64)
 
+//go:noescape
+func hashLongRows(rows *Rows, hashes *[ChunkSize]uint64)
+
 // hash4 and hash8 hash keys of that width, in one or more groups of eight.
 //
 //go:noescape

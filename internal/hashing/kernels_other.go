@@ -11,6 +11,7 @@ const noKernel = "no Hasher has kernels on this CPU"
 type hashes = *[ChunkSize]uint64
 
 func hashRows(*Rows, hashes)                                 { panic(noKernel) }
+func hashLongRows(*Rows, hashes)                             { panic(noKernel) }
 func hash4(*Secret, hashes, int, unsafe.Pointer)             { panic(noKernel) }
 func hash8(*Secret, hashes, int, unsafe.Pointer)             { panic(noKernel) }
 func hashSpansOf8(*Secret, hashes, int, unsafe.Pointer) bool { panic(noKernel) }

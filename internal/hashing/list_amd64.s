@@ -1,8 +1,14 @@
 #include "go_asm.h"
 #include "rows_amd64.h"
+#include "entries_amd64.h"
 #include "textflag.h"
 
 // Throughout, R10 is a row, BX the number of rows, R12 the Data, and R13 the spans or the offsets.
+
+// BY_SHAPE falls through for keys of one width.
+#define BY_SHAPE \
+	MOVQ Rows_Data(R8), R12; MOVQ Rows_Spans(R8), R13; TESTQ R13, R13; JNZ spans; \
+	ORQ Rows_Offsets32(R8), R13; JNZ offsets32; ORQ Rows_Offsets64(R8), R13; JNZ offsets64
 
 // For each shape, ONE puts the start of row R10 in SI and its length in CX. FOUR puts those of four
 // rows, from R10+i on, in Y2 and Y. A span with no data gets a length that is too long.
@@ -69,15 +75,8 @@ TEXT ·listRows(SB), NOSPLIT|NOFRAME, $0-0
 	VPXOR        Y12, Y12, Y12
 	VPCMPEQB     Y14, Y14, Y14
 	VPSRLW       $8, Y14, Y14
-	MOVQ         Rows_Data(R8), R12
 	VPBROADCASTQ Rows_Data(R8), Y13
-	MOVQ         Rows_Spans(R8), R13
-	TESTQ        R13, R13
-	JNZ          spans
-	ORQ          Rows_Offsets32(R8), R13
-	JNZ          offsets32
-	ORQ          Rows_Offsets64(R8), R13
-	JNZ          offsets64
+	BY_SHAPE
 
 	VPBROADCASTQ Rows_Width(R8), Y11
 	VPSLLQ       $2, Y11, Y10
@@ -99,4 +98,65 @@ classify:
 	TAKE_CLASS(0); TAKE_CLASS(1); TAKE_CLASS(2); TAKE_CLASS(3)
 	TAKE_CLASS(4); TAKE_CLASS(5); TAKE_CLASS(6); TAKE_CLASS(7)
 	MOVQ         BX, Rows_Left(R8)
+	RET
+
+#define MIX_16(at) AS_IS((at)(SI), at, ADDQ, AX); AS_IS((at+8)(SI), at+8, SUBQ, DX); MULTIPLY_AND_ADD
+#define MIX_32(at) MIX_16(at); MIX_16(at+16)
+
+// Long keys take too long for their order to matter. BX is the rows to try, and R14 the current one.
+TEXT ·hashLongRows(SB), NOSPLIT, $0-16
+	MOVQ rows+0(FP), DI
+	MOVQ Rows_Left(DI), BX
+	MOVQ Secret_seed(DI), R9
+
+row:
+	TZCNTQ BX, R14
+	MOVQ   R14, R10
+	MOVQ   DI, R8
+	BY_SHAPE
+	ONE_FIXED
+	JMP    found
+
+offsets32:
+	ONE_OFFSET32
+	JMP found
+
+offsets64:
+	ONE_OFFSET64
+	JMP found
+
+spans:
+	ONE_SPAN
+	JZ next // no data
+
+found:
+	CMPQ CX, $240
+	JA   above240
+	MOVQ CX, R11
+	IMULQ PRIME_1, R11
+	MIX_32(0); MIX_32(32); MIX_32(64); MIX_32(96)
+	LEAQ -16(SI)(CX*1), R10
+	ADDQ $128, SI
+	LEAQ ·Unseeded+128(SB), R8
+	SUM_PAST_128
+	JMP  summed
+
+above240:
+	TESTQ R9, R9
+	JNZ   next
+	CMPQ  CX, $LONGEST_KEY
+	JA    next
+	LEAQ ·Unseeded(SB), R8
+	SUM_LONG
+
+summed:
+	AVALANCHE(R11)
+	MOVQ hashes+8(FP), AX
+	MOVQ R11, (AX)(R14*8)
+	BLSIQ BX, AX
+	XORQ AX, Rows_Left(DI)
+
+next:
+	BLSRQ BX, BX
+	JNZ   row
 	RET

@@ -18,7 +18,7 @@ func (h Hasher) HasRowKernels() bool {
 // Rows are the keys of one chunk, as they lie in the caller's memory. A kernel hashes rows to the
 // same places in the Words of a Chunk, and takes them out of Left.
 type Rows struct {
-	Secret        // is first, so that a kernel needs one pointer
+	secret Secret // is first, so that a kernel needs one pointer
 	Left   uint64 // has a bit for each row that is still to be hashed
 
 	// At most one of these three is set. With none, keys of Width bytes lie back to back in Data.
@@ -28,33 +28,49 @@ type Rows struct {
 	Width                int
 }
 
-// HashIntegers takes the rows, or most of them, if all have 4 bytes or all have 8. Some must be left.
-// It may also read the rows between those.
+// Reset readies r for a new column, and a Hasher that HasRowKernels.
+func (r *Rows) Reset(h Hasher) {
+	r.secret.set(h)
+	r.Spans, r.Offsets32, r.Offsets64, r.Width = nil, nil, nil, 0
+}
+
+// HashIntegers takes the rows, or most of them, if their Width is 4 or 8. Some must be left. It may
+// also read the rows between those.
 func (r *Rows) HashIntegers(hashes *[ChunkSize]uint64) {
-	const group = 8
 	n := bits.Len64(r.Left)
 	switch groups := n / group; {
-	case r.isWide && r.Width == 8:
-		wide8(&r.Secret, hashes, n, r.Data)
+	case r.secret.isWide && r.Width == 8:
+		wide8(&r.secret, hashes, n, r.Data)
 		r.Left = 0
-	case r.isWide || groups == 0:
+	case r.secret.isWide || groups == 0:
 	case r.Width == 4:
-		hash4(&r.Secret, hashes, groups, r.Data)
+		hash4(&r.secret, hashes, groups, r.Data)
 		r.Left &^= 1<<uint(groups*group) - 1
 	case r.Width == 8:
-		hash8(&r.Secret, hashes, groups, r.Data)
+		hash8(&r.secret, hashes, groups, r.Data)
 		r.Left &^= 1<<uint(groups*group) - 1
-	case r.Spans != nil && r.Left == 1<<ChunkSize-1 && hashSpansOf8(&r.Secret, hashes, groups, r.Spans):
-		r.Left = 0
 	}
 }
 
-// Hash leaves only the keys that are longer than LongestInline, and the spans with a null pointer.
-// Some rows must be left.
-func (r *Rows) Hash(hashes *[ChunkSize]uint64) {
-	if r.isWide {
+// group is how many integers a vector kernel takes at once.
+const group = 8
+
+// HashShort leaves only the keys that are longer than LongestInline, and the spans with a null
+// pointer. Some rows must be left.
+func (r *Rows) HashShort(hashes *[ChunkSize]uint64) {
+	switch {
+	case r.secret.isWide:
 		wideRows(r, hashes)
-	} else {
+	case r.Spans != nil && r.Left == 1<<ChunkSize-1 && hashSpansOf8(&r.secret, hashes, ChunkSize/group, r.Spans):
+		r.Left = 0
+	default:
 		hashRows(r, hashes)
+	}
+}
+
+// HashLong takes, of the rows that HashShort has left, those that an entry could hash.
+func (r *Rows) HashLong(hashes *[ChunkSize]uint64) {
+	if r.Left != 0 && !r.secret.isWide {
+		hashLongRows(r, hashes)
 	}
 }

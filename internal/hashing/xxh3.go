@@ -10,7 +10,7 @@ import (
 // hash such keys themselves, with the macros of xxh3_amd64.h and entries_amd64.h. Package xxh3 is
 // their reference.
 
-// LongestInline is the length of the longest key that a batch's kernel hashes.
+// LongestInline is the length of the longest key that a batch hashes by its class of lengths.
 const LongestInline = 128
 
 const (
@@ -22,11 +22,12 @@ const (
 // knows the order of its fields.
 type Secret struct {
 	stripes [16]uint64 // for 17 bytes or more
-	beyond  [8]uint64  // the rest of XXH3's secret, which only the entries read, for longer keys
+	beyond  [8]uint64  // the rest of XXH3's secret, which is for longer keys, and read only from Unseeded
 	upTo16  [2]uint64
 	upTo8   uint64
 	upTo3   uint64
 	empty   uint64
+	seed    uint64
 	isWide  bool // it is XXH3-128's, which shares only the stripes
 	wide    wideSecret
 }
@@ -37,7 +38,6 @@ type wideSecret struct {
 	upTo3  [2]uint64
 	upTo8  uint64
 	upTo16 [2]uint64
-	seed   uint64
 	prime4 uint64
 }
 
@@ -69,8 +69,7 @@ var multipliers = [...]uint64{
 	0x165667919e3779f9, primeMX2, splitMix1, splitMix2, Golden,
 }
 
-// For makes s the Secret of a Hasher that HasRowKernels.
-func (s *Secret) For(h Hasher) {
+func (s *Secret) set(h Hasher) {
 	key, seed := &Unseeded.stripes, h.Seed
 	*s = Unseeded
 	for i := 0; i < len(s.stripes); i += 2 {
@@ -82,6 +81,7 @@ func (s *Secret) For(h Hasher) {
 	s.upTo8 = SecretUpTo8(seed)
 	s.upTo3 += seed
 	s.empty ^= seed
+	s.seed = seed
 	if h.Kind != XXH128 {
 		return
 	}
@@ -90,7 +90,6 @@ func (s *Secret) For(h Hasher) {
 		upTo3:  [2]uint64{s.upTo3, uint64(uint32(key[1]>>32^key[1])) - seed},
 		upTo8:  (key[2] ^ key[3]) + (seed ^ uint64(bits.ReverseBytes32(uint32(seed)))<<32),
 		upTo16: [2]uint64{(key[4] ^ key[5]) - seed, (key[6] ^ key[7]) + seed},
-		seed:   seed,
 		prime4: 0x85ebca77c2b2ae63,
 	}
 }

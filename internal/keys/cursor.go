@@ -24,12 +24,12 @@ type Rows struct {
 	keys     uint64
 }
 
-// Start puts a new cursor before the first row of a well-formed column.
+// Start puts the cursor before the first row of a well-formed column.
 func (c *Cursor) Start(column *Column, hasher hashing.Hasher) {
 	c.column, c.next, c.hasher, c.kernels = *column, column.First, hasher, hasher.HasRowKernels()
 	c.wide = hasher.Kind.Wide() && column.Shape != IDs
 	if c.kernels {
-		c.keys.For(hasher)
+		c.keys.Reset(hasher)
 	}
 }
 
@@ -39,7 +39,7 @@ func (c *Cursor) Widen() { c.wide = c.hasher.Kind.Wide() }
 // Next fills the chunk from the next rows. After the last of them, N is 0 and the chunk is empty.
 func (c *Cursor) Next(chunk *hashing.Chunk) Rows {
 	if keys := c.Begin(chunk); keys != nil {
-		keys.Hash(&chunk.Words)
+		keys.HashShort(&chunk.Words)
 	}
 	return c.Finish(chunk)
 }
@@ -72,6 +72,9 @@ func (c *Cursor) Begin(chunk *hashing.Chunk) *hashing.Rows {
 
 // Finish hashes the rows that no kernel has taken, and drops those that hold no key.
 func (c *Cursor) Finish(chunk *hashing.Chunk) Rows {
+	if c.kernels {
+		c.keys.HashLong(&chunk.Words)
+	}
 	for left := c.keys.Left; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		switch span := c.column.span(c.next + i); {

@@ -65,13 +65,17 @@ func TestCursorEqualsSingleHashes(t *testing.T) {
 	const n = 200
 	testkit.BothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
+		long := testkit.RandomBytes(rng, 1<<17)
 		for _, hasher := range []hashing.Hasher{
 			hashing.New(hashing.XXH3, 0), hashing.New(hashing.XXH3, rng.Uint64()), hashing.New(hashing.XXH3, math.MaxUint64),
 			hashing.New(hashing.XXH128, 0), hashing.New(hashing.XXH128, rng.Uint64()), hashing.New(hashing.FNV1a, 0),
 		} {
 			for width := range hashing.LongestInline + 4 {
 				packed, list, ids := testkit.RandomBytes(rng, n*width+1), testkit.RandomKeys(rng, n), make([]uint64, n)
-				list[n/2] = testkit.RandomBytes(rng, 256+width) // a length that a byte cannot hold
+				// The longest that a kernel takes has 3,072 bytes. The last two lengths overflow 8 and 16 bits.
+				for _, length := range []int{129 + width, 3000 + width, 256 + width, 1<<16 + width} {
+					list[rng.IntN(n)] = long[width:][:length]
+				}
 				var ofPacked, ofList, ofIDs [n]hashing.Sum
 				for i := range n {
 					ids[i] = rng.Uint64()
