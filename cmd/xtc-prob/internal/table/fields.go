@@ -19,29 +19,31 @@ const (
 	isText, isNull = 't', 'n'
 )
 
-func appendEscaped(out []byte, field string) []byte {
-	for _, b := range []byte(field) {
-		if b < ' ' || b == '\\' {
-			if i := strings.IndexByte(escaped, b); i >= 0 {
-				out, b = append(out, '\\'), letters[i]
-			}
+func appendEscaped(out, field []byte) []byte {
+	copied := 0
+	for at, b := range field {
+		if b >= ' ' && b != '\\' {
+			continue
 		}
-		out = append(out, b)
+		if i := strings.IndexByte(escaped, b); i >= 0 {
+			out, copied = append(append(out, field[copied:at]...), '\\', letters[i]), at+1
+		}
 	}
-	return out
+	return append(out, field[copied:]...)
 }
 
-func (t *Table) appendGroup(out []byte, group string) []byte {
-	var kinds string
-	if strings.Count(group, "\x00") == len(t.Columns) {
-		kinds = group[len(group)-len(t.Columns):]
+func (t *Table) appendGroup(out, name []byte) []byte {
+	var kinds []byte
+	if bytes.Count(name, []byte{0}) == len(t.Columns) {
+		kinds = name[len(name)-len(t.Columns):]
 	}
 	for i := range t.Columns {
 		if i > 0 {
 			out = append(out, '\t')
 		}
-		var field string
-		if field, group, _ = strings.Cut(group, "\x00"); kinds != "" && kinds[i] == isNull {
+		var field []byte
+		field, name, _ = bytes.Cut(name, []byte{0})
+		if kinds != nil && kinds[i] == isNull {
 			out = append(out, null...)
 		} else {
 			out = appendEscaped(out, field)

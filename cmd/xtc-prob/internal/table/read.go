@@ -226,9 +226,9 @@ func (r *reader) addSketch(text []byte) error {
 		// Only the checksum tells a damaged header from that of another sketch.
 		return cmp.Or(new(prob.Sketch).UnmarshalBinary(data), err)
 	}
-	g, err := r.table.find(string(r.name))
+	sketch, err := r.table.find(r.name)
 	if err != nil {
 		return err
 	}
-	return g.sketch.MergeBinary(data)
+	return sketch.MergeBinary(data)
 }

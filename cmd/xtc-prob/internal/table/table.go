@@ -46,21 +46,23 @@ func (t *Table) Fold(precision int) error {
 		return nil
 	}
 	t.options.Precision = precision
-	for g := range t.groups() {
-		folded, err := g.sketch.Fold(precision)
+	for _, sketch := range t.groups() {
+		folded, err := sketch.Fold(precision)
 		if err != nil {
 			return err
 		}
-		g.sketch = *folded
+		*sketch = *folded
 	}
 	return nil
 }
 
-func (t *Table) groups() iter.Seq[*group] {
-	return func(yield func(*group) bool) {
+// groups yields each name and sketch, in no order.
+func (t *Table) groups() iter.Seq2[[]byte, *prob.Sketch] {
+	return func(yield func([]byte, *prob.Sketch) bool) {
 		for i := range t.shards {
-			for s, number := &t.shards[i], uint32(1); number <= s.size; number++ {
-				if !yield(s.group(number)) {
+			s := &t.shards[i]
+			for g := group(1); g <= group(s.size); g++ {
+				if !yield(s.name(g), s.sketch(g)) {
 					return
 				}
 			}
@@ -68,9 +70,10 @@ func (t *Table) groups() iter.Seq[*group] {
 	}
 }
 
-func (t *Table) find(name string) (*group, error) {
-	shard, hash := locate(name)
-	return t.shards[shard].find(hash, name, &t.options)
+func (t *Table) find(name []byte) (*prob.Sketch, error) {
+	text := string(name)
+	shard, hash := locate(text)
+	return t.shards[shard].find(hash, text, &t.options)
 }
 
 // Take adds the keys of another table, group by group. The caller must not use that again.
@@ -84,10 +87,10 @@ func (t *Table) Take(other *Table) error {
 	if err := other.Fold(t.options.Precision); err != nil {
 		return err
 	}
-	for from := range other.groups() {
-		to, err := t.find(from.name)
+	for name, from := range other.groups() {
+		to, err := t.find(name)
 		if err == nil {
-			err = to.sketch.Merge(&from.sketch)
+			err = to.Merge(from)
 		}
 		if err != nil {
 			return err
@@ -107,9 +110,9 @@ func (t *Table) Len() (groups int) {
 // Union makes a sketch of the keys of all groups.
 func (t *Table) Union() (*prob.Sketch, error) {
 	union, err := prob.NewSketch(t.options)
-	for g := range t.groups() {
+	for _, sketch := range t.groups() {
 		if err == nil {
-			err = union.Merge(&g.sketch)
+			err = union.Merge(sketch)
 		}
 	}
 	return union, err

@@ -14,9 +14,9 @@ const writeSize = 64 << 10
 func (t *Table) WriteTo(w io.Writer) (int64, error) {
 	var header, packed []byte
 	for _, name := range t.Columns {
-		header = append(appendEscaped(header, name), '\t')
+		header = append(appendEscaped(header, []byte(name)), '\t')
 	}
-	return writeLines(w, append(header, sketchColumn+"\n"...), t.rows(false), func(out []byte, row row) (_ []byte, err error) {
+	return writeLines(w, append(header, sketchColumn+"\n"...), t.rows(false), func(out []byte, row *row) (_ []byte, err error) {
 		start := len(out)
 		if len(t.Columns) > 0 {
 			out = append(t.appendGroup(out, row.name), '\t')
@@ -32,7 +32,7 @@ func (t *Table) WriteTo(w io.Writer) (int64, error) {
 
 // WriteCounts writes a line for each group with its count and its fields, the largest count first.
 func (t *Table) WriteCounts(w io.Writer) error {
-	_, err := writeLines(w, nil, t.rows(true), func(out []byte, row row) ([]byte, error) {
+	_, err := writeLines(w, nil, t.rows(true), func(out []byte, row *row) ([]byte, error) {
 		out = strconv.AppendUint(out, row.count, 10)
 		if len(t.Columns) > 0 {
 			out = t.appendGroup(append(out, '\t'), row.name)
@@ -43,7 +43,7 @@ func (t *Table) WriteCounts(w io.Writer) error {
 }
 
 // writeLines writes what out holds, and then a line for each row.
-func writeLines(w io.Writer, out []byte, rows iter.Seq[row], appendRow func([]byte, row) ([]byte, error)) (written int64, err error) {
+func writeLines(w io.Writer, out []byte, rows iter.Seq[*row], appendRow func([]byte, *row) ([]byte, error)) (written int64, err error) {
 	flush := func() error {
 		n, err := w.Write(out)
 		written, out = written+int64(n), out[:0]
