@@ -12,7 +12,8 @@ import (
 // table in another shape is refused, and not counted as text.
 
 const (
-	// startSize is how far the first sketch is looked for, and longStartSize how far among NULLs.
+	// The first sketch is looked for in startSize bytes, or in longStartSize if no row that ends
+	// within those could hold one.
 	startSize, longStartSize = 64 << 10, 4 << 20
 
 	// sketchColumn is the name that WriteTo gives the last column.
@@ -86,7 +87,10 @@ func firstSketch(start []byte) (p place, found bool) {
 	for line := range bytes.Lines(bytes.TrimPrefix(start, []byte(byteOrderMark))) {
 		p = place{line: p.line + 1}
 		headerIsEnough := p.line <= 2 || line[len(line)-1] != '\n'
-		for rest := withoutEnding(line); bytes.IndexByte(rest, '\\') >= 0; {
+		if bytes.IndexByte(line, '\\') < 0 {
+			continue
+		}
+		for rest := withoutEnding(line); ; {
 			rest = bytes.TrimLeft(rest, ` "`)
 			size := fieldSize(rest)
 			p.isLast, p.isEscaped = size == len(rest), bytes.HasPrefix(rest, []byte(`\\`))

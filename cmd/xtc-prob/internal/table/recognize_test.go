@@ -129,7 +129,7 @@ func TestTextIsNoTable(t *testing.T) {
 		"", "\n", "xtc_hll", "xtc_hll\n", "xtc_hll\nxtc_bloom\n", "type\txtc_hll\ntype\txtc_bloom\n", "a,xtc_hll\n1,2\n",
 		"type\txtc_hll\nthe end\n", "a\tb\nx\t\\N\n", strings.Repeat("x,\n", startSize), "a\t\\\\x8a48\n", "\\\\\n\\", hashes,
 		"INSERT INTO daily VALUES ('mon', '" + csvCell("ann") + "');\n", `{"sketch": "` + cell("ann") + `"}` + "\n",
-		"a sketch looks like " + csvCell("ann") + "\n",
+		"a sketch looks like " + csvCell("ann") + "\n", strings.Repeat("a field,", longStartSize/9) + `\`,
 	} {
 		if is(text) {
 			t.Errorf("%.80q is taken for a table", text)
