@@ -35,7 +35,7 @@ var readers = map[string]func(handle, []byte) error{
 func goldenFiles(t testing.TB) map[string][]byte {
 	files := map[string][]byte{}
 	check(t, filepath.WalkDir("../tests/golden", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".go" {
+		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".go" && filepath.Ext(path) != ".tsv" {
 			files[path], err = os.ReadFile(path)
 		}
 		return err

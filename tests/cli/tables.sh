@@ -105,7 +105,15 @@ test_regrouping_replaces_a_finer_table_only_with_force() {
 	prints '1\t/a\n' count --by page --force -o total total
 }
 
-test_the_barest_tables_of_release_1_2_still_merge() {
+test_the_tables_of_release_1_2_still_merge() {
+	golden=$ROOT/tests/golden/v2/table.tsv
+	{
+		printf 'who,Page,day\n1,"a\tb\n\\N",\n'
+		for keys in 5 30 101 3000; do seq -f "%g,/$keys,é" $keys; done
+	} >visits.csv
+	set -- count --csv -f who --by 2,day -p 9 --seed 7 -o -
+	xtc-prob "$@" visits.csv | cmp - "$golden"
+	xtc-prob "$@" visits.csv "$golden" | cmp - "$golden"
 	two_days
 	printf 'field2\txtc_hll\n' >no_rows
 	prints '2\t/a\n1\t/b\n' count no_rows mon.tsv
