@@ -57,7 +57,9 @@ func (f *Filter) ReadFrom(r io.Reader) (int64, error) {
 		size := bloom.StatedSize(in.ahead.Bytes())
 		// A header alone must not make us allocate whatever it says.
 		const leastShare, enough = 32, 16 << 20
-		if !in.readAhead(min(size/leastShare, enough)) {
+		sized, ok := r.(interface{ Len() int })
+		isAllThere := ok && uint64(in.read)+uint64(sized.Len()) >= size
+		if !isAllThere && !in.readAhead(min(size/leastShare, enough)) {
 			return ErrTruncated
 		}
 		stored := format.FromStream(&in, size)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 )
 
@@ -109,6 +110,14 @@ func (in *Input) Read(p []byte) (int, error) { return in.bytes.Read(p) }
 
 // BytesRead counts the bytes that Read has taken from the file, before any decompression.
 func (in *Input) BytesRead() int64 { return in.source.done }
+
+// Len is how many more bytes Read is known to have. With it, a filter's reader need not look ahead.
+func (in *Input) Len() int {
+	if in.decompressor != nil {
+		return 0
+	}
+	return int(min(max(in.source.size-in.source.start-in.source.done, 0)+int64(in.bytes.Buffered()), math.MaxInt))
+}
 
 // IsRegular is false for a pipe or a device, on which a read may wait.
 func (in *Input) IsRegular() bool { return in.source.regular }
