@@ -25,7 +25,7 @@ func runAdd(o *options) error {
 	if file.IsLive() {
 		return addToLive(o, file)
 	}
-	if err := file.Claim(sayWaiting(o.saved)); err != nil {
+	if err := file.Claim(sayWaiting(o.saved), true); err != nil {
 		return err
 	}
 	switch {

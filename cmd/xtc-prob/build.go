@@ -41,6 +41,11 @@ func runBuild(o *options) error {
 	if err != nil {
 		return err
 	}
+	if out.file != nil {
+		if err := out.file.TryRoom(leastSize(wanted)); err != nil {
+			return err
+		}
+	}
 	read, err := readKeys(o, saved.Open, addingTo(filter))
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime/debug"
 
 	"xtcprob/prob"
@@ -35,6 +36,14 @@ func newFilter(wanted prob.FilterOptions) (*prob.Filter, error) {
 		return nil, fmt.Errorf("a filter for %d lines: %w", wanted.Capacity, err)
 	}
 	return filter, nil
+}
+
+// leastSize is a lower bound on the bytes that save such a filter, even if it is empty.
+func leastSize(wanted prob.FilterOptions) int64 {
+	if wanted.Layout == prob.Fingerprints {
+		return 0
+	}
+	return int64(float64(wanted.Capacity) * -math.Log2(wanted.Rate) / math.Ln2 / 8)
 }
 
 // reclaim follows the last use of something of that size. The collector by itself would wait until

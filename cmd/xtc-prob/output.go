@@ -50,7 +50,7 @@ func (out *output) claim(o *options) error {
 	if err := findInputs(o.files, text); err != nil {
 		return err
 	}
-	if err := out.file.Claim(sayWaiting(out.name)); err != nil {
+	if err := out.file.Claim(sayWaiting(out.name), false); err != nil {
 		return withRemedy(err)
 	}
 	if o.given("precision") {

@@ -41,24 +41,29 @@ func (u *uniq) runWithFile(o *options, wanted prob.FilterOptions) error {
 }
 
 func claimFilter(file *saved.Destination, wanted prob.FilterOptions) (*prob.Filter, error) {
-	claim, open := file.Claim, func() (*saved.File, error) { return file.Old.Load() }
 	if file.IsLive() {
-		claim, open = file.ClaimLive, file.Share
+		if err := file.ClaimLive(sayWaiting(file.Path)); err != nil {
+			return nil, err
+		}
+		return stateFilter(file.Share())
 	}
-	if err := claim(sayWaiting(file.Path)); err != nil {
+	if err := file.Claim(sayWaiting(file.Path), true); err != nil {
 		return nil, err
 	}
-	if file.Old == nil {
-		return newFilter(wanted)
+	if file.Old != nil {
+		return stateFilter(file.Old.Load())
 	}
-	old, err := open()
+	filter, err := newFilter(wanted)
 	if err != nil {
 		return nil, err
 	}
-	return stateFilter(old)
+	return filter, file.TryRoom(leastSize(wanted))
 }
 
-func stateFilter(file *saved.File) (*prob.Filter, error) {
+func stateFilter(file *saved.File, err error) (*prob.Filter, error) {
+	if err != nil {
+		return nil, err
+	}
 	if file.Filter == nil {
 		return nil, fmt.Errorf("%s: this is a %s, but --state needs a filter", file.Name, file.Kind())
 	}

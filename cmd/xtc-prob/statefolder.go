@@ -105,15 +105,18 @@ func (f *folder) load() error {
 			return err
 		}
 	}
-	return f.begin()
-}
-
-func (f *folder) loadPeriod(p *period, name string) error {
-	file, err := saved.Load(f.prefix + name)
-	if err != nil {
+	if err := f.begin(); err != nil {
 		return err
 	}
-	if p.filter, err = stateFilter(file); err != nil {
+	if err := f.turn.TryRoom(leastSize(f.options)); err != nil {
+		return fmt.Errorf("%s: %w", f.prefix, err)
+	}
+	return nil
+}
+
+func (f *folder) loadPeriod(p *period, name string) (err error) {
+	path := f.prefix + name
+	if p.filter, err = stateFilter(saved.Load(path)); err != nil {
 		return err
 	}
 	info, wanted := p.filter.Info(), f.options
@@ -124,10 +127,10 @@ func (f *folder) loadPeriod(p *period, name string) error {
 	if wanted.Layout == prob.Fingerprints {
 		wanted.Rate = info.Rate
 	}
-	p.isClosed = info.FilterOptions != wanted || !saved.MayReplace(file.Name)
+	p.isClosed = info.FilterOptions != wanted || !saved.MayReplace(path)
 	p.lines = fewestLines(info)
 	f.files[p] = periodFile{name, p.lines}
-	return refuseSpoiled(info, file.Name)
+	return refuseSpoiled(info, path)
 }
 
 // save may be killed after any step. Some lines are then printed again, and none is hidden for longer

@@ -81,7 +81,7 @@ live() {
 
 # without_privileges COMMAND...: file modes apply to it, even if the tests run as root.
 without_privileges() {
-	if [ "$(id -u)" = 0 ]; then set -- setpriv --bounding-set=-dac_override --inh-caps=-all "$@"; fi
+	if [ "$(id -u)" = 0 ]; then set -- setpriv --bounding-set=-dac_override,-dac_read_search --inh-caps=-all "$@"; fi
 	"$@"
 }
 

@@ -108,7 +108,7 @@ cannot_save() {
 	[ -e silent ] || mkfifo silent
 	for arguments in 'uniq --state saved' 'add saved' 'build -o saved' 'merge --force -o saved'; do
 		# shellcheck disable=SC2086 # a list
-		exits 2 "$@" xtc-prob $arguments silent
+		exits 2 "$@" timeout 600 xtc-prob $arguments silent
 		grep "saved: $pattern" err
 	done
 	no_temporary_file
@@ -140,6 +140,12 @@ test_what_would_stop_a_save_is_reported_first() {
 	cannot_save 'cannot lock it' ./without_flock
 	# shellcheck disable=SC2016 # for the inner shell, whose messages must pass the limit
 	cannot_save 'file too large' sh -c 'said=$(ulimit -f 0 && "$@" 2>&1); status=$?; echo "$said" >&2; exit $status' sh
+	filter large 1 5 -n 1e5
+	for arguments in 'add large' 'uniq --state large' 'build -n 1e5 -o new' 'uniq -n 1e5 -r 0.01 --state new' \
+		'uniq -n 1e5 -r 0.01 --state folder --window 1d'; do
+		exits 2 sh -c "ulimit -f 100 && timeout 600 xtc-prob $arguments silent"
+		grep 'file too large' err
+	done
 	chmod 555 .
 	cannot_save 'cannot save in its directory' without_privileges
 	chmod 755 .
@@ -318,7 +324,7 @@ test_add_leaves_alone_what_a_program_does_not_share() {
 }
 
 has_a_draft() {
-	for file in .xtc_prob-*.tmp; do [ -s "$file" ] || return; done
+	for file in .xtc_prob-*.tmp; do [ -e "$file" ] || return; done
 }
 
 # stop_in_a_save: stops a command, which is $!, while its temporary file is there. It may take a few tries.
@@ -328,7 +334,7 @@ stop_in_a_save() {
 		rm -f saved
 		env --default-signal xtc-prob build -n 2e7 -o saved text &
 		set +x
-		until { has_a_draft && [ "$(wc -c <"$file")" -gt 1 ]; } 2>/dev/null || [ -e saved ]; do :; done
+		until { has_a_draft && read -r magic <"$file" && [ -n "$magic" ]; } 2>/dev/null || [ -e saved ]; do :; done
 		set -x
 		kill -STOP $! && eventually grep -q '^State:.[TZ]' /proc/$!/status && has_a_draft && return
 		kill -CONT $! || true

@@ -116,8 +116,9 @@ func (d *Destination) ClaimLive(waiting func()) error {
 }
 
 // Claim waits for the turn to replace the file, after which Old is up to date. It refuses what Save
-// would, so that the user hears of that before a long run.
-func (d *Destination) Claim(waiting func()) (err error) {
+// would, so that the user hears of that before a long run. If the caller extends the old file, there
+// must be room for a second one as large.
+func (d *Destination) Claim(waiting func(), extends bool) (err error) {
 	if err := d.refuseOld(); err != nil {
 		return err
 	}
@@ -127,8 +128,17 @@ func (d *Destination) Claim(waiting func()) (err error) {
 	if d.Turn, err = TakeTurn(d.target, waiting); err != nil {
 		return named(d.Path, err)
 	}
-	return d.recheck()
+	if err := d.recheck(); err != nil {
+		return err
+	}
+	if extends && d.status != nil {
+		return d.TryRoom(d.status.Size())
+	}
+	return d.TryRoom(0)
 }
+
+// TryRoom fails if a result of that many bytes could not be saved now.
+func (d *Destination) TryRoom(size int64) error { return named(d.Path, d.Turn.TryRoom(size)) }
 
 func (d *Destination) recheck() error {
 	if err := d.look(); err != nil {

@@ -123,6 +123,23 @@ func openOrCreate(path string) (*os.File, error) {
 	return file, err
 }
 
+// TryRoom fails if a full disk, a quota or a limit would now stop a save of that many bytes.
+func (t *Turn) TryRoom(size int64) error {
+	t.steady.Lock()
+	defer t.steady.Unlock()
+	file, err := os.OpenFile(t.stem+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return withoutPath(err)
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	switch err := unix.Fallocate(int(file.Fd()), 0, 0, max(size, 1)); err {
+	case unix.ENOSPC, unix.EDQUOT, unix.EFBIG:
+		return err
+	}
+	return nil // Some file systems cannot tell.
+}
+
 // Save replaces a file in the turn's directory, or leaves it as it was.
 func (t *Turn) Save(path string, contents io.WriterTo, force bool) error {
 	t.steady.Lock()
