@@ -213,16 +213,20 @@ func (t *tableFormat) tooWide(row []string, text string) error {
 	} else if len(row) <= len(t.header) {
 		return errors.New(fault + ": name the fields with -f if that is a title, or else give --header")
 	}
-	return t.csv.explain(fmt.Sprintf("%s, %s: is a separator not quoted? If that is a title, name the fields with -f", fault, describe(t.header)), text)
+	return t.csv.explain(fault+", "+describe(t.header)+": quote each field that holds a separator, or name the fields below a title with -f", text)
 }
 
-// rivalsHeader reports whether the rule also fits this row, with the named fields in other columns.
+// rivalsHeader reports whether the rule also fits this row, and would then give other keys.
 func (t *tableFormat) rivalsHeader(row []string, text string) bool {
-	fits := filledWidth(row) > t.widest[t.separator] || t.afterGap && !slices.ContainsFunc(row, number.MatchString)
+	if t.width == 1 && t.parser.options.Separator == "" && separatorsIn(text)[0] != "," { // A title shows no separator.
+		row = strings.Split(text, separatorsIn(text)[0])
+	}
+	isWider := filledWidth(row) > t.widest[t.separator]
+	fits := isWider || t.afterGap && !slices.ContainsFunc(row, number.MatchString)
 	t.passRow(text, t.separator, filledWidth(row))
 	ours, _ := t.parser.columnsIn(t.header)
 	theirs, err := t.parser.columnsIn(row)
-	return fits && err == nil && !slices.Equal(ours, theirs)
+	return fits && err == nil && t.parser.hasNames() && (!slices.Equal(ours, theirs) || isWider && filledWidth(t.header) == 1)
 }
 
 // agreeOn fails if the fields could mean something else under this header than under the first.

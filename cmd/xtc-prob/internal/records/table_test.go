@@ -142,6 +142,9 @@ func TestATitleWithTheNameOfAFieldIsInDoubt(t *testing.T) {
 		"Grouped by,id\n\nid,page\nann,/a\n",
 		"Key,ID,,\nDate,Monday,,\nid,page,2025,2026\nann,/a,1,2\n",
 		"ID,,\n\npage,id,time\n",
+		"ID,,\n\nid,page,time\n",
+		"ID\n\npage;id\n/a;ann\n",
+		"ID\n\nid\tpage\n",
 	} {
 		wantError(t, read(t, Options{CSV: true, Fields: "id"}, text), "line 3: this row could be the header")
 	}
