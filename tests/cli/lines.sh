@@ -92,7 +92,7 @@ test_compressed_files_are_the_same_text() {
 	done
 	for program in gzip bzip2; do
 		command -v $program || continue
-		$program <text | dd conv=sync iflag=fullblock | xtc-prob uniq | cmp - text
+		$program -c text | dd conv=sync iflag=fullblock | xtc-prob uniq | cmp - text
 	done
 	gzip <text | gzip | refuses 'gzip data holds gzip data' count
 }

@@ -55,7 +55,7 @@ func (c *Calendar) Of(text string) (_ string, err error) {
 	if !isKnown && len(c.hour) > 0 {
 		if label = c.label(string(c.hour)); label == "" {
 			return "", fmt.Errorf("cannot tell the %s of %.60q: a time must be written like 2026-12-01T10:00:00+01:00, "+
-				"like 01/Dec/2026:10:00:00 +0100, or in Unix seconds or milliseconds", c.period, text)
+				"like 01/Dec/2026:10:00:00 +0100, or in Unix seconds or milliseconds from 1980 on", c.period, text)
 		}
 		if len(c.labels) == mostLabels {
 			clear(c.labels)
