@@ -41,6 +41,13 @@ test_a_panic_traps_at_once_on_arm64() {
 	sample_works aarch64-linux-gnu-gcc qemu-aarch64 -L /usr/aarch64-linux-gnu
 }
 
+# Some linkers add a relocation's value to the bytes that they find, and others replace them.
+test_relocated_bytes_are_zero() {
+	objdump --disassemble --reloc --wide "$LIB_DIR/libxtc_prob.a" | grep -w 'call .*R_X86_64_PC32' >calls
+	[ -s calls ]
+	[ "$(grep -vc 'e8 00 00 00 00' calls)" = 0 ]
+}
+
 test_a_remaining_function_of_the_runtime_fails_the_build() {
 	fails_with 'unlisted functions of the runtime remain' build_sample CFLAGS='-O2 -g -DPLANT_FAULT'
 	[ ! -e build/libxtc_prob.so ]
@@ -56,6 +63,8 @@ test_debug_information_follows_every_function() {
 }
 
 test_the_shared_library_is_small() {
+	between 1 $MOST_BYTES "$(wc -c <"$LIB_DIR/libxtc_prob.so")"
+	build_library -s library GOARCH=arm64 CC=aarch64-linux-gnu-gcc
 	between 1 $MOST_BYTES "$(wc -c <"$LIB_DIR/libxtc_prob.so")"
 }
 

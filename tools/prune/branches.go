@@ -50,6 +50,7 @@ func (o *object) relocateBranches(path, objdump string) error {
 		if to == nil || int32(order.Uint32(text.data[site:])) != int32(target-end) {
 			return fmt.Errorf("cannot move `%s`, which ends at %#x", instruction, end)
 		}
+		order.PutUint32(text.data[site:], 0) // Older releases of GNU ld add what they find here.
 		addend := int64(target-to.Value) - displacementSize
 		text.relocations = append(text.relocations, relocation{site, uint32(elf.R_X86_64_PC32), to, addend})
 	}
