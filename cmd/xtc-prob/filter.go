@@ -65,9 +65,20 @@ func addingTo(filter *prob.Filter) func(keys []string) error {
 	}
 }
 
-// refuseSpoiled fails for a filter whose rate is over twice what was asked.
+// fewestLines is what a filter almost certainly holds. A Bloom filter's count is an estimate, whose standard
+// deviation is about 0.7 * sqrt(lines / probes) when it is full.
+func fewestLines(info prob.FilterInfo) uint64 {
+	if info.Layout == prob.Fingerprints {
+		return info.Keys
+	}
+	doubt := 3 * math.Sqrt(float64(info.Keys)/float64(info.Probes))
+	return info.Keys - min(uint64(doubt), info.Keys)
+}
+
+// refuseSpoiled fails for a filter whose rate is over twice what was asked, unless it is so small that
+// this may be chance.
 func refuseSpoiled(info prob.FilterInfo, name string) error {
-	if info.Keys > info.Capacity && info.RateNow > 2*info.Rate {
+	if fewestLines(info) > info.Capacity && info.RateNow > 2*info.Rate {
 		return overfull(info, name)
 	}
 	return nil

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -80,16 +79,6 @@ func refuseUnfit(o *options, info prob.FilterInfo) error {
 		return fmt.Errorf("%s: it was not made with this rate, and cannot change: leave out -r", o.state)
 	}
 	return refuseSpoiled(info, o.state)
-}
-
-// fewestLines is what a filter certainly holds. A Bloom filter's count is an estimate, whose standard
-// deviation is about 0.7 * sqrt(lines / probes) when it is full.
-func fewestLines(info prob.FilterInfo) uint64 {
-	if info.Layout == prob.Fingerprints {
-		return info.Keys
-	}
-	doubt := 4 * math.Sqrt(float64(info.Keys)/float64(info.Probes))
-	return info.Keys - min(uint64(doubt), info.Keys)
 }
 
 // A savedFilter is a private copy, which replaces its file.

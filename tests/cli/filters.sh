@@ -64,6 +64,14 @@ test_a_filter_that_is_a_little_overfull_is_saved_with_a_warning() {
 	{ seq 1000 && seq 1000; } | prints '' build -n 1000 -o saved
 }
 
+test_a_tiny_filter_is_not_refused_for_its_luck() {
+	for seed in $(seq 20); do
+		filter saved 1 9 -n 10 -r 1e-9 --seed "$seed"
+		echo 10 | xtc-prob add saved
+		echo 10 | prints '10\n' check saved
+	done
+}
+
 test_a_filter_may_come_from_a_pipe() {
 	seq 3 7 >text
 	seq 5 | xtc-prob build -o - | prints '3\n4\n5\n' check - text
