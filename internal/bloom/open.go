@@ -191,14 +191,22 @@ func readWords(words []uint64, sparsely bool, r *format.Reader, chunk []byte) []
 			break
 		}
 		n := min(len(words), len(chunk)/8)
-		for i := range n {
-			if word := binary.LittleEndian.Uint64(chunk[8*i:]); !sparsely || word != 0 {
-				words[i] = word
-			}
+		if sparsely || !mem.LittleEndian() {
+			decodeNonZero(words[:n], chunk)
+		} else {
+			copy(mem.View[byte](words[:n]), chunk)
 		}
 		words, chunk = words[n:], chunk[8*n:]
 	}
 	return chunk
+}
+
+func decodeNonZero(words []uint64, data []byte) {
+	for i := range words {
+		if word := binary.LittleEndian.Uint64(data[8*i:]); word != 0 {
+			words[i] = word
+		}
+	}
 }
 
 // decodeInPlace is decode for a filter whose words will be used where they lie.
