@@ -24,23 +24,34 @@
 
 #define LOCATE SPLIT(SI); CMPQ DX, $1; ADCQ $0, DX; HOME; VMOVQ DX, X0; VPBROADCASTQ X0, Y0
 
-// SEARCH adds to R10 the first slot of its line that has the value or is empty, or else jumps.
-#define SEARCH(crowded) \
+#define ANSWER MOVB AX, (DI)(CX*1); ADDQ AX, R13
+
+// LOOK_UP and ADD search the line at R10, and jump if it is full of other values. A line fills from its
+// start, so a lookup needs only the last slot to know that.
+#define LOOK_UP(crowded) \
+	VPCMPEQQ (R11)(R10*8), Y0, Y1; VPCMPEQQ 32(R11)(R10*8), Y0, Y2; VPOR Y1, Y2, Y1; \
+	VMOVMSKPD Y1, AX; CMPL AX, $1; SBBQ AX, AX; TESTQ AX, 56(R11)(R10*8); JNZ crowded; \
+	INCL AX; ANSWER
+
+// The value is stored even if it was there, since a branch on that could not be predicted.
+#define ADD(crowded) \
 	VMOVDQU (R11)(R10*8), Y1; VMOVDQU 32(R11)(R10*8), Y2; \
 	VPCMPEQQ Y0, Y1, Y3; VPCMPEQQ Y14, Y1, Y1; VPOR Y3, Y1, Y1; \
 	VPCMPEQQ Y0, Y2, Y3; VPCMPEQQ Y14, Y2, Y2; VPOR Y3, Y2, Y2; \
 	VPACKSSDW Y2, Y1, Y1; VPERMQ $0xd8, Y1, Y1; VMOVMSKPS Y1, AX; \
-	TZCNTL AX, AX; JCS crowded; ADDQ AX, R10
+	TZCNTL AX, AX; JCS crowded; ADDQ AX, R10; \
+	XORL AX, AX; CMPQ (R11)(R10*8), DX; SETEQ AX; ANSWER; \
+	MOVQ DX, (R11)(R10*8); XORL $1, AX; ADDL AX, part_count(BX)
 
 #define NEXT_LINE MOVQ (part_slots+8)(BX), AX; DECQ AX; ADDQ $8, R10; ANDQ AX, R10
 
 // EACH_HASH makes two passes. The first puts off the hashes whose line is crowded, in the bits of R14,
 // and prefetches the lines that follow. If CHECK jumps, the hash is left to Go, in the bits of R15.
-#define EACH_HASH(CHECK, ANSWER) \
+#define EACH_HASH(CHECK, SEARCH) \
 	XORL CX, CX; XORL R14, R14; XORL R15, R15; \
 	PCALIGN $32; \
 first: \
-	PREFETCH; LOCATE; CHECK(leaveFirst); SEARCH(putOff); ANSWER; \
+	PREFETCH; LOCATE; CHECK(leaveFirst); SEARCH(putOff); \
 firstDone: \
 	INCQ CX; CMPQ CX, LENGTH(SI); JB first; \
 	TESTL R14, R14; JNZ second; JMP done; \
@@ -53,30 +64,25 @@ leaveSecond: \
 second: \
 	TZCNTL R14, CX; LOCATE; CHECK(leaveSecond); \
 crowded: \
-	NEXT_LINE; SEARCH(crowded); ANSWER; \
+	NEXT_LINE; SEARCH(crowded); \
 secondDone: \
 	BLSRL R14, R14; JNZ second; \
 done: \
 	VZEROUPPER
-
-#define FOUND XORL AX, AX; CMPQ (R11)(R10*8), DX; SETEQ AX; MOVB AX, (DI)(CX*1); ADDQ AX, R13
-
-// The value is stored even if it was there, since a branch on that could not be predicted.
-#define FOUND_OR_ADDED FOUND; MOVQ DX, (R11)(R10*8); XORL $1, AX; ADDL AX, part_count(BX)
 
 #define NOT_FULL(leave) CMPL part_limit(BX), $0; JEQ leave
 #define BELOW_LIMIT(leave) MOVL part_count(BX), AX; CMPL AX, part_limit(BX); JAE leave
 
 TEXT ·hasSums(SB), NOSPLIT, $0-48
 	START
-	EACH_HASH(NOT_FULL, FOUND)
+	EACH_HASH(NOT_FULL, LOOK_UP)
 	MOVQ R13, hits+32(FP)
 	MOVQ R15, left+40(FP)
 	RET
 
 TEXT ·addSums(SB), NOSPLIT, $0-48
 	START
-	EACH_HASH(BELOW_LIMIT, FOUND_OR_ADDED)
+	EACH_HASH(BELOW_LIMIT, ADD)
 	MOVQ R13, hits+32(FP)
 	MOVQ R15, left+40(FP)
 	RET
