@@ -35,7 +35,7 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	if block.start == nil {
 		return Block{}, false
 	}
-	if block.HugePages() > 0 {
+	if size >= HugePage { // This spares small blocks a call.
 		block.UseHugePages()
 	}
 	return block, true

@@ -26,7 +26,7 @@ func (b Block) pages() (start, end uintptr) {
 	return start, end
 }
 
-// HugePages is how many the block is advised to use. The other methods here need at least one.
+// HugePages is how many the block is advised to use. If none, it gets no advice.
 func (b Block) HugePages() int {
 	if !hasHugePages || b.allocator.caller != nil || !suitsHugePages(b.size) {
 		return 0
@@ -37,6 +37,9 @@ func (b Block) HugePages() int {
 
 // UseSmallPages makes a new block take memory only where it is written.
 func (b Block) UseSmallPages() {
+	if b.HugePages() == 0 {
+		return
+	}
 	start, end := b.pages()
 	advise(start, end-start, smallPages)
 	if collected {
@@ -46,8 +49,10 @@ func (b Block) UseSmallPages() {
 
 // UseHugePages applies to the parts of the block that are still untouched. See Collapse for the rest.
 func (b Block) UseHugePages() {
-	start, end := b.pages()
-	advise(start, end-start, hugePages)
+	if b.HugePages() > 0 {
+		start, end := b.pages()
+		advise(start, end-start, hugePages)
+	}
 }
 
 // Collapse moves the small pages under one of the HugePages to a huge one, which may take a millisecond.

@@ -85,7 +85,9 @@ static void check_taken(struct subject s, uint64_t keys, double before)
 	const double stores = (double)keys * (info.flags & XTC_BLOOM_BLOCKED ? 1 : info.probes);
 	const double touched = info.bytes * -expm1(-stores * PAGE / info.bytes);
 
-	CHECK_RANGE(taken, 0.5 * touched, 1.2 * touched + stack_and_handle);
+	/* Fingerprints keep their first keys close together. */
+	CHECK_RANGE(taken, info.flags & XTC_BLOOM_FINGERPRINTS ? -HUGE_PAGE : 0.5 * touched,
+	            1.2 * touched + stack_and_handle);
 }
 
 enum way {

@@ -18,20 +18,11 @@ const (
 	doubleFrom, fastestGrowth = 4096, 4
 	// mostSlots keeps a part's count within 32 bits. The set then takes 4 TiB.
 	mostSlots = 1 << 31
-	// largestHint bounds the first size at 1 GiB. Linux grants far more than it has, if it is asked
-	// block by block, so a mistaken hint would get the process killed and not an error.
-	largestHint = 100_000_000
 )
 
 // usualLimit is the highest load that keeps searches short. Just after doubling, it gives 19.7 bytes
 // per key.
 func usualLimit(slots int) uint32 { return uint32(slots / 16 * 13) }
-
-// mostPerPart is the most values that a part is likely to get from that many keys.
-func mostPerPart(keys uint64) uint64 {
-	mean := min(keys, largestHint) / partCount
-	return mean + 4*uint64(math.Sqrt(float64(mean)))
-}
 
 func partsPerBlock(slots int) int { return max(1, min(mem.HugePage/8/slots, partCount)) }
 
@@ -52,63 +43,16 @@ func nextSize(slots int) int {
 	return 2 * slots
 }
 
-// makeFirstRoom sizes the parts of a new set for count values each. Those may never come, so the blocks
-// start on small pages, with a limit at which the values touch nearly all of them.
-func (s *Set) makeFirstRoom(count uint64) bool {
-	slots := fewestSlots
-	for uint64(usualLimit(slots)) < count {
-		slots = nextSize(slots)
-	}
-	perBlock := partsPerBlock(slots)
-	for first := 0; first < partCount && slots > fewestSlots; first += perBlock {
-		block, ok := s.self.Allocator().AllocLines(8 * uint64(perBlock*slots))
-		if !ok {
-			return false
-		}
-		s.blocks[first] = block
-		limit := usualLimit(slots)
-		if block.HugePages() > 0 {
-			// The margin is for the part that gets ahead of the others in its block.
-			const valuesPerPage, margin = 4, 16
-			limit = uint32(valuesPerPage*8*slots/mem.SmallPage + margin)
-			block.UseSmallPages()
-		}
-		for i := range perBlock {
-			s.parts[first+i] = part{slots: mem.Words(block.Lines())[i*slots:][:slots], limit: limit}
-		}
-	}
-	return true
-}
-
-// useHugePages moves the block of a part that has reached the limit of makeFirstRoom.
-func (s *Set) useHugePages(index int) {
-	slots := len(s.parts[index].slots)
-	perBlock := partsPerBlock(slots)
-	first := index &^ (perBlock - 1)
-	s.blocks[first].UseHugePages()
-	for page := range s.blocks[first].HugePages() {
-		s.blocks[first].Collapse(page)
-	}
-	for i := range perBlock {
-		if p := &s.parts[first+i]; !p.full() {
-			p.limit = usualLimit(slots)
-		}
-	}
-}
-
 // makeRoom serves a part that is at its limit. Without memory, the part takes a few more values
 // before it asks again, until searches would be too slow. Then it is full.
 //
 //go:noinline
 func (s *Set) makeRoom(index int) {
-	p := &s.parts[index]
-	if p.limit < usualLimit(len(p.slots)) {
-		s.useHugePages(index)
-	}
-	if p.count < p.limit || s.grow(index) {
+	if s.grow(index) {
 		return
 	}
 	s.Shortages++
+	p := &s.parts[index]
 	p.limit += uint32(max(len(p.slots)/64, 1))
 	if p.limit > uint32(len(p.slots)/16*15) {
 		p.limit = 0
@@ -118,6 +62,10 @@ func (s *Set) makeRoom(index int) {
 // grow enlarges the parts of one block. If there is no memory, it changes nothing.
 func (s *Set) grow(index int) bool {
 	from := len(s.parts[index].slots)
+	if from < s.hintedSlots {
+		s.moveToHinted(index)
+		return true
+	}
 	if uint64(from) >= min(mostSlots, math.MaxInt/16) {
 		return false
 	}
@@ -161,6 +109,10 @@ func (p *part) moveTo(slots []uint64, scratch []byte) {
 		m.put(p.slots[len(firstRun):])
 		m.put(firstRun)
 	}
+	p.setSlots(slots)
+}
+
+func (p *part) setSlots(slots []uint64) {
 	p.slots = slots
 	if !p.full() {
 		p.limit = usualLimit(len(slots))

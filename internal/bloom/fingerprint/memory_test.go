@@ -157,3 +157,28 @@ func TestACrowdedPartIsSortedOnceForAllItsChunks(t *testing.T) {
 		t.Error("other bytes without scratch")
 	}
 }
+
+func TestAHintedSetMovesToItsBlocksWithoutMemory(t *testing.T) {
+	const hint = 2_000_000
+	arena := memtest.New(t)
+	s := New(arena.Allocator(), hint)
+	defer s.Free()
+	arena.RefuseAfter(0)
+	slots, _ := s.Size()
+	sums := randomSums(6, 40_000)
+	for i, sum := range sums {
+		if s.Add(sum) {
+			t.Fatalf("sum %d was there", i)
+		}
+		if i == 1000 && len(s.parts[0].slots) == s.hintedSlots {
+			t.Error("a few values moved")
+		}
+	}
+	checkHolds(t, s, sums)
+	if _, bytes := s.Size(); uint64(partCount*len(s.parts[0].slots)) != slots || s.Shortages > 0 || bytes != arena.Bytes() {
+		t.Errorf("%d slots in a part, in %d bytes", len(s.parts[0].slots), bytes)
+	}
+	if !slices.Equal(export(t, s), export(t, newSet(t, mem.Allocator{}, sums...))) {
+		t.Error("other bytes than without a hint")
+	}
+}

@@ -40,8 +40,8 @@ func join(index uint8, value uint64) hashing.Sum {
 type part struct {
 	slots []uint64 // a power of two
 	count uint32
-	// limit is the count at which a new value must ask for memory or huge pages. It is 0 if the part is
-	// full: it has had to leave out a value, and so answers "maybe" to every lookup.
+	// limit is the count at which a new value must ask for memory. It is 0 if the part is full: it
+	// has had to leave out a value, and so answers "maybe" to every lookup.
 	limit uint32
 }
 
@@ -70,6 +70,9 @@ type Set struct {
 	self     mem.Block
 	smallest []uint64 // the first slots of every part, which lie in self
 	kernels  bool
+	// A part with fewer than hintedSlots lies in smallest or in early, and its block is waiting.
+	hintedSlots int
+	early       mem.Block
 	// Shortages counts the adds that needed memory and did not get it.
 	Shortages uint64
 }
@@ -82,7 +85,7 @@ func New(allocator mem.Allocator, keys uint64) *Set {
 	}
 	s.self, s.smallest, s.kernels = block, mem.Words(smallest), hasKernels && cpu.HasKernels()
 	s.Clear()
-	if !s.makeFirstRoom(mostPerPart(keys)) {
+	if !s.takeHint(keys) {
 		s.Free()
 		return nil
 	}
@@ -93,8 +96,13 @@ func New(allocator mem.Allocator, keys uint64) *Set {
 func (s *Set) Clear() {
 	s.releaseBlocks()
 	clear(s.smallest)
+	s.startIn(s.smallest, fewestSlots)
+}
+
+// startIn gives each part that many of the empty slots.
+func (s *Set) startIn(slots []uint64, each int) {
 	for index := range s.parts {
-		s.parts[index] = part{slots: s.smallest[index*fewestSlots:][:fewestSlots], limit: usualLimit(fewestSlots)}
+		s.parts[index] = part{slots: slots[index*each:][:each], limit: usualLimit(each)}
 	}
 }
 
@@ -109,6 +117,8 @@ func (s *Set) releaseBlocks() {
 		s.blocks[index].Free()
 		s.blocks[index] = mem.Block{}
 	}
+	s.early.Free()
+	s.early, s.hintedSlots = mem.Block{}, 0
 }
 
 // Has is false only for a hash that was never added.
@@ -130,7 +140,7 @@ func (s *Set) Add(sum hashing.Sum) bool {
 	case p.full():
 		s.Shortages++
 		return false
-	case p.count >= p.limit:
+	case p.count == p.limit:
 		s.makeRoom(int(index))
 		if p.full() {
 			return false
@@ -166,8 +176,8 @@ func (s *Set) Rate() float64 {
 // Size returns the slots that the set has, and all the bytes that it holds.
 func (s *Set) Size() (slots, bytes uint64) {
 	for index := range s.parts {
-		slots += uint64(len(s.parts[index].slots))
+		slots += uint64(max(len(s.parts[index].slots), s.hintedSlots))
 		bytes += s.blocks[index].Size()
 	}
-	return slots, bytes + s.self.Size()
+	return slots, bytes + s.self.Size() + s.early.Size()
 }

@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
@@ -157,6 +158,9 @@ func Read(r *format.Reader, start []byte, count uint64) (*Set, errs.Code) {
 }
 
 func (s *Set) fill(r *format.Reader, d *directory, chunk []byte) errs.Code {
+	if !s.expect(uint64(slices.Min(d.counts[:]))) {
+		return errs.NoMemory
+	}
 	for index, count := range &d.counts {
 		if !s.reserve(index, uint64(count)) {
 			return errs.NoMemory
