@@ -257,7 +257,7 @@ void bench_command_log(void)
 	              COUNT(day));
 	if (is_installed("duckdb"))
 		race_programs("A month's log by day and path, against an exact count",
-		              "650,000 groups", MONTH_LOG, month, COUNT(month));
+		              "750,000 groups", MONTH_LOG, month, COUNT(month));
 }
 
 void bench_command_json(void)
