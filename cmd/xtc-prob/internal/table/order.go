@@ -116,8 +116,19 @@ func (r *run) refill() {
 		r.rows[i] = row{name: r.shard.name(r.groups[i]), sketch: r.shard.sketch(r.groups[i])}
 	}
 	r.groups = r.groups[len(r.rows):]
+	var touched byte
+	for _, row := range r.rows {
+		touched += touch(row.name)
+	}
+	runtime.KeepAlive(touched)
+	if !r.byCount || len(r.rows) == 0 {
+		return
+	}
+	// The counts fall, and most groups have the same as their neighbours.
+	least := r.rows[len(r.rows)-1].sketch.Count()
 	for i := range r.rows {
-		if r.byCount {
+		r.rows[i].count = least
+		if i == 0 || r.rows[i-1].count > least {
 			r.rows[i].count = r.rows[i].sketch.Count()
 		}
 	}

@@ -134,9 +134,15 @@ func (s *shard) guess(hashes []uint32, groups []group, names [][]byte) {
 		}
 	}
 	for _, name := range names {
-		if len(name) > 0 {
-			touched += uint32(name[0] + name[len(name)-1])
-		}
+		touched += uint32(touch(name))
 	}
-	runtime.KeepAlive(touched) // or the compiler would drop those loads
+	runtime.KeepAlive(touched)
+}
+
+// touch brings a short name into the cache, if the caller keeps the result alive.
+func touch(name []byte) byte {
+	if len(name) == 0 {
+		return 0
+	}
+	return name[0] + name[len(name)-1]
 }
