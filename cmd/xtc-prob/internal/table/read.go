@@ -156,7 +156,7 @@ func (r *reader) readRow(row []byte) error {
 	case string(last) == sketchColumn || len(last) > 0 && string(last) == r.sketchName: // tables were joined by cat
 		return r.setColumns(namesOf(group))
 	case len(r.fields) != r.width:
-		return fmt.Errorf("the row has %d columns, but the first has %d: %w", len(r.fields), r.width, errShape)
+		return fmt.Errorf("the first row has a width of %d, but this one of %d: %w", r.width, len(r.fields), errShape)
 	}
 	if last == nil {
 		return nil

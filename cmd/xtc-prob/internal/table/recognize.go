@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"errors"
-	"strings"
 
 	"xtcprob/prob"
 )
@@ -61,14 +60,18 @@ func withoutEnding(line []byte) []byte { return bytes.TrimRight(line, "\r\n") }
 // damaged, or start with a very long group. One word alone is text, though.
 func hasOwnHeader(start []byte) bool {
 	header, rows, _ := bytes.Cut(start, []byte{'\n'})
-	if !bytes.HasSuffix(withoutEnding(header), []byte("\t"+sketchColumn)) {
+	header = withoutEnding(header)
+	if !bytes.HasSuffix(header, []byte("\t"+sketchColumn)) {
 		return false
 	}
-	for row := range bytes.Lines(rows) {
-		last := string(withoutEnding(row[bytes.LastIndexByte(row, '\t')+1:]))
-		if last != "" && last != null && last != sketchColumn {
-			return strings.HasPrefix(last, `\\`) || !bytes.HasSuffix(row, []byte{'\n'})
+	for line := range bytes.Lines(rows) {
+		row := withoutEnding(line)
+		last := row[bytes.LastIndexByte(row, '\t')+1:]
+		if len(row) == 0 || bytes.Equal(row, header) || string(last) == null {
+			continue
 		}
+		endsEarly := len(last) == 0 || string(last) == `\` || bytes.Count(row, []byte{'\t'}) < bytes.Count(header, []byte{'\t'})
+		return bytes.HasPrefix(last, []byte(`\\`)) || endsEarly && line[len(line)-1] != '\n'
 	}
 	return true
 }

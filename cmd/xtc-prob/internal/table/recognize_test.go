@@ -102,8 +102,8 @@ func TestOtherShapesAreKnownAndRefused(t *testing.T) {
 		"mon," + text + "\n":                             "line 1: a table must be",
 		"mon|" + csv + "\n":                              "line 1: a table must be",
 		" day | s \n-----+---\n mon | " + csv + "\n":     "line 3: a table must be",
-		"Visitors\n\nday\ts\nmon\t" + text + "\n":        "line 3: the row has 2 columns, but the first has 1: a table must be",
-		"day,s\n\"a\nb\"," + csv + "\nCOPY 1\n":          "line 4: the row has 1 columns",
+		"Visitors\n\nday\ts\nmon\t" + text + "\n":        "line 3: the first row has a width of 1, but this one of 2: a table must be",
+		"day,s\n\"a\nb\"," + csv + "\nCOPY 1\n":          "line 4: the first row has a width of 2",
 		"day,s\nmon," + csv + "\ntue,":                   "line 3: the table is cut short",
 		"day,s\nmon," + csv + "\n\"tue," + csv + "\n":    "line 3: the table is cut short",
 		"day\ts\nmon\t" + text[:len(text)-3]:             "line 2: the table is cut short",
@@ -127,6 +127,7 @@ func TestTextIsNoTable(t *testing.T) {
 	}
 	for _, text := range []string{
 		"", "\n", "xtc_hll", "xtc_hll\n", "xtc_hll\nxtc_bloom\n", "type\txtc_hll\ntype\txtc_bloom\n", "a,xtc_hll\n1,2\n",
+		"type\txtc_hll\ntype\txtc_bloom", "a\txtc_hll\nb\txtc_hll\n", "a\txtc_hll\nb\t\n",
 		"type\txtc_hll\nthe end\n", "a\tb\nx\t\\N\n", strings.Repeat("x,\n", startSize), "a\t\\\\x8a48\n", "\\\\\n\\", hashes,
 		"INSERT INTO daily VALUES ('mon', '" + csvCell("ann") + "');\n", `{"sketch": "` + cell("ann") + `"}` + "\n",
 		"a sketch looks like " + csvCell("ann") + "\n", strings.Repeat("a field,", longStartSize/9) + `\`,

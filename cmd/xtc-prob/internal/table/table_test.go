@@ -22,9 +22,11 @@ func must[T any](value T, err error) T {
 func tableOf(columns string, precision int, seed uint64, pairs ...string) *Table {
 	t := New(strings.Fields(columns))
 	must(0, t.Admit(prob.SketchOptions{Precision: precision, Hash: prob.XXH3, Seed: seed}))
+	var groups, keys []string
 	for ; len(pairs) > 0; pairs = pairs[2:] {
-		must(0, t.Add(pairs[:1], pairs[1:2]))
+		groups, keys = append(groups, pairs[0]), append(keys, pairs[1])
 	}
+	must(0, t.Add(groups, keys))
 	return t
 }
 
@@ -88,6 +90,9 @@ func TestATableThatIsCutShortInARow(t *testing.T) {
 	for size := range len(text) {
 		if _, err := Read(strings.NewReader(text[:size])); (err == nil) != strings.HasSuffix(text[:size], "\n") {
 			t.Errorf("cut at %d: %v", size, err)
+		}
+		if strings.Contains(text[:size], sketchColumn) && !is(text[:size]) {
+			t.Errorf("cut at %d, it is taken for text", size)
 		}
 	}
 }
