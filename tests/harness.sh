@@ -72,6 +72,7 @@ run_tests() {
 		mkdir "$scratch/$name"
 		# Not in the condition of the if, where the shell would ignore -e.
 		(
+			unset ONLY # A test may run other scripts.
 			set -ex
 			cd "$scratch/$name"
 			failures=$PWD.failed

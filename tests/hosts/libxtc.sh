@@ -123,13 +123,13 @@ test_bindings_from_bindgen() {
 	bindings_use_ours ./through_bindgen
 }
 
-# C_INCLUDE_PATH makes xtc's a system folder. The flags name it too, and a folder with a broken library.
+# xtc's headers are in a system folder, and in one that the flags name. Another has a broken library.
 test_everything_builds_where_libxtc_is_installed() {
-	export C_INCLUDE_PATH="$XTC"
+	cp -R "$XTC" system
+	export C_INCLUDE_PATH="$PWD/system"
 	printf '#include <xtc_prob.h>\nxtc_loop_t loop;\n' | gcc -I"$ROOT/include" -fsyntax-only -xc -
 	echo broken >libxtc_prob.so
-	cp "$XTC"/*.h .
-	set -- -j2 CPPFLAGS="-I$PWD" LDFLAGS="-L$PWD" SUITE_CFLAGS=-O0
+	set -- -j2 CPPFLAGS="-I$XTC" LDFLAGS="-L$PWD" SUITE_CFLAGS=-O0
 	build_library "$@" all examples postgres "$PWD/build/postgres/client" "$PWD/build/bench/guest"
 	build_library "$@" check-c check-examples TESTS=dropin
 	build_library "$@" library RUNTIME=go BUILD="$PWD/go"
