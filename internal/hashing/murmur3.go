@@ -12,12 +12,9 @@ func murmur3(key string, seed uint64) Sum {
 		a = (bits.RotateLeft64(a^scrambleA(load64(key, 0)), 27)+b)*5 + 0x52dce729
 		b = (bits.RotateLeft64(b^scrambleB(load64(key, 8)), 31)+a)*5 + 0x38495ab5
 	}
-	var tail [2]uint64
-	for i := range uint(len(key)) {
-		tail[i/8] |= uint64(key[i]) << (i % 8 * 8)
-	}
-	a ^= scrambleA(tail[0]) ^ length
-	b ^= scrambleB(tail[1]) ^ length
+	low, high := loadTail(key)
+	a ^= scrambleA(low) ^ length
+	b ^= scrambleB(high) ^ length
 	a += b
 	b += a
 	a, b = murmurFinish(a), murmurFinish(b)
@@ -27,6 +24,20 @@ func murmur3(key string, seed uint64) Sum {
 		return Sum{a, Golden}
 	}
 	return Sum{a, a + b}
+}
+
+// loadTail pads up to 15 bytes with zeros. Its loads overlap, since a loop over the bytes would end
+// where the CPU cannot guess.
+func loadTail(tail string) (low, high uint64) {
+	switch n := len(tail); {
+	case n >= 8:
+		return load64(tail, 0), load64(tail, n-8) >> (8 * uint(16-n))
+	case n >= 4:
+		return load32(tail, 0) | load32(tail, n-4)<<(8*uint(n-4)), 0
+	case n > 0:
+		return uint64(tail[0]) | uint64(tail[n/2])<<(8*uint(n/2)) | uint64(tail[n-1])<<(8*uint(n-1)), 0
+	}
+	return 0, 0
 }
 
 func scrambleA(word uint64) uint64 { return bits.RotateLeft64(word*murmurC1, 31) * murmurC2 }

@@ -14,13 +14,12 @@ TEXT ·hashRows(SB), 0, $640-16
 	VPBROADCASTQ SECRET_UP_TO_8(R8), Y14; \
 	VPBROADCASTQ PRIME_MX2, Y13; \
 	VPSHUFD $0xb1, Y13, Y12; \
+	SPLAT128(0x0403020100070605, 0x0c0b0a09080f0e0d, X8, Y8); \
 	SPLAT64($length, X11, Y11)
 
-// h ^= rotl(h, 49) ^ rotl(h, 24)
+// h ^= rotl(h, 49) ^ rotl(h, 24). Y8 turns each word by three bytes.
 #define ROTATE(H, A, B) \
-	VPSLLQ $25, H, A; VPXOR H, A, A; VPSLLQ $24, A, A; \
-	VPSRLQ $25, H, B; VPXOR H, B, B; VPSRLQ $15, B, B; \
-	VPXOR A, H, H; VPXOR B, H, H
+	VPSLLQ $49, H, A; VPSRLQ $15, H, B; VPXOR A, B, A; VPSHUFB Y8, H, B; VPXOR B, H, H; VPXOR A, H, H
 
 // h *= Y13, from 32-bit products, since AVX2 has no wider multiply.
 #define MULTIPLY(H, A, B) \
