@@ -74,7 +74,13 @@ void bench_batch_large(void)
 	            BOOST(boost_blocked_bulk));
 }
 
-static const struct {
+enum {
+	SKETCH,
+	CLASSIC,
+	BLOCKED
+};
+
+static const struct handle {
 	const char *name;
 	const struct contender *batch, *single;
 } handles[] = {{"HLL", &ours_hll_spans, &ours_hll},
@@ -99,18 +105,33 @@ static struct workload some_lines(void)
 	return lines;
 }
 
+static void race_singles_with(const struct workload *keys, const struct handle *handle,
+                              struct option option)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "%s, %s", handle->name, option.name);
+	RACE(keys, 1, variant(*handle->batch, name, option.options),
+	     variant(*handle->single, "single calls", option.options));
+}
+
 void bench_batch_options(void)
 {
-	const struct workload lines = some_lines();
-	char name[32];
+	struct workload lines = some_lines();
 
 	print_heading("Batches with an option, against single calls with it", "ns");
 	for (size_t i = 0; i < COUNT(handles); i++)
-		for (const struct option *o = options; o < options + COUNT(options); o++) {
-			snprintf(name, sizeof(name), "%s, %s", handles[i].name, o->name);
-			RACE(&lines, 1, variant(*handles[i].batch, name, o->options),
-			     variant(*handles[i].single, "single calls", o->options));
-		}
+		for (size_t j = 0; j < COUNT(options); j++)
+			race_singles_with(&lines, &handles[i], options[j]);
+	race_singles_with(&lines, &handles[CLASSIC],
+	                  (struct option){"growing", {.flags = XTC_BLOOM_GROW}});
+	race_singles_with(&lines, &handles[BLOCKED],
+	                  (struct option){"growing", {.flags = XTC_BLOOM_GROW}});
+	race_singles_with(&lines, &(struct handle){"filter", &ours_spans, &ours_single},
+	                  (struct option){"fingerprints", {.flags = XTC_BLOOM_FINGERPRINTS}});
+	lines.present.n = lines.absent.n = (1 << PRECISION) / 4;
+	race_singles_with(&lines, &handles[SKETCH],
+	                  (struct option){"sparse", {.flags = XTC_HLL_SPARSE}});
 	free_workload(lines);
 }
 

@@ -7,15 +7,11 @@ const (
 	golden     = hashing.Golden
 )
 
-// laneConstants are the shifts of laneBit, and its 63 and 1.
-//
-//lint:ignore U1000 the kernels read it
-var laneConstants = [...]uint64{58, 52, 46, 40, 34, 28, 22, 16, 63, 1}
-
 // laneFields pick out the six bits that laneBit shifts down for each lane, since shifts by varying
 // amounts are slow on early AMD Zen. The first row names the two bytes that hold them: for lanes 0
 // to 3 in the lowest quarter of each word, and for lanes 4 to 7 in the highest. The second row
-// multiplies them to the top of that quarter.
+// multiplies them to the top of that quarter. The 64 brings the lowest quarter's down again, and the 1
+// is the bit.
 //
 //lint:ignore U1000 the kernels read it
 var laneFields = [...]uint64{

@@ -76,9 +76,10 @@ loop:
 
 // LOAD_SPANS puts the keys of four spans in Y, with their halves swapped.
 #define LOAD_SPANS(at, X, Y) \
-	MOVQ (at)(R9), SI; VMOVQ (SI), X; \
+	PREFETCHT0 (at+2048)(R9); \
+	MOVQ (at)(R9), SI; ONE_LINE; VMOVQ (SI), X; \
 	MOVQ (at+16)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0x0c, Y1, Y, Y; \
-	MOVQ (at+32)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0x30, Y1, Y, Y; \
+	MOVQ (at+32)(R9), SI; ONE_LINE; VPBROADCASTQ (SI), Y1; VPBLENDD $0x30, Y1, Y, Y; \
 	MOVQ (at+48)(R9), SI; VPBROADCASTQ (SI), Y1; VPBLENDD $0xc0, Y1, Y, Y; \
 	VPSHUFD $0xb1, Y, Y
 
