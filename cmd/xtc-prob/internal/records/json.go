@@ -2,8 +2,10 @@ package records
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,15 +88,37 @@ func (f *jsonFormat) findAsInModel(line string) bool {
 		if !ok || rest == "" || rest[0] <= ' ' {
 			return false
 		}
-		value, err := f.decode(rest).Raw()
-		if err != nil {
-			return false
-		} else if g.name >= 0 {
-			f.values[g.name] = view(value)
+		size := sizeOfPlainString(rest)
+		if size == 0 {
+			value, err := f.decode(rest).Raw()
+			if err != nil {
+				return false
+			}
+			size = len(value)
 		}
-		line, at = rest[len(value):], g.end
+		if g.name >= 0 {
+			f.values[g.name] = rest[:size]
+		}
+		line, at = rest[size:], g.end
 	}
 	return line == model[at:]
+}
+
+// sizeOfPlainString is 0 unless the rest of a record starts with a string that has no escape or
+// control character. It takes eight bytes at a time, where the library takes one.
+func sizeOfPlainString(text string) int {
+	const ones = 0x0101010101010101
+	padded := unsafe.Slice(unsafe.StringData(text), len(text)+8)
+	for at := 1; at < len(text) && text[0] == '"'; at += 8 {
+		word := binary.LittleEndian.Uint64(padded[at:])
+		if stops := (((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones) | (word - ' '*ones)) &^ word & (0x80 * ones); stops != 0 {
+			if end := at + bits.TrailingZeros64(stops)/8; end < len(text) && text[end] == '"' {
+				return end + 1
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // find notes the text of each chosen value, and reports whether the line is an object.

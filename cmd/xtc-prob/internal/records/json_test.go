@@ -69,6 +69,24 @@ func TestALineIsReadAlikeAfterAnyOther(t *testing.T) {
 	}
 }
 
+func TestAPlainStringEndsAtItsFirstSpecialByte(t *testing.T) {
+	for b := range 256 {
+		for before := range 18 {
+			text := `"` + strings.Repeat("é", 9)[:before] + string([]byte{byte(b)}) + `x"`
+			want := len(text)
+			if b == '"' {
+				want = before + 2
+			} else if b < ' ' || b == '\\' {
+				want = 0
+			}
+			padded := new(Batch).keep(text)
+			if got, cut := sizeOfPlainString(padded), sizeOfPlainString(padded[:before+1]); got != want || cut != 0 {
+				t.Errorf("%q: got %d, want %d, and %d when it is cut short", text, got, want, cut)
+			}
+		}
+	}
+}
+
 func checkAfter(t *testing.T, before, line string) {
 	for _, fields := range []string{"a", "a,b.c.1", "b,b.c"} {
 		keysOf := func(text string) []string {
