@@ -65,8 +65,8 @@ func addingTo(filter *prob.Filter) func(keys []string) error {
 	}
 }
 
-// fewestLines is what a filter almost certainly holds. A Bloom filter's count is an estimate, whose standard
-// deviation is about 0.7 * sqrt(lines / probes) when it is full.
+// fewestLines is what a filter almost certainly holds. A Bloom filter's count is an estimate, whose
+// standard deviation is about 0.7 * sqrt(lines / probes) when it is full.
 func fewestLines(info prob.FilterInfo) uint64 {
 	if info.Layout == prob.Fingerprints {
 		return info.Keys

@@ -43,7 +43,7 @@ func findInputs(paths []string, output fs.FileInfo) error {
 		case status.IsDir():
 			err = unix.EISDIR
 		case status.Mode().IsRegular() && os.SameFile(status, output):
-			err = errInputIsOutput
+			err = errors.New("the input is also the output")
 		case path != "-" && unix.Faccessat(unix.AT_FDCWD, path, unix.R_OK, unix.AT_EACCESS) == unix.EACCES:
 			err = unix.EACCES
 		}
@@ -54,52 +54,51 @@ func findInputs(paths []string, output fs.FileInfo) error {
 	return nil
 }
 
-var errInputIsOutput = errors.New("the input is also the output")
-
-// savedFirst opens each input, and closes it after its use. The first saved one comes before the
-// texts, so that they are hashed as it was. But no pipe is opened while an earlier one waits, since
-// one program may write both.
+// savedFirst opens each input, and closes it after its use. Saved ones come before the texts, so that
+// those are hashed as they were. But no pipe is opened while an earlier one waits, since one program
+// may write both.
 func savedFirst(paths []string) iter.Seq2[*saved.Input, error] {
+	const mostKept = 8 // Each takes a descriptor and buffers, so further texts are opened again.
+	type deferred struct {
+		path string
+		in   *saved.Input // nil unless it was kept open
+	}
 	return func(yield func(*saved.Input, error) bool) {
-		opened := make([]*saved.Input, len(paths))
-		first, err := findSaved(paths, opened)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		use := func(i int) bool {
-			in := opened[i]
-			if opened[i] = nil; in == nil {
-				if in, err = saved.Open(paths[i]); err != nil {
-					yield(nil, err)
-					return false
-				}
+		use := func(in *saved.Input, err error) bool {
+			if err == nil {
+				defer in.Close()
 			}
-			defer in.Close()
-			return yield(in, nil)
+			return yield(in, err)
 		}
-		for i, more := 0, use(first); more && i < len(paths); i++ {
-			more = i == first || use(i)
+		var rest []deferred
+		pipeWaits := false
+		for _, path := range paths {
+			readOnce := path == "-" || isStream(path)
+			if readOnce && pipeWaits {
+				rest = append(rest, deferred{path, nil})
+				continue
+			}
+			in, err := saved.Open(path)
+			switch {
+			case err != nil || in.Kind != saved.Text:
+				if !use(in, err) {
+					return
+				}
+			case readOnce || len(rest) < mostKept:
+				rest, pipeWaits = append(rest, deferred{path, in}), pipeWaits || readOnce
+			default:
+				in.Close()
+				rest = append(rest, deferred{path, nil})
+			}
+		}
+		for _, next := range rest {
+			var err error
+			if next.in == nil {
+				next.in, err = saved.Open(next.path)
+			}
+			if !use(next.in, err) {
+				return
+			}
 		}
 	}
-}
-
-// findSaved returns the index of the first saved input, or else 0. It leaves in opened what it has read from.
-func findSaved(paths []string, opened []*saved.Input) (_ int, err error) {
-	const mostKept = 8 // Each takes a descriptor and buffers, so further files are opened again.
-	pipeWaits := false
-	for i, path := range paths {
-		readOnce := path == "-" || isStream(path)
-		if readOnce && pipeWaits {
-			continue
-		}
-		if opened[i], err = saved.Open(path); err != nil || opened[i].Kind != saved.Text {
-			return i, err
-		}
-		if pipeWaits = pipeWaits || readOnce; !readOnce && i >= mostKept {
-			opened[i].Close()
-			opened[i] = nil
-		}
-	}
-	return 0, nil
 }

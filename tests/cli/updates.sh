@@ -193,6 +193,8 @@ test_a_precision_falls_only_on_request() {
 			refuses 'total: its precision would fall from 16 to 14.*-p 14' count $by -o total text
 		}
 		refuses 'from 16 to 4' count -o total total low
+		# shellcheck disable=SC2086
+		printf 'a b\n\0' | refuses 'from 16 to 4' count $by -o total total - low
 		refuses 'from 16 to 4' count -p 10 -o total total low
 		refuses 'from 16 to 4.*--force' merge -o total low total
 		cmp total before

@@ -30,6 +30,9 @@ type Turn struct {
 	steady sync.Mutex
 	lock   *os.File // nil unless it is held
 
+	waiting func()
+	notice  *time.Timer // calls that; nil unless another command had the turn
+
 	signals                       chan os.Signal
 	defersSignals                 atomic.Bool
 	interrupted, ended, unwatched chan struct{}
@@ -56,9 +59,11 @@ func takeLiveTurn(path string, waiting func()) (*Turn, error) {
 	t := &Turn{}
 	return t, t.begin(waiting, func() error {
 		t.lock = file
-		return t.unsteadily(func() error {
-			return unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, &unix.Flock_t{Type: unix.F_WRLCK})
-		})
+		whole := &unix.Flock_t{Type: unix.F_WRLCK}
+		if err := unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, whole); err != unix.EAGAIN {
+			return err
+		}
+		return t.await(func() error { return unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, whole) })
 	})
 }
 
@@ -71,12 +76,15 @@ func (t *Turn) begin(waiting func(), try func() error) (err error) {
 		}
 	}
 	go t.watch()
-	defer time.AfterFunc(patience, waiting).Stop()
+	t.waiting = waiting
 	t.steady.Lock()
 	for t.lock == nil && err == nil {
 		err = try()
 	}
 	t.steady.Unlock()
+	if t.notice != nil {
+		t.notice.Stop()
+	}
 	if err != nil {
 		t.End()
 		return fmt.Errorf("cannot lock it: %w", withoutPath(err))
@@ -84,7 +92,11 @@ func (t *Turn) begin(waiting func(), try func() error) (err error) {
 	return nil
 }
 
-func (t *Turn) unsteadily(wait func() error) error {
+// await lets a signal end the command while another has the lock.
+func (t *Turn) await(wait func() error) error {
+	if t.notice == nil {
+		t.notice = time.AfterFunc(patience, t.waiting)
+	}
 	t.steady.Unlock()
 	defer t.steady.Lock()
 	return wait()
@@ -101,7 +113,7 @@ func (t *Turn) tryLockFile() error {
 	}
 	switch err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err {
 	case unix.EWOULDBLOCK:
-		err = t.unsteadily(func() error { return unix.Flock(int(file.Fd()), unix.LOCK_EX) })
+		err = t.await(func() error { return unix.Flock(int(file.Fd()), unix.LOCK_EX) })
 	case unix.ENOSYS, unix.EOPNOTSUPP:
 		os.Remove(path) // Nobody can hold it here.
 	}
