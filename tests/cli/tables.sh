@@ -98,6 +98,7 @@ test_regrouping_replaces_a_finer_table_only_with_force() {
 	xtc-prob count --csv -f 3 --by 2,1 -o total visits.csv
 	cp total before
 	refuses 'total: .*--force' count --by page -o total total
+	# shellcheck disable=SC2094 # the table is also the input
 	refuses 'total: .*--force' count --by page,day:month -o total <total
 	xtc-prob count --csv -f 3 --by 2,1 -o total total visits.csv
 	cmp total before
