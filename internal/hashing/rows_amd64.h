@@ -7,8 +7,8 @@
 // The list is at the start of the kernel's frame, and takes 640 bytes. The collector does not know
 // its pointers, which is safe because a goroutine is never stopped, nor its stack moved, in assembly.
 #define LENGTHS 0
-#define CLASSES 64
-#define STARTS 128
+#define STARTS 64
+#define CLASSES 576
 
 // START_ROWS leaves the Rows, and so their Secret, in R8, and the hashes in DI.
 #define START_ROWS \
@@ -23,17 +23,15 @@
 
 // CLASS hashes the rows of class i, which BX holds. HASH reads the key of row R9, and THEN finishes
 // without it. The key of the next row, R10, is found in between, or its loads would wait behind all
-// of this one's work. The last row has no next, and finds itself again.
-#define CLASS(i, AHEAD, HASH, THEN, loop, last, next, done) \
+// of this one's work. After the last row, R10 is 64, and what that finds in the frame is not used.
+#define CLASS(i, AHEAD, HASH, THEN, loop, done) \
 	MOVQ (CLASSES+8*i)(SP), BX; TZCNTQ BX, R10; JCS done; \
-	FIND_KEY; JMP next; \
+	FIND_KEY; \
 	PCALIGN $32; \
 loop: \
-	TZCNTQ BX, R10; \
-last: \
-	HASH; FIND_KEY; AHEAD; THEN; MOVQ R11, (DI)(R9*8); \
-next: \
-	MOVQ R10, R9; BLSRQ BX, BX; JNZ loop; JCC last; \
+	MOVQ R10, R9; BLSRQ BX, BX; TZCNTQ BX, R10; \
+	AHEAD; HASH; FIND_KEY; THEN; MOVQ R11, (DI)(R9*8); \
+	TESTQ BX, BX; JNZ loop; \
 done:
 
 #define NOTHING
@@ -45,11 +43,11 @@ done:
 // HASH_ROWS does other work for each row that it hashes: MEANWHILE, while the multiplier is busy, and
 // AFTER, with the hash in R11. They may overwrite AX and DX, and own R12 to R14 and the vectors.
 #define HASH_ROWS(MEANWHILE, AFTER) \
-	CLASS(0, ONE_LINE, HASH_EMPTY(AS_IS), MEANWHILE; AFTER, loop0, last0, next0, done0); \
-	CLASS(1, ONE_LINE, HASH_UP_TO_3(AS_IS), MEANWHILE; AFTER, loop1, last1, next1, done1); \
-	CLASS(2, ONE_LINE, HASH_UP_TO_8(SECRET_UP_TO_8(R8)), MEANWHILE; AFTER, loop2, last2, next2, done2); \
-	CLASS(3, ONE_LINE, SUM_UP_TO_16(AS_IS), MEANWHILE; AVALANCHE(R11); AFTER, loop3, last3, next3, done3); \
-	CLASS(4, ONE_LINE, UP_TO_32, MEANWHILE; AVALANCHE(R11); AFTER, loop4, last4, next4, done4); \
-	CLASS(5, ONE_LINE, UP_TO_64, MEANWHILE; AVALANCHE(R11); AFTER, loop5, last5, next5, done5); \
-	CLASS(6, TWO_LINES, UP_TO_96, MEANWHILE; AVALANCHE(R11); AFTER, loop6, last6, next6, done6); \
-	CLASS(7, TWO_LINES, UP_TO_128, MEANWHILE; AVALANCHE(R11); AFTER, loop7, last7, next7, done7)
+	CLASS(0, ONE_LINE, HASH_EMPTY(AS_IS), MEANWHILE; AFTER, loop0, done0); \
+	CLASS(1, ONE_LINE, HASH_UP_TO_3(AS_IS), MEANWHILE; AFTER, loop1, done1); \
+	CLASS(2, ONE_LINE, HASH_UP_TO_8(SECRET_UP_TO_8(R8)), MEANWHILE; AFTER, loop2, done2); \
+	CLASS(3, ONE_LINE, SUM_UP_TO_16(AS_IS), MEANWHILE; AVALANCHE(R11); AFTER, loop3, done3); \
+	CLASS(4, ONE_LINE, UP_TO_32, MEANWHILE; AVALANCHE(R11); AFTER, loop4, done4); \
+	CLASS(5, ONE_LINE, UP_TO_64, MEANWHILE; AVALANCHE(R11); AFTER, loop5, done5); \
+	CLASS(6, TWO_LINES, UP_TO_96, MEANWHILE; AVALANCHE(R11); AFTER, loop6, done6); \
+	CLASS(7, TWO_LINES, UP_TO_128, MEANWHILE; AVALANCHE(R11); AFTER, loop7, done7)
