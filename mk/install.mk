@@ -41,13 +41,15 @@ install_template = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' \
 .PHONY: install install-unstripped uninstall dist
 
 install: LIB_TO_INSTALL = $(LIB).$(VERSION)
-install: STRIP_COMMAND = $(STRIP) $(INSTALLED_COMMAND)
+install: REWRITE_COMMAND = $(STRIP)
 install-unstripped: LIB_TO_INSTALL = $(UNSTRIPPED)
+# Debian's dwz refuses the sections as Go's own linker lays them out.
+install-unstripped: REWRITE_COMMAND = $(OBJCOPY)
 install install-unstripped: all
 	umask 022 && mkdir -p $(INSTALLED_HEADERS) $(INSTALLED_CMAKE) $(dir $(INSTALLED_PC)) \
 		$(dir $(INSTALLED_COMMAND) $(INSTALLED_BASH) $(INSTALLED_ZSH)) $(INSTALLED_MAN)1 $(INSTALLED_MAN)3
 	$(INSTALL) -m 755 $(COMMAND) $(INSTALLED_COMMAND)
-	$(STRIP_COMMAND)
+	$(REWRITE_COMMAND) $(INSTALLED_COMMAND)
 	$(INSTALL) -m 644 man/xtc-prob.1 $(INSTALLED_MAN)1
 	$(INSTALL) -m 644 packaging/xtc-prob.bash $(INSTALLED_BASH)
 	$(INSTALL) -m 644 packaging/xtc-prob.zsh $(INSTALLED_ZSH)
