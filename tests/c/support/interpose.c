@@ -13,14 +13,17 @@ static bool in_library(const void *code)
 	return dladdr(code, &place) && strstr(place.dli_fname, "libxtc_prob.so");
 }
 
+#ifdef __GLIBC__
+/* Before glibc 2.34, dlsym itself allocates. */
+void *libc_malloc(size_t size) __asm__("__libc_malloc");
+#else
+#define libc_malloc ((void *(*)(size_t))dlsym(RTLD_NEXT, "malloc"))
+#endif
+
 void *malloc(size_t size)
 {
-	static void *(*_Atomic libc_malloc)(size_t);
-
 	if (heap_is_watched() && in_library(__builtin_return_address(0)))
 		return heap_malloc(size);
-	if (!libc_malloc)
-		libc_malloc = (void *(*)(size_t))dlsym(RTLD_NEXT, "malloc");
 	return libc_malloc(size);
 }
 
