@@ -134,7 +134,8 @@ func TestConcurrentUse(t *testing.T) {
 				defer group.Done()
 				for i := thread * each; i < (thread+1)*each; i++ {
 					key := strconv.Itoa(i)
-					if shared.TestAndAdd(key); !shared.MayContain(key) {
+					shared.TestAndAdd(key)
+					if !shared.MayContain(key) {
 						t.Errorf("lost key %s", key)
 					}
 					if i%500 == 0 {

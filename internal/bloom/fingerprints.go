@@ -91,7 +91,7 @@ func (f *Filter) fingerprintHeader() format.Header {
 	}
 }
 
-// decodeFingerprintHeader follows the fields that all filters share.
+// decodeFingerprintHeader follows the fields that every filter has.
 func (s *stored) decodeFingerprintHeader(h *format.Header) format.Fault {
 	s.fingerprints = h.Parameters[0]
 	s.Capacity, s.Rate = max(s.fingerprints, 1), restoredRate

@@ -38,7 +38,8 @@ func FuzzFingerprints(f *testing.F) {
 		twin, _ := filter.Copy()
 		defer twin.Free()
 		twin.Intersect(filter)
-		if twin.Merge(filter); filter.Info().RateNow < 1e-9 && twin.Info().Keys != filter.Info().Keys {
+		twin.Merge(filter)
+		if filter.Info().RateNow < 1e-9 && twin.Info().Keys != filter.Info().Keys {
 			panic("a copy lost keys")
 		}
 	}

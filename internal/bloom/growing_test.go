@@ -42,7 +42,8 @@ func TestAStageIsAddedByTheFirstKeyThatDoesNotFit(t *testing.T) {
 		if f.stageCount() != stages+1 {
 			t.Fatalf("%d keys take %d stages", total, f.stageCount())
 		}
-		if f.Add(strconv.Itoa(total)); f.stageCount() != stages+2 {
+		f.Add(strconv.Itoa(total))
+		if f.stageCount() != stages+2 {
 			t.Fatalf("%d keys take %d stages", total+1, f.stageCount())
 		}
 	}

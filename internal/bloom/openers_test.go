@@ -39,7 +39,8 @@ func readAll(t *testing.T, f *Filter) {
 }
 
 func addOne(t *testing.T, f *Filter) {
-	if f.Add("one more"); !f.MayContain("one more") {
+	f.Add("one more")
+	if !f.MayContain("one more") {
 		t.Error("lost a key")
 	}
 }
@@ -115,7 +116,8 @@ func FuzzAttach(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, seal bool) {
 		memory := aligned(t, uint64(len(data)))
-		if copy(memory, data); seal && len(data) >= format.HeaderSize {
+		copy(memory, data)
+		if seal && len(data) >= format.HeaderSize {
 			binary.LittleEndian.PutUint64(memory[56:], xxh3.Hash(memory[:56]))
 		}
 		filter, code := Attach(memory)

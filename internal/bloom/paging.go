@@ -44,8 +44,7 @@ func (f *Filter) startPaging() {
 	}
 }
 
-// noteAdds counts n keys for the newest stage. It collapses at most one page, so that no
-// call waits long.
+// noteAdds counts n keys for the newest stage. It collapses at most one page, to keep the wait short.
 func (f *Filter) noteAdds(n int) {
 	if f.onSmallPages() {
 		f.advancePaging(n)
@@ -77,10 +76,9 @@ func (f *Filter) collapseOne() {
 func (t *table) looksDense() bool {
 	used := 0
 	for at := 0; at < sampleWords; at += lanes {
-		line := (*[lanes]uint64)(t.words[at:])
 		var set uint64
-		for i := range line {
-			set |= atomic.LoadUint64(&line[i])
+		for i := range lanes {
+			set |= atomic.LoadUint64(&t.words[at+i])
 		}
 		used += int(asByte(set != 0))
 	}

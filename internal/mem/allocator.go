@@ -29,13 +29,15 @@ func (a Allocator) Alloc(size uint64) (Block, bool) {
 	block := Block{size: uintptr(size), allocator: a}
 	if a.caller == nil {
 		block.start = obtain(block.size)
-	} else if block.start = callersAllocate(a.caller, block.size); block.start != nil {
-		clear(block.Bytes())
+	} else {
+		block.start = callersAllocate(a.caller, block.size)
 	}
-	if block.start == nil {
+	switch {
+	case block.start == nil:
 		return Block{}, false
-	}
-	if size >= HugePage { // This spares small blocks a call.
+	case a.caller != nil:
+		clear(block.Bytes())
+	case size >= HugePage:
 		block.UseHugePages()
 	}
 	return block, true

@@ -7,7 +7,7 @@ import (
 	"xtcprob/internal/mem"
 )
 
-// Neighbouring parts share a block of up to one huge page, and grow together. Only one block is
+// Neighbouring parts lie in one block of up to one huge page, and grow together. Only one block is
 // ever held twice, so the peak stays near the final size. A block for each part would leave holes
 // in the C library's heap, and would get no huge pages.
 

@@ -51,7 +51,8 @@ func TestRateIsTheShareOfWrongAnswers(t *testing.T) {
 		if twin := restore(t, export(t, s), s.Count()); s.Rate() != rate || twin.Rate() != rate {
 			t.Errorf("with memory again, the rate went from %g to %g, and to %g once stored", rate, s.Rate(), twin.Rate())
 		}
-		if s.Clear(); s.Rate() != 0 {
+		s.Clear()
+		if s.Rate() != 0 {
 			t.Error("a part is still full")
 		}
 	})
@@ -92,7 +93,8 @@ func TestCombiningWithoutMemoryChangesNothing(t *testing.T) {
 	s := newSet(t, arena.Allocator(), randomSums(5, 100)...)
 	before, granted := export(t, s), 0
 	for ; ; granted++ {
-		if arena.RefuseAfter(granted); s.Merge(src) {
+		arena.RefuseAfter(granted)
+		if s.Merge(src) {
 			break
 		}
 		if !slices.Equal(export(t, s), before) {
@@ -120,7 +122,8 @@ func TestCrowdedValuesCombineWithOrWithoutScratch(t *testing.T) {
 	for _, scratch := range []bool{true, false} {
 		arena := memtest.New(t)
 		s := newSet(t, arena.Allocator(), sums[:4000]...)
-		if s.reserve(0, 8000); !scratch {
+		s.reserve(0, 8000)
+		if !scratch {
 			arena.RefuseAfter(0)
 		}
 		before := arena.Requests()
@@ -153,7 +156,8 @@ func TestACrowdedPartIsSortedOnceForAllItsChunks(t *testing.T) {
 		t.Errorf("%d requests for scratch", requests)
 	}
 	checkValues(t, "the export", restore(t, stored, s.Count()), values)
-	if arena.RefuseAfter(0); !slices.Equal(export(t, s), stored) {
+	arena.RefuseAfter(0)
+	if !slices.Equal(export(t, s), stored) {
 		t.Error("other bytes without scratch")
 	}
 }

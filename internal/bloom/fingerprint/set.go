@@ -24,7 +24,7 @@ const (
 
 // split makes the fingerprint of a hash, and is part of the stored format. It keeps no bits of the
 // hash as they are, since keys may come sorted or sharded by those. No value is 0, which marks an
-// empty slot. Sums that differ only in First, as those of integers do, never share a fingerprint.
+// empty slot. Sums that differ only in First, as those of integers do, never have one fingerprint.
 func split(sum hashing.Sum) (index uint8, value uint64) {
 	scrambled := bits.RotateLeft64(sum.First*scrambler, 8)
 	return uint8(scrambled), max(scrambled+sum.Second, 1)
@@ -65,7 +65,7 @@ func (p *part) find(value uint64) *uint64 {
 // A Set lives outside the Go heap, from New until Free.
 type Set struct {
 	parts [partCount]part
-	// blocks has the memory that neighbouring parts share, at the index of the first of them.
+	// blocks has the memory of neighbouring parts, at the index of the first of them.
 	blocks   [partCount]mem.Block
 	self     mem.Block
 	smallest []uint64 // the first slots of every part, which lie in self

@@ -104,7 +104,8 @@ func TestChunksEqualAMap(t *testing.T) {
 			}
 			for i := range chunk.Len {
 				sum := chunk.Sum(i)
-				if hits -= int(found[i]); found[i] != asByte(want[sum]) {
+				hits -= int(found[i])
+				if found[i] != asByte(want[sum]) {
 					t.Fatalf("got %d for %x", found[i], sum)
 				}
 				if adding {

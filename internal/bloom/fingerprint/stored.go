@@ -187,7 +187,7 @@ func (s *Set) fill(r *format.Reader, d *directory, chunk []byte) errs.Code {
 }
 
 // addLargest fills a part from ascending values. `at` is 0 for the first, and then what the last call
-// returned. It only moves forward, so even values that share one home take linear time.
+// returned. It only moves forward, so even values with the same home take linear time.
 func (p *part) addLargest(value, at uint64) uint64 {
 	mask := uint64(len(p.slots) - 1)
 	for at = max(at, home(value, len(p.slots))); p.slots[at&mask] != 0; {
