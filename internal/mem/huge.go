@@ -6,8 +6,8 @@ package mem
 // HugePage is the size of a huge page on the usual systems.
 const HugePage = 2 << 20
 
-// SmallPage is the size of the others.
-const SmallPage = 4 << 10
+// SmallPage is the usual size of the others, and largestPage the most that it can be.
+const SmallPage, largestPage = 4 << 10, 64 << 10
 
 // hugeFrom is where random access outruns a typical TLB of 2,048 small pages, so huge pages pay.
 const hugeFrom = 8 << 20

@@ -20,7 +20,6 @@ func advise(address, size, advice uintptr) {
 
 // discardPages frees the whole pages in the range, which then read as zeros.
 func discardPages(start unsafe.Pointer, size uintptr) {
-	const largestPage = 64 << 10
 	before := -uintptr(start) % largestPage
 	advise(uintptr(start)+before, (size-before)&^(largestPage-1), unix.MADV_DONTNEED)
 }

@@ -2,7 +2,11 @@
 
 package mem
 
-import "unsafe"
+import (
+	"math"
+	"strings"
+	"unsafe"
+)
 
 const collected = true
 
@@ -13,7 +17,33 @@ func obtain(size uintptr) unsafe.Pointer {
 	if size >= largeFrom && !heapCanGrow(size) {
 		return nil
 	}
+	if hasHugePages && size >= hugeFrom && size < math.MaxInt-2*largestPage {
+		return obtainUntouched(size)
+	}
 	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
+}
+
+// obtainUntouched leaves the zeroing to the kernel. If any of a block was used before, make writes to
+// all of it, and so commits it. A Builder does not.
+func obtainUntouched(size uintptr) unsafe.Pointer {
+	size += -size % largestPage
+	var dirty strings.Builder
+	dirty.Grow(int(size + largestPage))
+	dirty.WriteByte(0)
+	start := unsafe.Pointer(unsafe.StringData(dirty.String()))
+	start = unsafe.Add(start, -uintptr(start)%largestPage)
+	zeroPages(unsafe.Slice((*byte)(start), size))
+	return start
+}
+
+// zeroPages checks the result, since Linux stops at a locked page, and some emulators do nothing.
+func zeroPages(pages []byte) {
+	last := &pages[len(pages)-1]
+	*last = 1
+	discardPages(unsafe.Pointer(&pages[0]), uintptr(len(pages)))
+	if *last != 0 {
+		clear(pages)
+	}
 }
 
 // release gives a large block's pages back now, since the collector may wait until the heap has
