@@ -12,6 +12,7 @@ import (
 	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/file"
+	"xtcprob/internal/format"
 	"xtcprob/internal/hll"
 )
 
@@ -130,7 +131,18 @@ func xtc_bloom_open(path *C.const_char, opts *C.const_bloom_opts, out **C.xtc_bl
 		}
 		wanted = &options
 	}
-	f, code, errno := file.OpenFilter(asPath(path), wanted)
+	var header format.Header
+	f, code := bloom.NewShared(wanted, &header) // first, so that a want of memory leaves no new file
+	if code != errs.OK {
+		return C.int(code)
+	}
+	mapping, code, errno := file.MapShared(asPath(path), &header, f.Allocator())
+	if code == errs.OK {
+		code = f.BindShared(mapping, wanted)
+	}
+	if code != errs.OK {
+		f.Free()
+	}
 	return deliverFilter(out, f, withErrno(code, errno))
 }
 
@@ -147,6 +159,17 @@ func xtc_hll_open(path *C.const_char, opts *C.const_hll_opts, out **C.xtc_hll_t)
 		}
 		wanted = &options
 	}
-	s, code, errno := file.OpenSketch(asPath(path), wanted)
+	var header format.Header
+	s, code := hll.NewShared(wanted, &header)
+	if code != errs.OK {
+		return C.int(code)
+	}
+	mapping, code, errno := file.MapShared(asPath(path), &header, s.Allocator())
+	if code == errs.OK {
+		code = s.BindShared(mapping, wanted)
+	}
+	if code != errs.OK {
+		s.Free()
+	}
 	return deliverSketch(out, s, withErrno(code, errno))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -196,6 +197,9 @@ func TestCallsAfterCloseFail(t *testing.T) {
 
 // Each call must be the first to meet the fault, so each gets a new file.
 func TestTruncatedFileIsAnError(t *testing.T) {
+	if !faultsHaveAddresses(t) {
+		t.Skip("this emulator reports every SIGBUS at address 0")
+	}
 	for i := range max(len(usesOf(new(prob.Filter))), len(usesOf(new(prob.Sketch)))) {
 		eachMapped(t, func(t *testing.T, h handle, path string) {
 			check(t, os.Truncate(path, 0))
@@ -205,6 +209,17 @@ func TestTruncatedFileIsAnError(t *testing.T) {
 			expect(t, "Close", h.Close(), prob.ErrTruncated)
 		})
 	}
+}
+
+func faultsHaveAddresses(t *testing.T) (have bool) {
+	empty := must(os.Create(newPath(t)))
+	defer empty.Close()
+	page := must(syscall.Mmap(int(empty.Fd()), 0, 1, syscall.PROT_WRITE, syscall.MAP_SHARED))
+	defer syscall.Munmap(page)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _, have = recover().(interface{ Addr() uintptr }) }()
+	page[0] = 1
+	return false
 }
 
 // The first write of WriteTo is a sure moment within a call.

@@ -105,7 +105,7 @@ func (s *source) readWhole(load func(Header) error) error {
 	h, err := Peek(s.ahead.Bytes())
 	if s.read == 0 {
 		err = errEmpty
-	} else if err == nil || err == ErrVersion { // Only the checksum can tell that from damage.
+	} else if err == nil || err == ErrVersion && !h.Shared { // Only the checksum can tell that from damage.
 		err = load(h)
 	}
 	switch {

@@ -103,7 +103,7 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 		}
 		hits, code := batched.Batch(action, &column, got)
 		if testkit.OK(t, code); hits != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
-			t.Fatalf("%+v, action %d: the answers differ", batched.options(), action)
+			t.Fatalf("%+v, action %d: the answers differ", batched.Options(), action)
 		}
 	}
 	sameState(t, "batch", single, batched)

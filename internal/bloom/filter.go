@@ -200,12 +200,13 @@ func allocateWith[T any](allocator mem.Allocator, g geometry, state *[]byte) (he
 	return head, words, block
 }
 
-func (f *Filter) options() Options {
+// Options are those that the filter was made with, and the defaults that it took.
+func (f *Filter) Options() Options {
 	return Options{f.capacity, f.rate, f.hasher.Kind, f.hasher.Seed, f.flags, f.Allocator()}
 }
 
 func (f *Filter) describe(p *plan) {
-	p.Options, p.count, p.added = f.options(), f.stageCount(), f.added
+	p.Options, p.count, p.added = f.Options(), f.stageCount(), f.added
 	for i := range p.count {
 		p.stages[i] = f.stageAt(i).geometry
 	}

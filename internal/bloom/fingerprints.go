@@ -49,7 +49,7 @@ func (f *Filter) shortages() uint64 {
 }
 
 func (f *Filter) copyFingerprints() (*Filter, errs.Code) {
-	twin, code := withFingerprints(f.options(), fingerprint.New(f.Allocator(), 0))
+	twin, code := withFingerprints(f.Options(), fingerprint.New(f.Allocator(), 0))
 	if code == errs.OK && !twin.set.Merge(f.set) {
 		twin.Free()
 		return nil, errs.NoMemory
@@ -78,7 +78,7 @@ func (f *Filter) fingerprintInfo() Info {
 	slots, bytes := f.set.Size()
 	count := f.set.Count()
 	return Info{
-		Options: f.options(), Bits: 64 * slots, BitsSet: 64 * count, Probes: 1,
+		Options: f.Options(), Bits: 64 * slots, BitsSet: 64 * count, Probes: 1,
 		Keys: count, RateNow: f.set.Rate(), Bytes: bytes + f.block.Size(),
 	}
 }

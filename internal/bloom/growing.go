@@ -144,7 +144,7 @@ func (g *growth) room() uint64 { return g.limit - min(g.added, g.limit) }
 //go:noinline
 func (f *Filter) grow() {
 	var noState []byte
-	options := f.options()
+	options := f.Options()
 	if g, ok := options.stageGeometry(f.stageCount()); ok && f.pushStage(g, &noState) {
 		f.added, f.limit = 0, f.newestCapacity()
 	} else {

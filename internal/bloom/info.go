@@ -24,7 +24,7 @@ func (f *Filter) Info() Info {
 	if f.set != nil {
 		return f.fingerprintInfo()
 	}
-	info := Info{Options: f.options(), Probes: f.probes, Bytes: f.bytesHeld()}
+	info := Info{Options: f.Options(), Probes: f.probes, Bytes: f.bytesHeld()}
 	keys, saturated := 0.0, false
 	for i := range f.stageCount() {
 		s := f.stageAt(i)

@@ -134,6 +134,18 @@ func Peek(data []byte) (Options, errs.Code) {
 	return s.Options, fault.Code()
 }
 
+// StatedSize is how many bytes of a stream Restore will need, if the header at its start is true.
+func StatedSize(start []byte) uint64 {
+	var header format.Header
+	format.Peek(start, format.Bloom, &header)
+	if header.Envelope != format.Placed {
+		return header.PayloadSize + format.Overhead
+	}
+	var s stored
+	s.decodeHeader(&header)
+	return format.HeaderSize + s.stages[0].bytes()
+}
+
 // Check says why Restore would refuse data, and allocates nothing.
 func Check(data []byte) format.Fault {
 	var s stored

@@ -1,6 +1,5 @@
-// Package file is how filters and sketches reach files on Linux. It reads, maps and shares them, and
-// creates or replaces them atomically. It makes its own system calls, since package os needs the Go
-// scheduler.
+// Package file reads, maps and shares files on Linux, and creates or replaces them atomically. It makes
+// its own system calls, since package os needs the Go scheduler.
 package file
 
 import (

@@ -6,50 +6,11 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
 
-	"xtcprob/internal/bloom"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/format"
-	"xtcprob/internal/hll"
 	"xtcprob/internal/linux"
 	"xtcprob/internal/mem"
 )
-
-// OpenFilter makes a concurrent filter on the shared file at path, which it creates if there is none.
-// With nil options, it takes only a file that is there. The errno is that of a failed system call.
-func OpenFilter(path Path, o *bloom.Options) (*bloom.Filter, errs.Code, unix.Errno) {
-	var header format.Header
-	f, code := bloom.NewShared(o, &header) // first, so that a want of memory leaves no new file
-	if code != errs.OK {
-		return nil, code, 0
-	}
-	mapping, code, errno := MapShared(path, &header, f.Allocator())
-	if code == errs.OK {
-		code = f.BindShared(mapping, o)
-	}
-	if code != errs.OK {
-		f.Free()
-		return nil, code, errno
-	}
-	return f, errs.OK, 0
-}
-
-// OpenSketch is OpenFilter for a sketch.
-func OpenSketch(path Path, o *hll.Options) (*hll.Sketch, errs.Code, unix.Errno) {
-	var header format.Header
-	s, code := hll.NewShared(o, &header)
-	if code != errs.OK {
-		return nil, code, 0
-	}
-	mapping, code, errno := MapShared(path, &header, s.Allocator())
-	if code == errs.OK {
-		code = s.BindShared(mapping, o)
-	}
-	if code != errs.OK {
-		s.Free()
-		return nil, code, errno
-	}
-	return s, errs.OK, 0
-}
 
 // MapShared maps the file at path so that writes reach it. If there is none and the header is not
 // zero, it makes one with an empty state. The file may always turn out to hold something else.
@@ -128,7 +89,8 @@ func (d *Draft) takeTurn() unix.Errno {
 		if errno == 0 {
 			errno = d.directory.unlink(d.name[:])
 		}
-		if d.fd.unlockAndClose(); errno != 0 && errno != unix.ENOENT {
+		d.fd.unlockAndClose()
+		if errno != 0 && errno != unix.ENOENT {
 			return errno
 		}
 	}

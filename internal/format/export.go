@@ -28,7 +28,8 @@ func (h *Header) decodeExport(in []byte) Fault {
 		return CutShort
 	}
 	raw := (*RawHeader)(in)
-	if h.decodeFields(raw, exportParametersAt); h.storedVersion > latestVersion {
+	h.decodeFields(raw, exportParametersAt)
+	if h.storedVersion > latestVersion {
 		return Newer // Its size and checksum may lie elsewhere.
 	}
 	h.Envelope, h.PayloadSize = Export, raw.payloadSize()

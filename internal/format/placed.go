@@ -51,7 +51,8 @@ func Place(memory []byte, header *Header) {
 // FromPlaced reads memory that a handle will share, and so takes only what Place has finished.
 func FromPlaced(memory []byte) Reader {
 	r := FromBuffer(memory)
-	if r.code = CheckPlacement(memory, 0); r.code == errs.Range || r.code == errs.OK && !published(memory) {
+	r.code = CheckPlacement(memory, 0)
+	if r.code == errs.Range || r.code == errs.OK && !published(memory) {
 		r.code = errs.Invalid
 	}
 	return r

@@ -126,7 +126,8 @@ func (r *Reader) NextOf(n int) []byte {
 		return nil
 	}
 	chunk := r.read(r.scratch(min(r.left, uint64(n))))
-	if r.left -= uint64(len(chunk)); r.summing {
+	r.left -= uint64(len(chunk))
+	if r.summing {
 		r.sum.add(chunk)
 	}
 	return chunk
