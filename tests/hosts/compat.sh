@@ -3,11 +3,11 @@
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-RELEASES='1.0.0:2881217 1.1.0:dc316c2'
+RELEASES='1.0.0:2881217 1.1.0:dc316c2 1.2.0:b651315'
 
-# each_release FUNCTION: calls it in a new folder, with $version and $release, the built tree.
+# each_release FUNCTION [FIRST]: calls it in a new folder, with $version and $release, the built tree.
 each_release() {
-	for pair in $RELEASES; do
+	for pair in ${2:-}${RELEASES#*"${2:-}"}; do
 		version=${pair%:*}
 		release=$scratch/$version
 		if [ ! -e "$release" ]; then
@@ -39,7 +39,9 @@ on_today() {
 # No test is left out. The scripts take out only the details that have changed on purpose.
 run_suite() {
 	cd "$release"
-	sed -i -f "$hosts/compat/$version.sed" -f "$hosts/compat/every-release.sed" tests/c/*.c tests/c/*/*.c
+	cat "$hosts/compat/$version.sed" "$hosts/compat/every-release.sed" >changes.sed
+	case $version in 1.[01].*) cat "$hosts/compat/before-1.2.sed" >>changes.sed ;; esac
+	sed -i -f changes.sed tests/c/*.c tests/c/*/*.c
 	make -j2 GO="$GO" build/tests/suite
 	on_today build/tests/suite >names
 	[ -s names ]
@@ -65,9 +67,9 @@ test_old_sources_build_with_todays_header() {
 }
 
 link_example_with_both() {
-	examples=$release/examples
-	with_old_header "$release/build" -o released "$examples/dedup.c" "$examples/lines.c"
-	with_old_header "$LIB_DIR" -o relinked "$examples/dedup.c" "$examples/lines.c"
+	find "$release/examples" -name dedup.c -o -name lines.c >sources
+	with_old_header "$release/build" -o released @sources
+	with_old_header "$LIB_DIR" -o relinked @sources
 	{ seq 30000 && seq 50000; } >lines
 	./released <lines >expected
 	[ "$(wc -l <expected)" -gt 49000 ]
@@ -99,6 +101,64 @@ compare_files() {
 
 test_old_files_answer_the_same_and_merge() {
 	each_release compare_files
+}
+
+run_documented_examples() {
+	ROOT=$release ONLY='_runs$\|_says$\|_restart$' "$release/tests/documented.sh"
+}
+
+test_the_examples_in_old_manuals_print_what_they_say() {
+	each_release run_documented_examples 1.1.0
+}
+
+# write_visits FIRST LAST: ./visits, with a visitor and a page for each number. Pages differ widely in their visitors.
+write_visits() {
+	seq "$1" "$2" | awk '{ print "visitor" $1, "/page\\" length($1) "/" ($1 % 97 ? 0 : $1) }' >visits
+}
+
+# store COMMAND FOLDER: saves ./visits in every form that release 1.2's command has.
+store() {
+	mkdir "$2"
+	"$1" count -o "$2/sketch" visits
+	"$1" count --pack -p 10 --seed 7 -o "$2/packed" visits
+	"$1" count -f 1 --by 2 -o "$2/table" visits
+	"$1" count -f 1 --by 2,1 -p 8 --seed 7 -o "$2/pairs" visits
+	"$1" build -n 50000 -o "$2/filter" visits
+	"$1" build -n 50000 --blocked -o "$2/blocked" visits
+	"$1" build --fingerprints -o "$2/fingerprints" visits
+	"$1" build -o "$2/growing" visits
+	"$1" uniq --state "$2/state" visits
+	"$1" uniq -f 2,1 -r 1e-9 --state "$2/bloom-state" visits
+} >/dev/null
+
+continue_with_todays_command() {
+	make -C "$release" GO="$GO" build/xtc-prob
+	today=$LIB_DIR/xtc-prob
+	write_visits 1 12000
+	store "$release/build/xtc-prob" old
+	for filter in filter blocked fingerprints growing state; do
+		"$today" check "old/$filter" visits >found
+		cmp visits found
+	done
+	write_visits 12001 20000
+	store "$today" new
+	cp visits later
+	write_visits 1 20000
+	store "$today" whole
+	for file in sketch table pairs filter blocked fingerprints; do
+		"$today" merge -o "merged-$file" "old/$file" "new/$file"
+		cmp "whole/$file" "merged-$file"
+	done
+	"$today" merge --pack -o merged-packed old/packed new/packed
+	cmp whole/packed merged-packed
+	"$today" uniq --state old/state visits >printed
+	cmp later printed
+	"$today" uniq -f 2,1 --state old/bloom-state visits >printed
+	cmp later printed
+}
+
+test_the_old_commands_files_tables_and_states_go_on() {
+	each_release continue_with_todays_command 1.2.0
 }
 
 run_tests

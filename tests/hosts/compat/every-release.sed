@@ -1,12 +1,9 @@
-# Takes out of every earlier release's C suite what release 1.2 changed on purpose.
+# Takes out of every earlier release's C suite what later releases changed on purpose.
 
 # The library's version is no longer that of the old header.
 s/strcmp(xtc_prob_version(), XTC_PROB_VERSION)/strncmp(xtc_prob_version(), XTC_PROB_VERSION, 2)/
 
-# A classic filter for a rate above 0.5 has more bits. The new digest is the old library's, without 0.9.
-s/rates\[\] = {0\.99, 0\.5, 0\.1, 0\.01, 1e-3, 1e-7,/rates[] = {0.5, 0.1, 0.01, 1e-3, 1e-7,/
-s/rates\[\] = {0\.9, 0\.5, 0\.25,/rates[] = {0.5, 0.25,/
-s/0x9c056664295955d4/0x2ecbc7ffa0bc5fd7/
-
-# xtc_hll_count keeps its result in the handle, which must therefore be writable.
-s/^\theap_protect(PROT_READ);/\tif (!strstr(name, "_hll_count")) heap_protect(PROT_READ);/
+# Small blocks now come from malloc, which the suites do not watch. As a tail call, this leaves
+# the library as the caller of their calloc.
+/^void \*calloc(/,/^}/ s/= malloc(size)/= __libc_malloc(size)/
+/^void \*calloc(/i void *__libc_malloc(size_t);\nvoid *malloc(size_t size) { return calloc(1, size); }

@@ -335,6 +335,15 @@ static void visit_filters(uint32_t hash, uint64_t seed)
 		visit_filter(&opts, 5000);
 	}
 #endif
+#ifdef XTC_BLOOM_FINGERPRINTS
+	opts.flags = XTC_BLOOM_FINGERPRINTS;
+	const int has_128_bits = hash != XTC_PROB_HASH_XXH3 && hash != XTC_PROB_HASH_FNV1A;
+	for (uint32_t keys = 0; form == SAVED && has_128_bits && keys < 6000;
+	     keys = 7 * keys + 100) {
+		opts.n_expected = keys;
+		visit_filter(&opts, keys);
+	}
+#endif
 }
 
 static void visit_sketches(uint32_t hash, uint64_t seed)
