@@ -17,7 +17,7 @@ SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
 SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE -DXTC_PROB_INTERNAL \
 	$(if $(SANITIZED),-DSANITIZED)
 
-UNMET = $(SKIP) $(if $(QUICK),heavy) $(if $(LONG),,long) $(if $(filter go,$(RUNTIME)),direct) \
+UNMET = $(SKIP) $(if $(QUICK),heavy long) $(if $(LONG),,long) $(if $(filter go,$(RUNTIME)),direct) \
 	$(if $(RUNNER)$(SANITIZED),native) \
 	$(if $(findstring valgrind,$(RUNNER))$(SANITIZED),uninstrumented)
 TIMEOUT ?= $(if $(RUNNER)$(SANITIZED),600,60)
