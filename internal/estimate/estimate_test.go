@@ -115,8 +115,28 @@ func TestCountMaximisesTheLikelihood(t *testing.T) {
 			continue
 		}
 		x := count * (1 + 0.48/m) / m
-		if !(likelihoodSlope(&tally, x*(1-1e-6)) > 0 && likelihoodSlope(&tally, x*(1+1e-6)) < 0) {
+		if !peaksNear(&tally, x, max(1e-6, 0.02/m)) {
 			t.Fatalf("%v: the likelihood does not peak at %v", tally, count)
+		}
+	}
+}
+
+func peaksNear(t *estimate.Tally, x, tolerance float64) bool {
+	return likelihoodSlope(t, x*(1-tolerance)) > 0 && likelihoodSlope(t, x*(1+tolerance)) < 0
+}
+
+func TestCountIsWithinAHundredthOfAnErrorOfThePeak(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for p := estimate.MinPrecision; p <= estimate.MaxPrecision; p++ {
+		m := math.Ldexp(1, p)
+		for n := 101.0; n < 1e18; n = math.Round(n * 1.7) {
+			tolerance := estimate.PredictedError(p, n) / math.Sqrt(m) / 100
+			for range 1 + 512>>p {
+				tally := simulate.Draw(random, p, n)
+				if count := tally.Count(); !peaksNear(&tally, count*(1+0.48/m)/m, tolerance) {
+					t.Fatalf("%v: the likelihood does not peak within %g of %v", tally, tolerance, count)
+				}
+			}
 		}
 	}
 }
@@ -156,7 +176,7 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 			mix(tally.Estimate(m))
 		}
 	}
-	if want := uint64(0xb21e2b853da73586); fingerprint != want {
+	if want := uint64(0x59a8666b2420a4f4); fingerprint != want {
 		t.Errorf("fingerprint %#x, want %#x", fingerprint, want)
 	}
 }

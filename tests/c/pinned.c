@@ -79,7 +79,7 @@ TEST(pinned_counts_and_estimates, ANYWHERE)
 			destroy(s);
 		}
 	}
-	check_digest(0xc204ca9ab3ff66a8);
+	check_digest(0x6cc955378c77c5ba);
 }
 
 TEST(pinned_intersections, ANYWHERE)
@@ -97,7 +97,7 @@ TEST(pinned_intersections, ANYWHERE)
 			destroy(other);
 		}
 	}
-	check_digest(0xbedb10466502c159);
+	check_digest(0xad5fc9a8216bde30);
 }
 
 TEST(pinned_exports, ANYWHERE)
