@@ -21,11 +21,13 @@ func createSketch(options hll.Options, out **C.xtc_hll_t) C.int {
 }
 
 //export xtc_hll_init
+//go:noinline
 func xtc_hll_init(out **C.xtc_hll_t, precision C.int) C.int {
 	return xtc_hll_create(precision, out)
 }
 
 //export xtc_hll_create
+//go:noinline
 func xtc_hll_create(precision C.int, out **C.xtc_hll_t) C.int {
 	return createSketch(hll.Options{Precision: int(precision)}, out)
 }
@@ -79,9 +81,11 @@ func xtc_hll_fold(h *C.const_hll, precision C.int, out **C.xtc_hll_t) C.int {
 }
 
 //export xtc_hll_fini
+//go:noinline
 func xtc_hll_fini(h *C.xtc_hll_t) { xtc_hll_destroy(h) }
 
 //export xtc_hll_destroy
+//go:noinline
 func xtc_hll_destroy(h *C.xtc_hll_t) {
 	if h != nil {
 		asSketch(h).Free()
@@ -114,6 +118,7 @@ func xtc_hll_add_hash(h *C.xtc_hll_t, hash C.uint64_t) {
 }
 
 //export xtc_hll_count
+//go:noinline
 func xtc_hll_count(h *C.const_hll) C.uint64_t {
 	if h == nil {
 		return 0

@@ -1,5 +1,5 @@
 /*
- * The exports that are called once per key, for which the gate replaces cgo's stub. Each is marked
+ * The exports that do so little that the gate replaces cgo's stub for them. Each is marked
  * go:noinline, or Go would keep only the copy in cgo's wrapper.
  */
 REGISTER_CALL xtc_bloom_add
@@ -10,3 +10,8 @@ REGISTER_CALL xtc_bloom_test_and_add
 REGISTER_CALL xtc_bloom_view
 REGISTER_CALL xtc_hll_add
 REGISTER_CALL xtc_hll_add_hash
+REGISTER_CALL xtc_hll_count
+REGISTER_CALL xtc_hll_create
+REGISTER_CALL xtc_hll_destroy
+REGISTER_CALL xtc_hll_fini
+REGISTER_CALL xtc_hll_init

@@ -22,6 +22,7 @@ func HasKernels() bool { return kernels.Load() >= on || firstUse() }
 // HasFastGathers reports, once HasKernels has, whether AVX2's gathers are worth using.
 func HasFastGathers() bool { return kernels.Load() == onWithGathers }
 
+//go:noinline // so that HasKernels can be inlined
 func firstUse() bool {
 	if kernels.Load() == unknown {
 		UseKernels(true)

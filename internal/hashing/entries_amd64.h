@@ -69,6 +69,12 @@ lastStripe: \
 hashed:
 
 #define LOAD_SECRET(hasher) LEAQ xtcprob∕internal∕hashing·Unseeded(SB), R8; MOVQ (hasher+HASHER_SEED)(DI), R9
+
+// An entry that ends in a few instructions may define this as those, to save the common keys a jump.
+#ifndef AFTER_HASH
+#define AFTER_HASH JMP hashed
+#endif
+
 #define HASH_OTHER_LENGTHS(hasher) \
 	PCALIGN $32; \
 other: \
@@ -77,11 +83,11 @@ other: \
 	LOAD_SECRET(hasher); TESTQ R9, R9; JNZ seeded; \
 	ROUNDS(AS_IS); \
 summed: \
-	AVALANCHE(R11); JMP hashed; \
+	AVALANCHE(R11); AFTER_HASH; \
 	PCALIGN $32; \
 upTo16: \
 	LOAD_SECRET(hasher); CMPL CX, $4; JB below4; \
-	SUM_UP_TO_16(WITH_SEED); AVALANCHE(R11); JMP hashed; \
+	SUM_UP_TO_16(WITH_SEED); AVALANCHE(R11); AFTER_HASH; \
 	PCALIGN $32; \
 seeded: \
 	ROUNDS(WITH_SEED); JMP summed; \

@@ -19,7 +19,7 @@ func (s *Sketch) Add(key string) {
 	}
 	if s.form == hasRegisters {
 		s.additions++
-		s.cachedCount |= register.Raise(s.ownRegisters(), hash)
+		register.RaiseOne(s.ownRegisters(), hash, s.additions, &s.cachedCount)
 	} else {
 		s.addHash(hash)
 	}
@@ -32,13 +32,17 @@ func (s *Sketch) addHash(hash uint64) {
 	switch s.form {
 	case hasTokens:
 		s.additions++
-		s.recordToken(tokenOf(hash))
+		set, token := s.tokens(), tokenOf(hash)
+		if set.InsertOne(token) {
+			s.setTokenCount(set.Len())
+		} else {
+			s.growToRecord(token)
+		}
 	case hasRegisters:
 		s.additions++
-		s.cachedCount |= register.Raise(s.ownRegisters(), hash)
+		register.RaiseOne(s.ownRegisters(), hash, s.additions, &s.cachedCount)
 	default:
-		s.live().countAdditions(1)
-		s.live().record(hash)
+		s.live().add(hash)
 	}
 }
 
@@ -71,16 +75,6 @@ func (s *Sketch) recordHashes(hashes []uint64, code *errs.Code) {
 	}
 }
 
-func (s *Sketch) recordToken(token uint32) {
-	var set tokenset.Set
-	s.openTokens(&set)
-	if set.InsertOne(token) {
-		s.closeTokens(&set)
-	} else {
-		s.growToRecord(token)
-	}
-}
-
 //go:noinline // to keep its frame out of the common path
 func (s *Sketch) growToRecord(token uint32) bool {
 	ok := s.absorbTokens([]uint32{token})
@@ -93,15 +87,14 @@ func (s *Sketch) growToRecord(token uint32) bool {
 // recordAsTokens returns the hashes that are left if the sketch gives up its tokens.
 func (s *Sketch) recordAsTokens(hashes []uint64, code *errs.Code) []uint64 {
 	var buffer tokenset.Buffer
-	var set tokenset.Set
 	for len(hashes) > 0 && s.form == hasTokens {
 		tokens := buffer[:min(len(hashes), len(buffer))]
 		for i := range tokens {
 			tokens[i] = tokenOf(hashes[i])
 		}
-		s.openTokens(&set)
+		set := s.tokens()
 		done := set.Insert(tokens)
-		s.closeTokens(&set)
+		s.setTokenCount(set.Len())
 		if done < len(tokens) {
 			if !s.growToRecord(tokens[done]) {
 				*code = errs.NoMemory

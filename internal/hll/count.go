@@ -27,21 +27,15 @@ func (s *Sketch) Count() uint64 {
 
 //go:noinline // to keep its frame out of the common path
 func (s *Sketch) recount() (count uint64) {
-	if n, ok := s.tokenCount(); ok {
+	if n, _, ok := s.countTokens(); ok {
 		count = fmath.RoundToCount(s.describeTokens(n, false).Estimate().Value)
 	} else {
-		count = fmath.RoundToCount(estimate.CountWithoutTokens(s.countRegisters()))
+		count = fmath.RoundToCount(estimate.CountWithoutTokens(register.Count(s.registers())))
 	}
 	if s.form != hasLiveState && count<<8>>8 == count {
 		atomic.StoreUint64(&s.cachedCount, count<<8)
 	}
 	return count
-}
-
-//go:noinline // to keep the counter out of its callers' frames
-func (s *Sketch) countRegisters() float64 {
-	var counter register.Counter
-	return counter.Count(s.registers())
 }
 
 // Estimate is the number of distinct keys by the given method. While the sketch has its tokens,
@@ -53,7 +47,7 @@ func (s *Sketch) Estimate(method estimate.Method) (estimate.Interval, errs.Code)
 	if s.lost() {
 		return estimate.Interval{}, errs.NoMemory
 	}
-	if n, ok := s.tokenCount(); ok {
+	if n, _, ok := s.countTokens(); ok {
 		i := s.describeTokens(n, false).Estimate()
 		i.High = max(i.High, s.describeTokens(n, true).Estimate().High)
 		return i, errs.OK

@@ -14,8 +14,7 @@ import (
 func (s *Sketch) describeTokens(n int, thorough bool) estimate.Tokens {
 	described := estimate.Tokens{Count: n, Share: 1}
 	if n > exactLimit {
-		var set tokenset.Set
-		s.openTokens(&set)
+		set := s.tokens()
 		if thorough || !inEveryEighth(set.Slots()) {
 			described.Share = 1 / crowding(&set)
 		}

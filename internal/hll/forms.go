@@ -16,33 +16,27 @@ func tokenLimit(precision int, sparse bool) int {
 	if !sparse {
 		return exactLimit
 	}
-	return max(exactLimit, 1<<(precision&31)/4)
+	return max(exactLimit, 1<<precision/4)
 }
 
 func (s *Sketch) tokenLimit() int { return tokenLimit(s.precision(), s.sparse()) }
 
-// openTokens points set at the tokens of a sketch that hasTokens. closeTokens must follow any change.
-func (s *Sketch) openTokens(set *tokenset.Set) {
-	space, capacity := earlySlots*4, exactLimit
-	if s.sparse() {
-		space, capacity = tokenset.Space(int(s.size)), min(tokenset.Capacity(int(s.size)), s.tokenLimit())
+func (s *Sketch) shape() *tokenset.Shape { return mem.As[tokenset.Shape](mem.PointerTo(&s.layout)) }
+
+// tokens is a view of those of a sketch that hasTokens. After an insertion, call setTokenCount.
+func (s *Sketch) tokens() tokenset.Set {
+	shape := *s.shape()
+	if s.contents == mem.PointerTo(s) {
+		shape.Capacity = tokenset.LeastCapacity
 	}
-	set.Open(mem.Slice[byte](s.contents, space), int(s.size), capacity, uint32(s.secret))
+	return tokenset.At(s.contents, s.size, shape)
 }
 
-func (s *Sketch) closeTokens(set *tokenset.Set) {
-	if !set.IsList() { // A list may lie in these very fields.
-		s.cachedCount |= uint64(min(uint32(set.Len())-s.size, 1))
-		s.secret = uint64(set.Salt())
+func (s *Sketch) setTokenCount(n int) {
+	if n > exactLimit { // No smaller count is cached.
+		s.cachedCount |= uint64(min(uint32(n)-s.size, 1))
 	}
-	s.size = uint32(set.Len())
-}
-
-// tokens returns those of a sketch that hasTokens, in no order.
-func (s *Sketch) tokens() tokenset.Cursor {
-	var set tokenset.Set
-	s.openTokens(&set)
-	return set.Tokens()
+	s.size = uint32(n)
 }
 
 // ownRegisters returns those of a sketch that hasRegisters.
@@ -56,12 +50,14 @@ func (s *Sketch) registers() register.Array {
 	return register.Array{Registers: s.ownRegisters()}
 }
 
-// growTokens moves the open set of a sparse sketch into a block for that many tokens, which it must then get.
+// growTokens moves a sparse sketch's tokens, of which set is the view, into a block for that many.
 func (s *Sketch) growTokens(set *tokenset.Set, size int) bool {
-	block, ok := s.allocate(tokenset.Space(size))
+	capacity := min(tokenset.CapacityFor(size), s.tokenLimit())
+	block, ok := s.allocate(tokenset.Space(capacity))
 	if ok {
-		set.Move(block.Bytes(), min(tokenset.Capacity(size), s.tokenLimit()))
+		set.Move(block.Bytes(), capacity)
 		s.replaceContents(block)
+		*s.shape() = set.Shape()
 	}
 	return ok
 }
@@ -82,22 +78,23 @@ func (s *Sketch) makeRegisters() bool {
 		if !ok {
 			return false
 		}
-		raiseAllTokens(block.Bytes(), s.tokens())
+		raiseAllTokens(block.Bytes(), s.tokens().Tokens())
 		s.replaceContents(block)
 	} else {
 		s.raiseTokensInPlace(m)
 	}
 	s.form, s.size, s.cachedCount = hasRegisters, uint32(m), staleBits
 	if s.hasher().HasKernels() {
-		s.marks, s.secret = s.marks|servedByEntry, hashing.SecretUpTo8(s.seed)
+		s.marks, s.layout = s.marks|servedByEntry, hashing.SecretUpTo8(s.seed)
 	}
 	return true
 }
 
 //go:noinline // to keep the buffer out of its callers' frames
 func (s *Sketch) raiseTokensInPlace(m int) {
-	var buffer [earlySlots]uint32
-	slots := mem.Slice[uint32](s.contents, earlySlots)
+	var buffer [tokenset.MaxShortList]uint32
+	set := s.tokens()
+	slots := set.Slots()
 	tokens := tokenset.Compact(buffer[:], slots)
 	clear(slots)
 	raiseTokens(mem.Slice[byte](s.contents, m), tokens)
@@ -127,7 +124,7 @@ func (s *Sketch) makeLive() bool {
 	}
 	l.handleBlock, l.ownBlock = s.handleBlock(), block
 	l.bind(&o, memory, true)
-	l.recordTokens(s.tokens())
+	l.recordTokens(s.tokens().Tokens())
 	s.useLiveState(l)
 	return true
 }

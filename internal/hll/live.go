@@ -92,15 +92,16 @@ func (l *liveState) clear() {
 	*l.early = earlyTokens{}
 }
 
-// record stores the token before the register, as readCheckedTokens expects.
-func (l *liveState) record(hash uint64) {
+// add and recordHashes store a token before its register, as readCheckedTokens expects.
+func (l *liveState) add(hash uint64) {
+	l.countAdditions(1)
 	if !l.early.overflowed() {
 		l.recordToken(tokenOf(hash))
 	}
 	if l.concurrent {
 		register.RaiseAtomic(l.registers, hash)
 	} else {
-		register.Raise(l.registers, hash)
+		register.RaiseOne(l.registers, hash, l.counters[0].count, new(uint64))
 	}
 }
 
@@ -120,7 +121,14 @@ func (l *liveState) recordTokens(tokens tokenset.Cursor) {
 	var buffer tokenset.Buffer
 	for tokens.More() {
 		for _, token := range tokens.Next(&buffer) {
-			l.record(hashOf(token))
+			if !l.early.overflowed() {
+				l.recordToken(token)
+			}
+			if l.concurrent {
+				register.RaiseAtomic(l.registers, hashOf(token))
+			} else {
+				register.Raise(l.registers, hashOf(token))
+			}
 		}
 	}
 }
@@ -133,7 +141,6 @@ func (l *liveState) recordToken(token uint32) {
 	}
 }
 
-// earlySlots is the size of the table for the tokens of any sketch that is not sparse.
 const earlySlots = 128
 
 // earlyTokens is a hash table for a live state's first tokens. Once they pass exactLimit it has

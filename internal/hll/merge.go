@@ -33,7 +33,7 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 func (s *Sketch) absorb(src *Sketch) (ok bool) {
 	switch src.form {
 	case hasTokens:
-		ok = s.absorbAll(src.tokens())
+		ok = s.absorbAll(src.tokens().Tokens())
 	case hasRegisters:
 		ok = s.absorbRegisters(src.registers())
 	default:
@@ -54,8 +54,7 @@ func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
 		return true
 	}
 	if s.form == hasTokens {
-		var set tokenset.Set
-		s.openTokens(&set)
+		set := s.tokens()
 		// Only the tokens that it lacks count, so a sketch's size and form depend on its keys alone.
 		added := tokens.Len()
 		if added > set.Room() {
@@ -67,7 +66,10 @@ func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
 			}
 			if added > 0 {
 				set.InsertAll(tokens)
-				s.closeTokens(&set)
+				s.setTokenCount(set.Len())
+				if !s.tokensAreInHandle() {
+					*s.shape() = set.Shape()
+				}
 			}
 			return true
 		}

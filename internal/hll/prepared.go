@@ -2,7 +2,6 @@ package hll
 
 import (
 	"xtcprob/internal/hll/register"
-	"xtcprob/internal/hll/tokenset"
 	"xtcprob/internal/mem"
 )
 
@@ -18,8 +17,7 @@ func (s *Sketch) Prepare(key string) Prepared {
 	hash := s.hasher().Key(key).First
 	switch s.form {
 	case hasTokens:
-		var set tokenset.Set
-		s.openTokens(&set)
+		set := s.tokens()
 		return Prepared{hash, mem.As[byte](mem.PointerTo(set.FirstSlot(tokenOf(hash))))}
 	case hasRegisters:
 		index, _ := register.Split(hash, uint64(s.size))

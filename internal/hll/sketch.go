@@ -63,11 +63,11 @@ const (
 // A Sketch is a handle, which lasts from New until Free. A program may hold millions, so it has 56
 // bytes, and every length is derived.
 //
-// A sparse sketch with up to tokensInHandle tokens has no use for the first two fields, and keeps
+// A sparse sketch with up to tokenset.LeastCapacity tokens has no use for the first two fields, and keeps
 // the tokens in their place.
 type Sketch struct {
 	cachedCount uint64 // see staleBits
-	secret      uint64 // the salt of the tokens' table, and later the entries' hashing.SecretUpTo8
+	layout      uint64 // a tokenset.Shape, and with registers the entries' hashing.SecretUpTo8
 
 	additions uint64 // those that are not in a live state
 	seed      uint64
@@ -81,7 +81,7 @@ type Sketch struct {
 	marks     uint8
 }
 
-const tokensInHandle = tokenset.LeastCapacity
+func (s *Sketch) tokensAreInHandle() bool { return s.contents == mem.PointerTo(s) }
 
 // A denseHandle is padded so that the registers after it are aligned as malloc aligns, for vectors.
 type denseHandle struct {
@@ -126,12 +126,14 @@ func newDense(o *Options) *Sketch {
 	}
 	s := &handle.Sketch
 	s.setOptions(o)
-	s.contents, s.cachedCount, s.secret = mem.PointerTo(&tail[0]), staleBits, uint64(tokenset.SaltFor(tail))
+	s.contents, s.cachedCount, *s.shape() = mem.PointerTo(&tail[0]), staleBits, denseShape()
 	return s
 }
 
+func denseShape() tokenset.Shape { return tokenset.Shape{Capacity: exactLimit} }
+
 // denseSize is the number of bytes that hold first the tokens and then the registers.
-func denseSize(precision int) int { return max(1<<precision, earlySlots*4) }
+func denseSize(precision int) int { return max(1<<precision, tokenset.Space(exactLimit)) }
 
 func (s *Sketch) setOptions(o *Options) {
 	s.indexBits, s.hash, s.seed, s.allocator = uint8(o.Precision), uint8(o.Hash), o.Seed, o.Allocator
@@ -181,10 +183,10 @@ func (s *Sketch) contentsBlock() mem.Block {
 	switch {
 	case s.form == hasLiveState:
 		return s.live().ownBlock
-	case !s.sparse() || s.size <= tokensInHandle:
+	case !s.sparse() || s.tokensAreInHandle():
 		return mem.Block{}
 	case s.form == hasTokens:
-		return s.allocator.BlockAt(s.contents, tokenset.Space(int(s.size)))
+		return s.allocator.BlockAt(s.contents, tokenset.Space(int(s.shape().Capacity)))
 	}
 	return s.allocator.BlockAt(s.contents, int(s.size))
 }
@@ -205,11 +207,10 @@ func (s *Sketch) Clear() {
 		return
 	case s.sparse():
 		s.contentsBlock().Free()
-		s.contents, s.cachedCount, s.secret = mem.PointerTo(s), 0, 0
+		s.contents = mem.PointerTo(s)
 	default:
-		used := mem.Slice[byte](s.contents, max(int(s.size), earlySlots*4))
-		clear(used)
-		s.cachedCount, s.secret = staleBits, uint64(tokenset.SaltFor(used))
+		clear(mem.Slice[byte](s.contents, max(int(s.size), tokenset.Space(exactLimit))))
+		s.cachedCount, *s.shape() = staleBits, denseShape()
 	}
 	s.form, s.size, s.marks = hasTokens, 0, s.marks&isSparse
 }

@@ -13,13 +13,8 @@ import (
 // Nothing here writes to the sketch, so any number of threads may read one. What comes out is
 // always something that adds could have made, even if a placed sketch's memory is damaged.
 
-// tokenCount is the number of tokens, missing ones too, or false if the registers must be counted.
-func (s *Sketch) tokenCount() (int, bool) {
-	n, _, ok := s.countTokens()
-	return n, ok
-}
-
-// countTokens also says whether none is missing. Only then can the tokens stand for the registers.
+// countTokens returns the number of tokens, missing ones too, or false if the registers must be
+// counted. Only if they are complete can the tokens stand for the registers.
 func (s *Sketch) countTokens() (n int, complete, ok bool) {
 	switch s.form {
 	case hasTokens:
@@ -140,8 +135,7 @@ func (s *Sketch) snapshot(snap *snapshot) errs.Code {
 }
 
 func (s *Sketch) sortTokens(snap *snapshot) errs.Code {
-	var set tokenset.Set
-	s.openTokens(&set)
+	set := s.tokens()
 	if set.Len() <= tokenset.MaxShortList {
 		snap.shortList.n = set.Len()
 		tokenset.SortShortList(set.List(snap.shortList.tokens()))

@@ -47,3 +47,6 @@ func Slice[T any](p Pointer, n int) []T {
 	}{p.to, n, n}
 	return *(*[]T)(unsafe.Pointer(&header))
 }
+
+// NextLine is the first cache line that starts at p or after it.
+func (p Pointer) NextLine() Pointer { return Pointer{unsafe.Add(p.to, -uintptr(p.to)%CacheLine)} }

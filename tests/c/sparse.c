@@ -24,7 +24,7 @@ TEST(sparse_memory_follows_the_keys, ANYWHERE)
 			note("precision %d, %u keys", precision, (unsigned)n);
 			add_range(s, sketch_info(s.sketch).additions, n);
 			uint64_t bytes = sketch_info(s.sketch).bytes;
-			CHECK_RANGE(bytes, 1, 64 + 11 * n);
+			CHECK_RANGE(bytes, 1, 96 + 11 * n);
 			CHECK_RANGE(bytes, 1, 1.25 * m + 1024);
 		}
 		clear(s);

@@ -16,30 +16,45 @@ import (
 const blockSize = 128
 
 // looksEven is false for random keys in at most about one sketch in 2,000.
-//
-//go:noinline // to keep the sums out of its callers' frames
 func looksEven(registers []byte, count float64) bool {
+	even := spreadOf(count, len(registers))
+	if len(registers) > blockSize {
+		return even.allowsBlocks(registers)
+	}
+	var sum [1]uint32
+	_, ok := even.allowsShortRuns(sum[:], registers)
+	return ok
+}
+
+//go:noinline // to keep the sums out of its callers' frames
+func (s *spread) allowsBlocks(registers []byte) bool {
 	var blocks, totals [64]uint32
 	stretch := min(len(registers), blockSize*len(blocks))
-	even := spreadOf(count, len(registers))
-	for i := range len(registers) / stretch {
-		sums := blocks[:max(stretch/blockSize, 1)]
-		most8, most16, most32 := sumBlocks(sums, registers[i*stretch:][:stretch])
-		totals[i] = even.around(sums, stretch)
-		if !even.allowsUpTo(most8, 8) || !even.allowsUpTo(most16, 16) || !even.allowsUpTo(most32, 32) ||
-			!even.allowsAll(sums, blockSize) {
+	stretches := max(len(registers)/(blockSize*len(blocks)), 1)
+	for i := range stretches {
+		sums := blocks[:stretch/blockSize]
+		total, ok := s.allowsShortRuns(sums, registers[i*stretch:][:stretch])
+		if !ok || !s.allowsAll(sums, blockSize) {
 			return false
 		}
+		totals[i] = total
 	}
-	sums := totals[:len(registers)/stretch]
-	even.around(sums, len(registers))
-	return even.allowsAll(sums, stretch)
+	s.around(totals[:stretches], len(registers))
+	return s.allowsAll(totals[:stretches], stretch)
+}
+
+// allowsShortRuns checks the runs inside each block, and leaves the blocks' sums.
+func (s *spread) allowsShortRuns(sums []uint32, registers []byte) (total uint32, ok bool) {
+	most8, most16, most32 := sumBlocks(sums, registers)
+	total = s.around(sums, len(registers))
+	return total, s.allowsUpTo(most8, 8) && (len(registers) <= 16 || s.allowsUpTo(most16, 16)) &&
+		(len(registers) <= 32 || s.allowsUpTo(most32, 32))
 }
 
 // A spread is how the weights vary in m registers that have random keys.
 type spread struct {
 	variance, tail float64
-	m              int
+	precision      int
 
 	mean float64 // of a sample
 	size int     // of that sample
@@ -50,9 +65,9 @@ type spread struct {
 func spreadOf(count float64, m int) spread {
 	load := count / float64(m)
 	return spread{
-		variance: min(18*load/(load+1), 7.5, max(1+21/(load+1), 1.8)),
-		tail:     max(1.7-load, 0, min((load-4)/30, 0.5)),
-		m:        m,
+		variance:  min(18*load/(load+1), 7.5, max(1+21/(load+1), 1.8)),
+		tail:      max(1.7-load, 0, min((load-4)/30, 0.5)),
+		precision: log2(m),
 	}
 }
 
@@ -69,11 +84,14 @@ func (s *spread) around(sums []uint32, registers int) (total uint32) {
 // about four standard deviations, and more if there are many runs. It is more again in a large sketch,
 // whose search costs more and whose count a faint run changes less.
 func (s *spread) allows(distance float64, n int) bool {
-	precision := bits.Len(uint(s.m)) - 1
-	squaredLimit := 5 + max(precision, 10) + 3*(precision+1-bits.Len(uint(n)))/2
-	variance := float64(float64(n-n>>bits.Len(uint(s.size/n/2))) * s.variance)
+	run := log2(n)
+	squaredLimit := 5 + max(s.precision, 10) + 3*(s.precision-run)/2
+	variance := float64(float64(n-n>>max(log2(s.size)-run, 0)) * s.variance)
 	return distance <= 0 || distance*distance < float64(squaredLimit)*(variance+float64(s.tail*distance))
 }
+
+// log2 takes a power of two.
+func log2(n int) int { return bits.TrailingZeros(uint(n)) }
 
 func (s *spread) allowsUpTo(most uint32, n int) bool {
 	return s.allows(float64(most)-float64(float64(n)*s.mean), n)
@@ -103,13 +121,16 @@ func sumBlocksPortable(sums []uint32, registers []byte) (most8, most16, most32 u
 	const ones, lowBytes = 0x0101010101010101, 0x00ff00ff00ff00ff
 	words := mem.View[uint64](registers)
 	for i := range sums {
-		var a, b, c, total uint32
-		for j := i * blockSize / 8; j < min((i+1)*blockSize/8, len(words)); j++ {
-			word := atomic.LoadUint64(&words[j])
+		var last, lastTwo, twoBefore, total uint32
+		block := words[i*blockSize/8:]
+		block = block[:min(len(block), blockSize/8)]
+		for j := range block {
+			word := atomic.LoadUint64(&block[j])
 			weights := word>>2&(63*ones) + word&ones<<1 + word>>1&ones
-			d := uint32((weights + weights>>8) & lowBytes * 0x0001000100010001 >> 48)
-			most8, most16, most32 = max(most8, d), max(most16, c+d), max(most32, a+b+c+d)
-			a, b, c, total = b, c, d, total+d
+			one := uint32((weights + weights>>8) & lowBytes * 0x0001000100010001 >> 48)
+			two := last + one
+			most8, most16, most32 = max(most8, one), max(most16, two), max(most32, twoBefore+two)
+			last, lastTwo, twoBefore, total = one, two, lastTwo, total+one
 		}
 		sums[i] = total
 	}

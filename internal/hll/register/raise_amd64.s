@@ -1,13 +1,16 @@
 #include "textflag.h"
 
 // Byte 256+d is by how much Raise raises a register that is d below the one that the hash alone
-// makes. From d = 9 on, that is d. The sketch's entries read this too.
+// makes. From d = 9 on, that is d. The sketch's entries read this too, and up to
+// d = 268 to ask only whether it rises.
 #define RAMP_8(d) DATA ·rises+(256+d)(SB)/8, $(0x0706050403020100+(d)*0x0101010101010101)
 #define RAMP_40(d) RAMP_8(d); RAMP_8(d+8); RAMP_8(d+16); RAMP_8(d+24); RAMP_8(d+32)
 DATA ·rises+(256-10)(SB)/8, $"\x01\x00\x01\x00\x00\x02\x02\x00"
 DATA ·rises+256(SB)/16, $"\x00\x04\x05\x05\x06\x06\x07\x08\x09\x09\x0a\x0b\x0c\x0d\x0e\x0f"
 RAMP_40(16); RAMP_40(56); RAMP_40(96); RAMP_40(136); RAMP_40(176); RAMP_40(216)
-GLOBL ·rises(SB), RODATA|NOPTR, $512
+DATA ·rises+512(SB)/8, $-1
+DATA ·rises+520(SB)/8, $-1
+GLOBL ·rises(SB), RODATA|NOPTR, $528
 
 // Scalar, but with the LZCNT and the shifts that Go may not assume. R9 is the bit that ends a run of
 // zeros, and R10 and R11 split a hash.

@@ -38,12 +38,26 @@ var carried = [512]byte{256 - 8: 1, 1, 1, 1, 2, 2, 3, 3, 256 + 4: 2, 2, 2, 2, 1,
 // raised is Merged for a new register with no spare bits set, in fewer steps.
 func raised(old, new uint) byte { return byte(max(old, new)) | carried[(256+old-new)%512] }
 
-// Raise records a hash, and returns by how much its register rose: from 0 to 255.
-func Raise(registers []byte, hash uint64) (rise uint64) {
+// Raise records a hash.
+func Raise(registers []byte, hash uint64) {
+	index, register := Split(hash, uint64(len(registers)))
+	registers[index] = raised(uint(registers[index]), register)
+}
+
+// From 2^SettlingBits additions per register on, most of them change nothing.
+const SettlingBits = 2
+
+// RaiseOne is Raise for a call that adds one key, after so many additions. It ORs into rises by how
+// much the register rose. A store whose address depends on a hash can hold up the next call's loads,
+// so it is skipped when it changes nothing, but only once that branch is mostly predicted.
+func RaiseOne(registers []byte, hash, additions uint64, rises *uint64) {
 	index, register := Split(hash, uint64(len(registers)))
 	old := registers[index]
-	registers[index] = raised(uint(old), register)
-	return uint64(registers[index] - old)
+	now := raised(uint(old), register)
+	if additions>>SettlingBits < uint64(len(registers)) || now != old {
+		registers[index] = now
+		*rises |= uint64(now - old)
+	}
 }
 
 func raiseAllPortable(registers []byte, hashes []uint64) {

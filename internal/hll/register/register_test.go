@@ -131,6 +131,12 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 			if levels.Tally(precision, &got); got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
+			if len(registers) <= fewRegisters {
+				got = estimate.Tally{}
+				if !tallyFew(registers, &got) || got != want {
+					t.Fatalf("few registers give %v, not %v", got, want)
+				}
+			}
 		}
 	})
 }

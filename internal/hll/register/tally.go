@@ -1,7 +1,7 @@
 package register
 
 import (
-	"math/bits"
+	"encoding/binary"
 
 	"xtcprob/internal/estimate"
 	"xtcprob/internal/mem"
@@ -26,7 +26,7 @@ func (a Array) Read(from int, buffer *mem.Snapshot) []byte {
 // Precision is the number of bits in an index.
 func (a Array) Precision() int { return precisionOf(a.Registers) }
 
-func precisionOf(registers []byte) int { return bits.TrailingZeros(uint(len(registers))) }
+func precisionOf(registers []byte) int { return log2(len(registers)) }
 
 // A Counter is the working memory for counting the keys behind an Array.
 type Counter struct {
@@ -35,8 +35,61 @@ type Counter struct {
 	buffer mem.Snapshot
 }
 
-// Count returns the Value of Estimate(Best), mostly without the cost of its bounds.
-func (c *Counter) Count(a Array) float64 {
+// Count returns the Value of Counter.Estimate(Best), mostly without the cost of its bounds.
+func Count(a Array) float64 {
+	if len(a.Registers) <= fewRegisters && !a.MayChange {
+		if count, even := countFew(a.Registers); even {
+			return count
+		}
+	}
+	return countAny(a)
+}
+
+// fewRegisters take less time to tally than a Counter takes to clear and to read.
+const fewRegisters = 128
+
+//go:noinline // to keep the tally out of its caller's frame
+func countFew(registers []byte) (count float64, even bool) {
+	var tally estimate.Tally
+	if !tallyFew(registers, &tally) {
+		return 0, false
+	}
+	return countIfEven(&tally, registers)
+}
+
+// tallyFew fills a zero tally, and visits only the levels that the registers reach. It reports false
+// if one of them is neither empty nor has a rank.
+func tallyFew(registers []byte, tally *estimate.Tally) bool {
+	tally.Precision = precisionOf(registers)
+	var histogram [256]uint8
+	for i := 0; i < len(registers)-7; i += 8 {
+		r := (*[8]byte)(registers[i:])
+		histogram[r[0]]++
+		histogram[r[1]]++
+		histogram[r[2]]++
+		histogram[r[3]]++
+		histogram[r[4]]++
+		histogram[r[5]]++
+		histogram[r[6]]++
+		histogram[r[7]]++
+	}
+	tally.Top[0] = uint32(histogram[0])
+	left := uint32(len(registers)) - tally.Top[0]
+	for rank := 1; rank < 64-LevelOffset && left > 0; rank++ {
+		// A level's four counts are a word, and their sums cannot carry.
+		counts := binary.LittleEndian.Uint32(histogram[4*(rank+LevelOffset):])
+		top := counts * 0x01010101 >> 24
+		tally.Top[rank], tally.Seen[rank] = top, top
+		tally.Seen[rank-1] += counts * 0x0101 >> 24
+		tally.Seen[uint(rank-2)%64] += counts * 0x010001 >> 24
+		left -= top
+	}
+	return left == 0
+}
+
+//go:noinline // to keep the counter out of its caller's frame
+func countAny(a Array) float64 {
+	var c Counter
 	if count, even := c.countWhole(a); even {
 		return count
 	}
@@ -59,9 +112,13 @@ func (c *Counter) Estimate(a Array, method estimate.Method) (i estimate.Interval
 }
 
 func (c *Counter) countWhole(a Array) (count float64, even bool) {
-	count = c.Tally(a, 0, len(a.Registers)).Count()
+	return countIfEven(c.Tally(a, 0, len(a.Registers)), a.Registers)
+}
+
+func countIfEven(tally *estimate.Tally, registers []byte) (count float64, even bool) {
+	count = tally.Count()
 	// A few low registers are enough to spoil a count, and sums would hide them.
-	return count, c.tally.LowSurprise(count) < estimate.Suspicious && looksEven(a.Registers, count)
+	return count, tally.LowSurprise(count) < estimate.Suspicious && looksEven(registers, count)
 }
 
 func (c *Counter) estimateInParts(a Array, method estimate.Method, surprise float64) (i estimate.Interval, even bool) {

@@ -14,11 +14,11 @@ type Cursor struct {
 type Buffer [kernelStep]uint32
 
 // Tokens returns the set's tokens, in no order. The set must not change while they are read.
-func (s *Set) Tokens() Cursor {
-	if s.IsList() {
-		return Of(s.slots[:s.size])
+func (s Set) Tokens() Cursor {
+	if s.isList() {
+		return Of(s.list())
 	}
-	return Cursor{s.slots, s.Len(), s.salt}
+	return Cursor{s.Slots(), s.Len(), s.shape.salt}
 }
 
 // Of returns a cursor over a list of distinct tokens.
@@ -73,6 +73,9 @@ func Compact(out, slots []uint32) []uint32 {
 
 // List copies the tokens, in no order, to the start of out, and returns that part.
 func (s *Set) List(out []uint32) []uint32 {
+	if s.isList() {
+		return out[:copy(out, s.list())]
+	}
 	var buffer Buffer
 	n := 0
 	for tokens := s.Tokens(); tokens.More(); {

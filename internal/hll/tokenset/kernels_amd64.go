@@ -13,6 +13,12 @@ func insert(s *Set, tokens []uint32) (done int)
 //go:noescape
 func countMissing(s *Set, tokens []uint32) (missing int)
 
+// mergeBuckets adds the tokens of a table of the same shape, one bucket to its twin. It lists in rest
+// those that it must leave to Insert, since they do not fit there or may belong elsewhere.
+//
+//go:noescape
+func mergeBuckets(s *Set, theirs *uint32, rest *[MaxShortList]uint32) (left int)
+
 // split fills an empty set from the slots of one that has the same salt and half the buckets. A
 // token that was in its home bucket keeps its place in the bucket, so none is searched for. The
 // others are strays, which it lists at the start of old and leaves out.

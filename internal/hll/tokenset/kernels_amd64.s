@@ -8,11 +8,17 @@
 #define SPLAT32(value, X, Y) MOVL value, BX; VMOVD BX, X; VPBROADCASTD X, Y
 #define LANES(bytes, X, Y) MOVQ bytes, BX; VMOVQ BX, X; VPMOVZXBD X, Y
 
-// BEGIN takes the set in AX. It leaves its slots from DI to R8, zeros in Y7, and in Y8 to Y11 what
-// HOMES needs.
+#define CAPACITY (Set_shape+Shape_Capacity)
+#define SALT (Set_shape+Shape_salt)
+
+// SLOTS leaves the set's slots from DI to R8, and the number of buckets in DX.
+#define SLOTS(SET) \
+	MOVQ Set_start(SET), DI; MOVL CAPACITY(SET), DX; LEAL (const_bucketBytes-1)(DX)(DX*4), DX; \
+	ANDL $-const_bucketBytes, DX; LEAQ (DI)(DX*1), R8; SHRL $6, DX
+
+// BEGIN takes the set in AX. It leaves its SLOTS, zeros in Y7, and in Y8 to Y11 what HOMES needs.
 #define BEGIN \
-	MOVQ Set_slots(AX), DI; MOVQ (Set_slots+8)(AX), DX; LEAQ (DI)(DX*4), R8; SHRQ $4, DX; \
-	VPXOR Y7, Y7, Y7; VPBROADCASTD Set_salt(AX), Y8; SPLAT32(DX, X11, Y11); \
+	SLOTS(AX); VPXOR Y7, Y7, Y7; VPBROADCASTD SALT(AX), Y8; SPLAT32(DX, X11, Y11); \
 	SPLAT32($const_firstMultiplier, X9, Y9); SPLAT32($const_secondMultiplier, X10, Y10)
 
 // HOMES is Set.home for eight tokens. It overwrites Y6.
@@ -53,7 +59,7 @@ locate: \
 
 TEXT ·insert(SB), NOSPLIT, $256-40
 	MOVQ s+0(FP), AX
-	MOVL Set_capacity(AX), R13
+	MOVL CAPACITY(AX), R13
 	SUBL Set_size(AX), R13         // the room that is left
 	BEGIN
 	MOVQ tokens_base+8(FP), SI
@@ -97,7 +103,7 @@ found:
 
 finish:
 	MOVQ s+0(FP), AX
-	MOVL Set_capacity(AX), BX
+	MOVL CAPACITY(AX), BX
 	SUBL R13, BX
 	MOVL BX, Set_size(AX)
 	MOVQ R9, done+32(FP)
@@ -127,19 +133,22 @@ fullAgain:
 	NEXT_BUCKET
 	JMP again
 
-// One token is hashed sooner by scalar code.
+// EQUAL_SLOTS sets a bit of R for each slot of the bucket that equals the lanes of X. The bucket's
+// address must start with a number.
+#define EQUAL_SLOTS(bucket, X, R) \
+	VPCMPEQD bucket, X, X1; VPCMPEQD 16+bucket, X, X2; VPACKSSDW X2, X1, X1; \
+	VPCMPEQD 32+bucket, X, X3; VPCMPEQD 48+bucket, X, X2; VPACKSSDW X2, X3, X3; \
+	VPACKSSWB X3, X1, X1; VPMOVMSKB X1, R
+
+// One token is hashed sooner by scalar code, and short vectors need no VZEROUPPER.
 TEXT ·insertOne(SB), NOSPLIT, $0-17
 	MOVQ         s+0(FP), SI
 	MOVL         token+8(FP), AX
 	VMOVD        AX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        Y7, Y7, Y7
-	LANES(UNPACK_ORDER, X5, Y5)
-	MOVQ         Set_slots(SI), DI
-	MOVQ         (Set_slots+8)(SI), DX
-	LEAQ         (DI)(DX*4), R8
-	SHRL         $4, DX
-	XORL         Set_salt(SI), AX
+	VPBROADCASTD X0, X0
+	VPXOR        X7, X7, X7
+	SLOTS(SI)
+	XORL         SALT(SI), AX
 	MOVL         AX, BX
 	SHRL         $16, BX
 	XORL         BX, AX
@@ -155,19 +164,22 @@ TEXT ·insertOne(SB), NOSPLIT, $0-17
 	ADDQ         DI, BX
 
 bucket:
-	SEARCH
-	JCS   full
+	EQUAL_SLOTS(0(BX), X0, AX)
+	EQUAL_SLOTS(0(BX), X7, DX)
+	SHLL   $16, DX
+	ORL    DX, AX
+	JZ     full
+	TZCNTL AX, AX
 	MOVL  Set_size(SI), DX
 	BTRL  $4, AX                   // carries if the slot is free
 	ADCL  $0, DX
-	CMPL  DX, Set_capacity(SI)
+	CMPL  DX, CAPACITY(SI)
 	SETLS ok+16(FP)
 	JHI   finish
 	MOVL  DX, Set_size(SI)
 	VMOVD X0, (BX)(AX*4)
 
 finish:
-	VZEROUPPER
 	RET
 
 full:
@@ -201,6 +213,74 @@ bucket:
 full:
 	NEXT_BUCKET
 	JMP bucket
+
+// mergeBuckets keeps one of our buckets in X3 to X6, and its free slots in R10. It stores to no
+// bucket that it will read, and so never waits for a store.
+TEXT ·mergeBuckets(SB), NOSPLIT, $0-32
+	MOVQ  s+0(FP), AX
+	SLOTS(AX)
+	MOVL  Set_size(AX), R13
+	MOVQ  theirs+8(FP), SI
+	MOVQ  rest+16(FP), R9
+	VPXOR X7, X7, X7
+	SHLL  $6, DX
+	EQUAL_SLOTS(-const_bucketBytes(SI)(DX*1), X7, R12)
+
+bucket:
+	EQUAL_SLOTS(0(DI), X7, R10)
+	TESTL   R12, R12
+	CMOVLEQ R12, R10               // After a full bucket of theirs, a token may be away from its home.
+	EQUAL_SLOTS(0(SI), X7, R12)
+	MOVL    R12, R11
+	XORL    $0xffff, R11
+	JZ      next
+	VMOVDQU (DI), X3
+	VMOVDQU 16(DI), X4
+	VMOVDQU 32(DI), X5
+	VMOVDQU 48(DI), X6
+
+token:
+	TZCNTL       R11, AX
+	MOVL         (SI)(AX*4), BX
+	VPBROADCASTD (SI)(AX*4), X0
+	VPCMPEQD     X0, X3, X1
+	VPCMPEQD     X0, X4, X2
+	VPOR         X2, X1, X1
+	VPCMPEQD     X0, X5, X2
+	VPCMPEQD     X0, X6, X0
+	VPOR         X2, X0, X0
+	VPOR         X1, X0, X0
+	VPMOVMSKB    X0, AX
+	TZCNTL       R10, CX
+	JCS          full
+	CMPL         AX, $1
+	SBBL         AX, AX            // -1 if the token is new
+	ANDL         AX, BX
+	MOVL         BX, (DI)(CX*4)
+	SUBL         AX, R13
+	ADDL         R10, AX
+	ANDL         AX, R10
+
+stored:
+	BLSRL R11, R11
+	JNZ   token
+
+next:
+	ADDQ $const_bucketBytes, SI
+	ADDQ $const_bucketBytes, DI
+	CMPQ DI, R8
+	JB   bucket
+	MOVQ s+0(FP), AX
+	MOVL R13, Set_size(AX)
+	SUBQ rest+16(FP), R9
+	SHRQ $2, R9
+	MOVQ R9, left+24(FP)
+	RET
+
+full:
+	MOVL BX, (R9)
+	ADDQ $4, R9
+	JMP  stored
 
 // DIVIDE copies the eight slots at this offset into the two buckets at DI, whose numbers are in Y12
 // and Y13. It sets a bit of R for each slot that is free or was copied.

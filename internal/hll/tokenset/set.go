@@ -1,7 +1,7 @@
 // Package tokenset is where a sketch keeps its tokens. A token is any
 // 32-bit value but 0. The package allocates nothing: a set lives in memory that it is given.
 //
-// A set of up to 16 tokens is a list. A larger one is a hash table.
+// A set of up to 8 tokens is a list. A larger one is a hash table.
 //
 // The table is made of buckets of 16 slots, which a kernel compares at once. A token takes any
 // free slot of its home bucket or, if that is full, of the next one that is not. At most four
@@ -10,6 +10,7 @@ package tokenset
 
 import (
 	"math/bits"
+	"slices"
 
 	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
@@ -27,126 +28,136 @@ const (
 
 	// LeastCapacity is that of the shortest list.
 	LeastCapacity = 4
+	longestList   = 8
 
-	// alignFrom is the size of table from which it pays to put each bucket in one cache line.
-	alignFrom = 4096
+	// alignFrom is the capacity from which it pays to put each bucket in one cache line.
+	alignFrom = 1024
 	// kernelStep is the most tokens that a kernel takes at once.
 	kernelStep = 64
 )
 
-// A Set is a view of distinct tokens. Its owner keeps only the memory, the Len and the Salt.
+// A Set is a view of distinct tokens. Its owner keeps the memory, the Len and the Shape.
 type Set struct {
-	slots []uint32 // 0 when free
-	// salt comes from the addresses of this process. So a stored sketch, however it was made, cannot
-	// choose tokens that crowd into a few buckets.
-	salt           uint32
-	size, capacity int32
+	start mem.Pointer // to slots, which are 0 when free
+	size  uint32
+	shape Shape
 }
 
-// Capacity is the most tokens that fit in the Space for n. It doubles as a set grows.
-func Capacity(n int) int { return 1 << (bits.Len32(uint32(max(n, LeastCapacity)-1)) & 31) }
-
-// Space is the number of bytes for a set of n tokens.
-func Space(n int) int {
-	capacity := Capacity(n)
-	if capacity <= bucketSlots {
-		return 4 * capacity
-	}
-	size := (5*capacity + bucketBytes - 1) &^ (bucketBytes - 1)
-	if size >= alignFrom {
-		size += mem.CacheLine - 4
-	}
-	return size
+// A Shape is how the tokens lie in their memory. A new set needs only a Capacity, and zeroed Space for it.
+type Shape struct {
+	Capacity uint32
+	// salt comes from the addresses of this process, in Move. So a stored sketch, however it was made,
+	// cannot choose tokens that crowd into a few buckets. A set that never moves should be small.
+	salt uint32
 }
 
-// SaltFor is a salt for a new table in that memory.
-func SaltFor(memory []byte) uint32 {
-	return uint32((mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)) * hashing.Golden >> 32)
-}
-
-// Open points the set at its memory, which starts as zeros. That is either the Space for the
-// capacity, or whole buckets with a fifth of their slots to spare.
-func (s *Set) Open(memory []byte, size, capacity int, salt uint32) {
-	if len(memory) >= alignFrom {
-		memory = memory[-mem.Address(memory)%mem.CacheLine:][:len(memory)&^(bucketBytes-1)]
-	}
-	s.slots, s.salt, s.size, s.capacity = mem.Slice[uint32](mem.PointerTo(&memory[0]), len(memory)/4), salt, int32(size), int32(capacity)
-}
-
-// Move puts the set in larger, zeroed memory, and spoils the memory that it was in.
-func (s *Set) Move(memory []byte, capacity int) {
-	old := *s
-	s.Open(memory, old.Len(), capacity, old.salt)
+// CapacityFor is the capacity that a set grows to for n tokens. From 64 on, it doubles.
+func CapacityFor(n int) int {
 	switch {
-	case s.IsList():
-		copy(s.slots, old.slots)
-	case hasKernels && s.buckets() == 2*old.buckets() && cpu.HasKernels():
-		strays := old.slots[:split(s, old.slots)]
-		s.size -= int32(len(strays))
-		s.Insert(strays)
-	default:
-		s.size, s.salt = 0, SaltFor(memory)
-		s.InsertAll(old.Tokens())
+	case n <= longestList:
+		return longestList
+	case n <= 25:
+		return 25 // two buckets
 	}
+	return 1 << bits.Len(uint(max(n, 64)-1))
 }
 
-// IsList reports whether the tokens stand in the first slots, and so have no Salt.
-func (s *Set) IsList() bool { return len(s.slots) <= bucketSlots }
+// Space is the number of bytes for a set of that capacity.
+func Space(capacity int) int {
+	switch {
+	case capacity <= longestList:
+		return 4 * capacity
+	case capacity < alignFrom:
+		return bucketsFor(uint32(capacity)) * bucketBytes
+	}
+	return bucketsFor(uint32(capacity))*bucketBytes + mem.CacheLine - 4
+}
 
-// Salt can change in Move and InsertAll.
-func (s *Set) Salt() uint32 { return s.salt }
+func bucketsFor(capacity uint32) int { return int((5*capacity + bucketBytes - 1) / bucketBytes) }
 
-func (s *Set) buckets() int { return len(s.slots) / bucketSlots }
+// At returns the set whose memory starts there.
+func At(memory mem.Pointer, size uint32, shape Shape) Set {
+	if shape.Capacity >= alignFrom {
+		memory = memory.NextLine()
+	}
+	return Set{memory, size, shape}
+}
 
 // Len is the number of tokens.
 func (s *Set) Len() int { return int(s.size) }
 
-// Slots returns the tokens, with any number of zeros among them.
-func (s *Set) Slots() []uint32 { return s.slots }
-
 // Room is the number of new tokens that the set can take.
-func (s *Set) Room() int { return int(s.capacity - s.size) }
+func (s *Set) Room() int { return int(s.shape.Capacity - s.size) }
+
+// Shape can change in Move and InsertAll.
+func (s *Set) Shape() Shape { return s.shape }
+
+func (s *Set) isList() bool { return s.shape.Capacity <= longestList }
+func (s *Set) buckets() int { return bucketsFor(s.shape.Capacity) }
+
+func (s *Set) list() []uint32 { return mem.Slice[uint32](s.start, s.Len()) }
+
+// Slots returns the tokens of a table, with zeros among them.
+func (s *Set) Slots() []uint32 { return mem.Slice[uint32](s.start, s.buckets()*bucketSlots) }
+
+func (s *Set) usesKernels() bool { return hasKernels && !s.isList() && cpu.HasKernels() }
+
+// Move puts the set in the zeroed Space for a larger capacity, and spoils the memory that it was in.
+func (s *Set) Move(memory []byte, capacity int) {
+	old := *s
+	addresses := mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)
+	*s = At(mem.PointerTo(&memory[0]), 0, Shape{uint32(capacity), uint32(addresses * hashing.Golden >> 32)})
+	switch {
+	case s.isList():
+		s.size = old.size
+		copy(s.list(), old.list())
+	case old.usesKernels() && s.buckets() == 2*old.buckets():
+		s.shape.salt = old.shape.salt
+		strays := old.Slots()[:split(s, old.Slots())]
+		s.size = old.size - uint32(len(strays))
+		s.Insert(strays)
+	default:
+		s.InsertAll(old.Tokens())
+	}
+}
 
 // home is the bucket at which the search for a token starts. When the table doubles, the tokens of
 // bucket b divide between 2b and 2b + 1.
 func (s *Set) home(token uint32) int {
-	mixed := token ^ s.salt
+	mixed := token ^ s.shape.salt
 	// A product carries bits only upward, so tokens that differ in their top bits need this shift.
 	mixed = (mixed ^ mixed>>16) * firstMultiplier
 	mixed = (mixed ^ mixed>>16) * secondMultiplier
 	return int(mixed >> bucketBits * uint32(s.buckets()) >> (32 - bucketBits))
 }
 
-// find returns the slot that holds the token, or else the free one where it belongs.
+// FirstSlot is where the search for a token starts.
+func (s *Set) FirstSlot(token uint32) *uint32 {
+	if s.isList() {
+		return mem.As[uint32](s.start)
+	}
+	return &s.Slots()[s.home(token)*bucketSlots]
+}
+
+// find returns the slot of a table that holds the token, or else the free one where it belongs.
 func (s *Set) find(token uint32) *uint32 {
-	for at := s.home(token) * bucketSlots; ; at = (at + bucketSlots) % len(s.slots) {
-		bucket, free := (*[bucketSlots]uint32)(s.slots[at:]), -1
-		for i := bucketSlots - 1; i >= 0; i-- {
-			if bucket[i] == token {
-				return &bucket[i]
-			}
-			if bucket[i] == 0 {
-				free = i
-			}
+	slots := s.Slots()
+	for at := s.home(token) * bucketSlots; ; at = (at + bucketSlots) % len(slots) {
+		bucket := slots[at:][:bucketSlots]
+		if i := slices.Index(bucket, token); i >= 0 {
+			return &bucket[i]
 		}
-		if free >= 0 {
-			return &bucket[free]
+		if i := slices.Index(bucket, 0); i >= 0 {
+			return &bucket[i]
 		}
 	}
 }
 
-func (s *Set) lacks(token uint32) bool {
-	if s.IsList() {
-		return s.listLacks(token)
-	}
-	return *s.find(token) == 0
-}
-
-// listLacks compares the token with every slot, since a branch on each would be mispredicted.
+// listLacks reads the whole list, since a branch at each token would be mispredicted.
 func (s *Set) listLacks(token uint32) bool {
 	least := uint32(1)
-	for slots := s.slots; len(slots) >= 4; slots = slots[4:] {
-		least = min(least, min(slots[0]^token, slots[1]^token), min(slots[2]^token, slots[3]^token))
+	for _, listed := range s.list() {
+		least = min(least, listed^token)
 	}
 	return least != 0
 }
@@ -155,21 +166,21 @@ func (s *Set) listLacks(token uint32) bool {
 func (s *Set) InsertOne(token uint32) bool {
 	var slot *uint32
 	switch {
-	case s.IsList():
+	case s.isList():
 		if !s.listLacks(token) {
 			return true
 		}
-		slot = mem.At(s.slots, uint64(min(s.size, s.capacity-1)))
+		if s.Room() == 0 {
+			return false
+		}
+		slot = mem.At(s.list(), uint64(s.size))
 	case hasKernels && cpu.HasKernels():
 		return insertOne(s, token)
 	default:
 		slot = s.find(token)
-		if *slot != 0 {
-			return true
+		if *slot != 0 || s.Room() == 0 {
+			return *slot != 0
 		}
-	}
-	if s.size == s.capacity {
-		return false
 	}
 	*slot = token
 	s.size++
@@ -179,7 +190,7 @@ func (s *Set) InsertOne(token uint32) bool {
 // Insert adds tokens until it meets a new one for which there is no room, and returns how many
 // came before that. They may repeat.
 func (s *Set) Insert(tokens []uint32) (done int) {
-	if !hasKernels || s.IsList() || !cpu.HasKernels() {
+	if !s.usesKernels() {
 		for done < len(tokens) && s.InsertOne(tokens[done]) {
 			done++
 		}
@@ -198,26 +209,41 @@ func (s *Set) Insert(tokens []uint32) (done int) {
 
 // InsertAll adds tokens for which the set has room.
 func (s *Set) InsertAll(tokens Cursor) {
-	if s.size == 0 && tokens.hasGaps() && len(tokens.slots) == len(s.slots) { // An empty table takes its like whole.
-		copy(s.slots, tokens.slots)
-		s.salt, s.size = tokens.salt, int32(tokens.Len())
-		return
-	}
-	var buffer Buffer
-	for tokens.More() {
-		s.Insert(tokens.Next(&buffer))
+	switch twins := !s.isList() && tokens.hasGaps() && len(tokens.slots) == len(s.Slots()); {
+	case twins && s.size == 0:
+		s.size, s.shape.salt = uint32(tokens.Len()), tokens.salt
+		copy(s.Slots(), tokens.slots)
+	case twins && s.shape.salt == tokens.salt && tokens.Len() <= MaxShortList && s.usesKernels():
+		s.mergeTwin(tokens.slots)
+	case tokens.hasGaps():
+		var buffer Buffer
+		for tokens.More() {
+			s.Insert(tokens.Next(&buffer))
+		}
+	default:
+		s.Insert(tokens.slots)
 	}
 }
 
+//go:noinline // to keep the list out of its caller's frame
+func (s *Set) mergeTwin(slots []uint32) {
+	var rest [MaxShortList]uint32
+	s.Insert(rest[:mergeBuckets(s, &slots[0], &rest)])
+}
+
 // CountMissing counts the tokens that the set lacks.
-func (s *Set) CountMissing(tokens Cursor) (missing int) {
+func (s *Set) CountMissing(tokens Cursor) int {
 	if s.size == 0 {
 		return tokens.Len()
 	}
+	return s.countEach(tokens)
+}
+
+func (s *Set) countEach(tokens Cursor) (missing int) {
 	var buffer Buffer
 	for tokens.More() {
 		some := tokens.Next(&buffer)
-		if hasKernels && len(some) > 0 && !s.IsList() && cpu.HasKernels() {
+		if s.usesKernels() && len(some) > 0 {
 			missing += countMissing(s, some)
 			continue
 		}
@@ -228,4 +254,11 @@ func (s *Set) CountMissing(tokens Cursor) (missing int) {
 		}
 	}
 	return missing
+}
+
+func (s *Set) lacks(token uint32) bool {
+	if s.isList() {
+		return s.listLacks(token)
+	}
+	return *s.find(token) == 0
 }

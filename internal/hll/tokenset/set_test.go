@@ -13,8 +13,7 @@ import (
 func zeroed(size int) []byte { return mem.View[byte](make([]uint32, size/4)) }
 
 func newSet(limit int) (set Set) {
-	memory := zeroed(Space(limit))
-	set.Open(memory, 0, limit, SaltFor(memory))
+	set.Move(zeroed(Space(limit)), limit)
 	return set
 }
 
@@ -27,7 +26,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 			spread := []uint32{20 * uint32(limit), 1<<32 - 1}[rng.IntN(2)] // with and without repeats
 			for step := range 40 {
 				if step%10 == 9 {
-					limit = max(limit*(2+rng.IntN(2)), LeastCapacity+1)
+					limit *= 2 + rng.IntN(2)
 					set.Move(zeroed(Space(limit)), limit)
 				}
 				tokens := make([]uint32, rng.IntN(2+limit/2))
@@ -38,6 +37,12 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				missing := slices.DeleteFunc(slices.Clone(distinct), func(token uint32) bool { return model[token] })
 				if got := set.CountMissing(Of(distinct)); got != len(missing) {
 					t.Fatalf("%d missing, not %d", got, len(missing))
+				}
+				if step%3 == 0 && len(missing) <= set.Room() {
+					set.InsertAll(Of(distinct))
+					for _, token := range missing {
+						model[token] = true
+					}
 				}
 				if step%2 == 1 && len(tokens) > 0 {
 					fits := model[tokens[0]] || len(model) < limit
@@ -72,9 +77,47 @@ func TestSetAgreesWithAMap(t *testing.T) {
 	})
 }
 
+// Tables of one shape are merged a bucket at a time, also where buckets are full or become so.
+func TestTwinsMergeAsAnySets(t *testing.T) {
+	testkit.BothKernels(t, func(t *testing.T) {
+		const capacity = 100
+		rng := rand.New(rand.NewPCG(5, 6))
+		for range 2000 {
+			var twins [2]Set
+			for i := range twins {
+				twins[i] = At(mem.PointerTo(&zeroed(Space(capacity))[0]), 0, Shape{Capacity: capacity})
+			}
+			var want []uint32
+			for buckets, n := 1+rng.IntN(8), rng.IntN(capacity+1); len(want) < n; {
+				token, owners := rng.Uint32()|1, 1+rng.IntN(3)
+				if twins[0].home(token) < 8-buckets {
+					continue // The last buckets overflow into the first.
+				}
+				want = append(want, token)
+				for i := range twins {
+					if owners>>i&1 != 0 {
+						twins[i].InsertOne(token)
+					}
+				}
+			}
+			set := &twins[0]
+			set.InsertAll(twins[1].Tokens())
+			slices.Sort(want)
+			if !slices.Equal(set.Sorted(zeroed(set.SortedSpace())), want) || slices.ContainsFunc(want, set.lacks) {
+				t.Fatalf("it has %d of %d tokens, or cannot find one", set.Len(), len(want))
+			}
+		}
+	})
+}
+
 func TestSpaceHoldsItsTokensInTenBytesEach(t *testing.T) {
 	for n := 1; n <= 1<<16; n++ {
-		if space := Space(n); Capacity(n) < n || space < 4*Capacity(n) || n > bucketSlots && space < 5*Capacity(n) || space > 10*n+bucketBytes {
+		capacity := CapacityFor(n)
+		least := 4 * capacity
+		if capacity > longestList {
+			least += capacity
+		}
+		if space := Space(capacity); capacity < n || space < least || space > 10*n+bucketBytes {
 			t.Fatalf("%d bytes for %d tokens", space, n)
 		}
 	}
@@ -82,8 +125,8 @@ func TestSpaceHoldsItsTokensInTenBytesEach(t *testing.T) {
 
 // bucketsVisited is the work of finding every token once.
 func bucketsVisited(s *Set) (visited int) {
-	buckets := len(s.slots) / bucketSlots
-	for at, token := range s.slots {
+	buckets := len(s.Slots()) / bucketSlots
+	for at, token := range s.Slots() {
 		if token != 0 {
 			visited += 1 + (at/bucketSlots-s.home(token)+buckets)%buckets
 		}
@@ -97,8 +140,8 @@ func TestChosenTokensDoNotCrowd(t *testing.T) {
 	const n = 1 << 12
 	rng := rand.New(rand.NewPCG(3, 4))
 	other := newSet(n)
-	addressSalt := other.salt
-	other.salt = rng.Uint32()
+	addressSalt := other.shape.salt
+	other.shape.salt = rng.Uint32()
 	var oneBucket []uint32
 	for token := uint32(1); len(oneBucket) < n; token++ {
 		if other.home(token) == 0 {
@@ -115,10 +158,10 @@ func TestChosenTokensDoNotCrowd(t *testing.T) {
 	}
 	for i, list := range lists {
 		set := newSet(n)
-		if set.salt == addressSalt {
+		if set.shape.salt == addressSalt {
 			t.Fatal("tables at two addresses have one salt")
 		}
-		if set.salt = rng.Uint32(); set.Insert(list) != n || bucketsVisited(&set) > 2*n {
+		if set.shape.salt = rng.Uint32(); set.Insert(list) != n || bucketsVisited(&set) > 2*n {
 			t.Errorf("list %d: %d tokens take %d visits", i, set.Len(), bucketsVisited(&set))
 		}
 	}
