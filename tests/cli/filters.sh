@@ -31,6 +31,7 @@ test_options_reach_the_filter() {
 	[ "$(field grows fixed) $(field seed fixed)" = 'no 18446744073709551615' ]
 	filter growing 1 500
 	[ "$(field grows growing) $(field rate growing) $(field layout growing)" = 'yes 0.01 blocked' ]
+	[ "$(field seed growing)" != 0 ]
 	filter strict 1 500 -r 1e-9
 	[ "$(field layout strict)" = classic ]
 }
@@ -122,10 +123,11 @@ test_a_mapped_filter_that_is_cut_short_is_an_error() {
 
 # Of 200,000 lines, 1% is 2,000, and four standard deviations are 178.
 test_lines_from_one_range_of_the_hash_keep_the_rate() {
+	long
 	program shard <<-'END'
 		#include <stdio.h>
 		#include <xtc_prob.h>
-		/* A filter of 16 bits and one probe, with one key, passes one sixteenth of the hashes. */
+		/* A filter of 512 bits and one probe, with one key, passes one range of the hashes. */
 		int main(void)
 		{
 			xtc_bloom_t *range;

@@ -13,17 +13,25 @@ test_memory_does_not_follow_the_input() {
 	[ "$(wc -l <out)" = 1 ]
 }
 
-test_a_filter_that_cannot_grow_ends_the_run_and_changes_no_file() {
+# cannot_grow ARGUMENT...: the run must stop with a message, and leave ./saved as it was.
+cannot_grow() {
 	filter saved 1 5 --fingerprints
 	cp saved before
-	for arguments in 'uniq --state saved' 'add saved' 'build -r 1e-9 -o saved'; do
-		# shellcheck disable=SC2086 # a list
-		seq 6 100000000 | exits 2 limited 128 $arguments
-		grep '^xtc-prob: .*out of memory' err
-		seq 6 $(($(wc -l <out) + 5)) | cmp - out
-		cmp saved before
-	done
+	seq 6 100000000 | exits 2 limited 128 "$@"
+	grep '^xtc-prob: .*out of memory' err
+	seq 6 $(($(wc -l <out) + 5)) | cmp - out
+	cmp saved before
 	no_temporary_file
+}
+
+test_fingerprints_that_cannot_grow_change_no_file() {
+	cannot_grow uniq --state saved
+	cannot_grow add saved
+}
+
+test_a_bloom_filter_that_cannot_grow_changes_no_file() {
+	long
+	cannot_grow build -r 1e-9 -o saved
 }
 
 test_a_filter_that_does_not_fit_gets_a_message() {

@@ -86,10 +86,19 @@ test_prints_before_the_input_ends() {
 	printf 'one\ntwo\n' | cmp - kept
 }
 
-test_loses_no_line() {
-	seq -f 'https://ex.com/p/%010.0f' 0 2999999 >text
+loses_none_of() {
+	seq -f 'https://ex.com/p/%010.0f' 0 $(($1 - 1)) >text
 	xtc-prob uniq text text 2>err | cmp - text
 	[ ! -s err ]
+}
+
+test_loses_no_line() {
+	loses_none_of 200000
+}
+
+test_loses_no_line_of_millions() {
+	long
+	loses_none_of 3000000
 }
 
 test_stops_at_the_size_given() {

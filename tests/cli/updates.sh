@@ -329,16 +329,21 @@ has_a_draft() {
 	for file in .xtc_prob-*.tmp; do [ -e "$file" ] || return; done
 }
 
+is_still() {
+	! grep -qs '^State:.[RSD]' "/proc/$1"/task/*/status
+}
+
 # stop_in_a_save: stops a command, which is $!, while its temporary file is there. It may take a few tries.
 stop_in_a_save() {
-	echo a >text
-	for _ in $(seq 20); do
+	[ -e log ] || mkfifo log
+	for _ in $(seq 50); do
 		rm -f saved
-		env --default-signal xtc-prob build -n 2e7 -o saved text &
+		env --default-signal xtc-prob build -n 2e7 -o saved log &
+		echo a | tee text >log
 		set +x
-		until { has_a_draft && read -r magic <"$file" && [ -n "$magic" ]; } 2>/dev/null || [ -e saved ]; do :; done
+		until has_a_draft || [ -e saved ]; do :; done
 		set -x
-		kill -STOP $! && eventually grep -q '^State:.[TZ]' /proc/$!/status && has_a_draft && return
+		kill -STOP $! && eventually is_still $! && has_a_draft && return
 		kill -CONT $! || true
 		wait $!
 	done
