@@ -31,7 +31,7 @@ enum xtc_fault {
 /* Bounds the array of workers on the caller's stack. */
 #define XTC_PROB_MAX_THREADS 32
 
-/* Calls xtc_prob_merge_share for each share, all but the first on threads of their own. */
-void *xtc_prob_run_shares(void *merger, size_t shares, size_t unused);
+/* Calls xtc_prob_merge_stripe for each stripe, all but the first on threads of their own. */
+void *xtc_prob_run_stripes(void *merger, size_t stripes, size_t unused);
 
 #endif

@@ -29,9 +29,9 @@ func asSketches(handles *C.const_hll_ptr, n C.size_t) ([]*hll.Sketch, bool) {
 
 func asMerger(merger *C.void) *hll.Merger { return (*hll.Merger)(unsafe.Pointer(merger)) }
 
-// runShares returns when threads.c has run every share of the merger.
-func runShares(merger *hll.Merger) {
-	gate.Call(C.xtc_prob_run_shares, unsafe.Pointer(merger), uintptr(merger.Shares), 0)
+// runStripes returns when threads.c has run every stripe of the merger.
+func runStripes(merger *hll.Merger) {
+	gate.Call(C.xtc_prob_run_stripes, unsafe.Pointer(merger), uintptr(merger.Stripes), 0)
 }
 
 // asArray refuses a null pointer with a length, and an array that would not fit in memory.

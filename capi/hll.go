@@ -169,18 +169,20 @@ func xtc_hll_merge_many(dst *C.xtc_hll_t, srcs *C.const_hll_ptr, n C.size_t, thr
 	if code := merger.Begin(asSketch(dst), sources, int(min(threads, C.XTC_PROB_MAX_THREADS))); code != errs.OK {
 		return C.int(code)
 	}
-	if merger.Shares == 1 {
-		merger.Share(0)
-	} else if merger.Shares > 1 {
-		runShares(&merger)
+	if merger.Stripes == 1 {
+		merger.MergeStripe(0)
+	} else if merger.Stripes > 1 {
+		runStripes(&merger)
 	}
 	return C.int(merger.Finish())
 }
 
-// xtc_prob_merge_share is how the threads of threads.c enter Go. exports.map hides it.
+// xtc_prob_merge_stripe is how the threads of threads.c enter Go. exports.map hides it.
 //
-//export xtc_prob_merge_share
-func xtc_prob_merge_share(merger *C.void, share C.size_t) { asMerger(merger).Share(int(share)) }
+//export xtc_prob_merge_stripe
+func xtc_prob_merge_stripe(merger *C.void, stripe C.size_t) {
+	asMerger(merger).MergeStripe(int(stripe))
+}
 
 //export xtc_hll_info
 func xtc_hll_info(h *C.const_hll, out *C.xtc_hll_info_t) C.int {

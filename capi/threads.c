@@ -7,7 +7,7 @@
 struct worker {
 	pthread_t thread;
 	void *merger;
-	size_t share;
+	size_t stripe;
 	int started;
 };
 
@@ -15,11 +15,11 @@ static void *work(void *argument)
 {
 	const struct worker *worker = argument;
 
-	xtc_prob_merge_share(worker->merger, worker->share);
+	xtc_prob_merge_stripe(worker->merger, worker->stripe);
 	return NULL;
 }
 
-void *xtc_prob_run_shares(void *merger, size_t shares, __attribute__((unused)) size_t unused)
+void *xtc_prob_run_stripes(void *merger, size_t stripes, __attribute__((unused)) size_t unused)
 {
 	struct worker workers[XTC_PROB_MAX_THREADS];
 	sigset_t all, callers;
@@ -28,8 +28,8 @@ void *xtc_prob_run_shares(void *merger, size_t shares, __attribute__((unused)) s
 	/* Workers inherit a full mask, so that none of the host's signals goes to one of ours. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &callers);
-	for (size_t i = 1; i < shares; i++) {
-		workers[i] = (struct worker){.merger = merger, .share = i};
+	for (size_t i = 1; i < stripes; i++) {
+		workers[i] = (struct worker){.merger = merger, .stripe = i};
 		workers[i].started =
 		    pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
 	}
@@ -37,8 +37,8 @@ void *xtc_prob_run_shares(void *merger, size_t shares, __attribute__((unused)) s
 
 	/* The workers use this stack, so the caller must outlive them. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	xtc_prob_merge_share(merger, 0);
-	for (size_t i = 1; i < shares; i++) {
+	xtc_prob_merge_stripe(merger, 0);
+	for (size_t i = 1; i < stripes; i++) {
 		if (workers[i].started)
 			pthread_join(workers[i].thread, NULL);
 		else

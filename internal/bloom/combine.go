@@ -114,7 +114,7 @@ func (f *Filter) combineNewest(op operation, src *table) {
 }
 
 func (t *table) combine(op operation, src *table, from, to int) {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := from; at < to; {
 		words := src.read(at, to, &buffer)
 		op.apply(t.words[at:][:len(words)], words)

@@ -84,7 +84,7 @@ func (p *plan) encodeDirectory(out []byte) []byte {
 
 // writeWords fills space and then further chunks, and returns what it left of the last.
 func (t *table) writeWords(w *format.Writer, space []byte) []byte {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := 0; at < len(t.words); {
 		if len(space) == 0 {
 			space = w.Next()

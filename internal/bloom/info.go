@@ -72,7 +72,7 @@ func (t *table) survey() (set uint64, rate float64) {
 }
 
 func (t *table) countBits() (set uint64) {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := 0; at < len(t.words); {
 		words := t.read(at, len(t.words), &buffer)
 		set += bitset.Count(words)
@@ -84,7 +84,7 @@ func (t *table) countBits() (set uint64) {
 // surveyBlocks averages the rate block by block. The overall fill would understate it, because
 // crowded blocks cause most false positives.
 func (t *table) surveyBlocks() (set uint64, rate float64) {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := 0; at < len(t.words); {
 		words := t.read(at, len(t.words), &buffer)
 		at += len(words)

@@ -73,7 +73,7 @@ func setAtomic(word *uint64, mask uint64) {
 
 // read returns some of words[from:to], safe to read plainly: see mem.Stable. It drops any bits
 // beyond the table's end, which unchecked memory may hold, so that they spread to no other filter.
-func (t *table) read(from, to int, buffer *mem.Snapshot) []uint64 {
+func (t *table) read(from, to int, buffer *mem.ReadBuffer) []uint64 {
 	last := len(t.words) - 1
 	switch {
 	case t.bits%64 == 0 || to <= last:

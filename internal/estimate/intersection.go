@@ -56,7 +56,7 @@ func (o *overlap) fit(joint *Joint, b *Set) {
 	o.slack = 0.5 / max(o.model.chanceToShow(), 1/maxCount)
 	if a.HasTokens {
 		covariance := o.model.covarianceAt(sizes)
-		o.value += float64(shareOfError(&covariance) * (a.Tallied - o.sizeA))
+		o.value += float64(fractionOfError(&covariance) * (a.Tallied - o.sizeA))
 		o.sizeA = a.Tallied
 		o.slack += float64((a.Count.High - a.Count.Low) / 2)
 	} else if joint.Registers == 1<<joint.Precision {
@@ -67,8 +67,8 @@ func (o *overlap) fit(joint *Joint, b *Set) {
 	}
 }
 
-// shareOfError is how much of an error in the size of A is, on average, an error in the shared part.
-func shareOfError(covariance *matrix) float64 {
+// fractionOfError is how much of an error in the size of A is, on average, an error in the shared part.
+func fractionOfError(covariance *matrix) float64 {
 	withA := covariance.times(parts{onlyA: 1, shared: 1})
 	return min(max(withA[shared]/max(withA[onlyA]+withA[shared], leastSize*leastSize), 0), 1)
 }
@@ -82,8 +82,8 @@ func (o *overlap) standardError(keys float64) float64 {
 	covariance := o.model.covarianceAt(sizes)
 	weights := parts{shared: 1}
 	if o.set.HasTokens {
-		share := shareOfError(&covariance)
-		weights = parts{onlyA: -share, shared: 1 - share}
+		fraction := fractionOfError(&covariance)
+		weights = parts{onlyA: -fraction, shared: 1 - fraction}
 	}
 	return math.Sqrt(max(weights.dot(covariance.times(weights)), 0))
 }

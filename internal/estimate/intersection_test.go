@@ -38,15 +38,15 @@ func TestIntersectionCoversAndIsNotWide(t *testing.T) {
 			}
 			t.Run("", func(t *testing.T) {
 				t.Parallel()
-				for _, share := range []float64{0, 0.1, 0.5, 0.97, 1} {
-					pair.Shared = math.Round(share * min(pair.A, pair.B))
+				for _, fraction := range []float64{0, 0.1, 0.5, 0.97, 1} {
+					pair.Shared = math.Round(fraction * min(pair.A, pair.B))
 					r := pair.Intersection(1000)
 					if r.Coverage() < 0.93 {
 						t.Errorf("%+v: coverage %.3f", pair, r.Coverage())
 					}
 					// A bell curve needs 3.92 errors, and whole keys one more at each end. If B hides
 					// nearly all of A, the interval is all of A.
-					if share == 0.5 && pair.B <= 100*pair.A && r.Width() > 1.3*3.92*r.RMS()+2 {
+					if fraction == 0.5 && pair.B <= 100*pair.A && r.Width() > 1.3*3.92*r.RMS()+2 {
 						t.Errorf("%+v: width %.1f for an error of %.1f", pair, r.Width(), r.RMS())
 					}
 				}

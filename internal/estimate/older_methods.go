@@ -104,8 +104,8 @@ func unbiasedLoad(raw float64, means *[biasPoints]float32) float64 {
 }
 
 const (
-	// keptShare of the registers, those with the lowest ranks, make the estimate.
-	keptShare = 0.7
+	// keptFraction of the registers, those with the lowest ranks, make the estimate.
+	keptFraction = 0.7
 	// The estimate has a bias of about 1% that repeats with each doubling of the
 	// load. Below this precision it is lost in the noise, and is left in.
 	minCorrectedPrecision = 10
@@ -123,7 +123,7 @@ func (t *Tally) superLogLog() Interval {
 }
 
 func (t *Tally) trimmedMeanRank() (mean float64, highestKept int) {
-	kept := int(keptShare * t.registers())
+	kept := int(keptFraction * t.registers())
 	sum := 0
 	for u, wanted := 0, kept; wanted > 0 && u < len(t.Top); u++ {
 		taken := min(int(t.Top[u]), wanted)

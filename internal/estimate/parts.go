@@ -25,8 +25,8 @@ func (t *Tally) LowSurprise(count float64) float64 {
 	m, low := t.registers(), float64(t.Top[rank])
 	load := float64(count / m * fmath.Pow2(-rank)) // of the ranks above it
 	// This bound spares a small sketch the exponential, which is a tenth of its count's time.
-	logShare := float64(float64(bits.Len32(t.Top[rank])-t.tablePrecision()) * math.Ln2)
-	if low*(logShare+load) < Suspicious {
+	logFraction := float64(float64(bits.Len32(t.Top[rank])-t.tablePrecision()) * math.Ln2)
+	if low*(logFraction+load) < Suspicious {
 		return 0
 	}
 	expected := float64(m * fmath.Exp(-load))

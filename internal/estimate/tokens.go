@@ -13,27 +13,27 @@ const (
 	leastWithoutTokens = ExactTokens + 1
 	// TokenCollision is the chance that two keys share 26 index bits and a rank.
 	TokenCollision = 0x1p-26 / 3
-	// mostHidden is the share of keys hidden by collisions up to which their number can be told.
+	// mostHidden is the fraction of keys hidden by collisions up to which their number can be told.
 	mostHidden = 0.05
 )
 
 // Tokens describes the distinct tokens of a sketch.
 type Tokens struct {
 	Count int
-	// Share is the part of all hashes in which random keys would lie as close together as these do: 1,
+	// Spread is the part of all hashes in which random keys would lie as close together as these do: 1,
 	// unless they were chosen by their hash.
-	Share float64
+	Spread float64
 }
 
 // hidden is the mean number of keys that are hidden behind another's token.
 func (t Tokens) hidden() float64 {
 	n := float64(t.Count)
 	pairs := float64(n * (n - 1) * (TokenCollision / 2))
-	if t.Share == 1 {
+	if t.Spread == 1 {
 		return pairs
 	}
 	// Crowded keys also collide with hidden ones. This is the next term of the series.
-	pairs /= t.Share
+	pairs /= t.Spread
 	return float64(pairs * (1 + float64(8.0/7*min(pairs/max(n, 1), 1))))
 }
 
@@ -62,13 +62,13 @@ func CommonTokens(a, b Tokens, common int) Interval {
 	}
 	inA, inB := a.Estimate(), b.Estimate()
 	// Shared keys may hide each other, and keys that are not shared may match by chance.
-	hidden := min(Tokens{common, min(a.Share, b.Share)}.hidden(), a.hidden(), b.hidden())
-	chance := float64(float64(a.Count-common) * float64(b.Count-common) * TokenCollision / max(a.Share, b.Share))
+	hidden := min(Tokens{common, min(a.Spread, b.Spread)}.hidden(), a.hidden(), b.hidden())
+	chance := float64(float64(a.Count-common) * float64(b.Count-common) * TokenCollision / max(a.Spread, b.Spread))
 	bounds := Interval{High: min(inA.High, inB.High)}
 	if !a.tooCrowded() && !b.tooCrowded() {
 		lowHidden, highHidden := poissonBounds(hidden)
 		lowChance, highChance := poissonBounds(chance)
-		if min(a.Share, b.Share) < 1 { // The crowded keys may be the shared ones, or the others.
+		if min(a.Spread, b.Spread) < 1 { // The crowded keys may be the shared ones, or the others.
 			lowHidden, lowChance = 0, 0
 			_, highHidden = poissonBounds(min(a.hidden(), b.hidden()))
 			_, highChance = poissonBounds(2 * math.Sqrt(a.hidden()*b.hidden()))

@@ -20,7 +20,7 @@ func randomTokens(hashes *rand.PCG, keys int) []uint32 {
 	return tokens
 }
 
-func everywhere(tokens int) estimate.Tokens { return estimate.Tokens{Count: tokens, Share: 1} }
+func everywhere(tokens int) estimate.Tokens { return estimate.Tokens{Count: tokens, Spread: 1} }
 
 func fromTokens(tokens int) estimate.Interval { return everywhere(tokens).Estimate() }
 

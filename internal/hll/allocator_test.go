@@ -48,7 +48,8 @@ func TestRefusedMergesIntoASparseSketchChangeNothing(t *testing.T) {
 					} else {
 						code = s.Merge(src)
 					}
-					if arena.Allow(); code == errs.OK {
+					arena.Allow()
+					if code == errs.OK {
 						break
 					}
 					if code != errs.NoMemory || arena.Bytes() != held || !bytes.Equal(testkit.Export(t, s), before) {

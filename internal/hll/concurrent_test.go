@@ -41,7 +41,7 @@ func TestConcurrentUse(t *testing.T) {
 }
 
 // Run with -race, this also shows that readers may race to keep a count.
-func TestReadersShareAKeptCount(t *testing.T) {
+func TestReadersRaceToCacheACount(t *testing.T) {
 	s := filled(t, Options{Precision: 10}, 0, 0)
 	for n := 50; n < 5000; n *= 2 {
 		testkit.AddRange(s, 0, n)

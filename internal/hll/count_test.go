@@ -21,7 +21,7 @@ import (
 
 var methods = []estimate.Method{estimate.Best, estimate.Classic, estimate.PlusPlus, estimate.SuperLogLog}
 
-// A hashRange is a share of all hashes. It goes on from the first hash if it passes the last.
+// A hashRange is a fraction of all hashes. It goes on from the first hash if it passes the last.
 type hashRange struct{ start, width float64 }
 
 var allHashes = hashRange{0, 1}
@@ -337,7 +337,8 @@ func TestRepeatedKeysLeaveTheCountCached(t *testing.T) {
 		for _, keys := range []int{200, 5000} {
 			s := filled(t, Options{Precision: 12, Flags: flags}, 0, keys)
 			count := s.Count()
-			if testkit.AddRange(s, 0, keys); s.cachedCount != count<<8 {
+			testkit.AddRange(s, 0, keys)
+			if s.cachedCount != count<<8 {
 				t.Errorf("%d keys, flags %d: cached %#x", keys, flags, s.cachedCount)
 			}
 		}

@@ -12,11 +12,11 @@ import (
 // hashes share tokens more often. Unless it is thorough, it reads few tokens, and so misses a range
 // that lies among other keys. The order of the tokens does not affect the result.
 func (s *Sketch) describeTokens(n int, thorough bool) estimate.Tokens {
-	described := estimate.Tokens{Count: n, Share: 1}
+	described := estimate.Tokens{Count: n, Spread: 1}
 	if n > exactLimit {
 		set := s.tokens()
 		if thorough || !inEveryEighth(set.Slots()) {
-			described.Share = 1 / crowding(&set)
+			described.Spread = 1 / crowding(&set)
 		}
 	}
 	return described

@@ -16,7 +16,7 @@ func (s *Sketch) plainSize() (size int) {
 		_, size = codec.PlainTokens(n)
 		return size
 	}
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	m := 1 << s.precision()
 	for at, used := 0, 0; at < m && size < m; {
 		registers := s.registers().Read(at, &buffer)

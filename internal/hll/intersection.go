@@ -23,9 +23,12 @@ func (s *Sketch) Intersection(other *Sketch) (common estimate.Interval, code err
 	}
 	if other == s {
 		common, code = s.intersect(&a, &a)
-	} else if code = other.snapshot(&b); code == errs.OK {
-		common, code = s.intersect(&a, &b)
-		b.free()
+	} else {
+		code = other.snapshot(&b)
+		if code == errs.OK {
+			common, code = s.intersect(&a, &b)
+			b.free()
+		}
 	}
 	a.free()
 	return common, code
@@ -41,7 +44,7 @@ func (s *Sketch) intersect(a, b *snapshot) (estimate.Interval, errs.Code) {
 		return estimate.CommonTokens(inA, b.sketch.describeTokens(len(others), true), countCommon(tokens, others)), errs.OK
 	}
 	spareSize := 0
-	if inA.Share < 1 { // Registers made from the tokens will show their parts.
+	if inA.Spread < 1 { // Registers made from the tokens will show their parts.
 		spareSize = len(b.registers)
 	}
 	c, spare, block := mem.New[comparison](s.Allocator(), uint64(spareSize))

@@ -117,7 +117,7 @@ func (s *Sketch) absorbRegisters(src register.Array) bool {
 
 //go:noinline // to keep the buffer out of its callers' frames
 func (s *Sketch) mergeArray(src register.Array) {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := 0; at < len(src.Registers); {
 		registers := src.Read(at, &buffer)
 		s.mergeRegisters(at, registers, src.Precision())

@@ -68,8 +68,8 @@ func (s *Sketch) absorbList(p *codec.Payload) errs.Code {
 	}
 	ok := true
 	switch {
-	case p.Encoding.Plain() == codec.Entries:
-		ok = s.absorbEntries(&list, p.Precision)
+	case p.Encoding.Plain() == codec.Pairs:
+		ok = s.absorbPairs(&list, p.Precision)
 	case s.form == hasTokens && s.sparse() && list.Len > len(codec.ListBuffer{}):
 		ok = s.absorbTokensAtOnce(&list)
 	default:
@@ -98,28 +98,28 @@ func (s *Sketch) absorbTokensAtOnce(list *codec.ListReader) bool {
 	return ok
 }
 
-func (s *Sketch) absorbEntries(list *codec.ListReader, precision int) bool {
+func (s *Sketch) absorbPairs(list *codec.ListReader, precision int) bool {
 	if !s.makeRegisters() {
 		return false
 	}
-	for entries := list.Next(); len(entries) > 0; entries = list.Next() {
-		s.mergeEntries(entries, precision-s.precision())
+	for pairs := list.Next(); len(pairs) > 0; pairs = list.Next() {
+		s.mergePairs(pairs, precision-s.precision())
 	}
 	s.finishRegisters()
 	return true
 }
 
-func (s *Sketch) mergeEntries(entries []uint32, drop int) {
+func (s *Sketch) mergePairs(pairs []uint32, drop int) {
 	registers := s.registers().Registers
 	if drop == 0 && !s.concurrent() {
-		for _, entry := range entries {
-			index, value := codec.SplitEntry(entry)
+		for _, pair := range pairs {
+			index, value := codec.SplitPair(pair)
 			registers[index] = register.Merged(registers[index], value)
 		}
 		return
 	}
-	for _, entry := range entries {
-		index, value := codec.SplitEntry(entry)
+	for _, pair := range pairs {
+		index, value := codec.SplitPair(pair)
 		if s.concurrent() {
 			register.FoldAtomic(registers, []byte{value}, index, drop)
 		} else {

@@ -20,7 +20,8 @@ func (st *stored) decodeHeader(h *format.Header) format.Fault {
 	o, p := &st.options, &st.payload
 	precision, encoding := h.Parameters[0], h.Parameters[1]
 	o.Precision, o.Hash, o.Seed, o.Flags = int(min(precision, 64)), h.Hasher.Kind, h.Hasher.Seed, Flags(h.Flags)
-	if st.placed = h.Envelope == format.Placed; st.placed {
+	st.placed = h.Envelope == format.Placed
+	if st.placed {
 		switch {
 		case !o.placeable() || h.Parameters != [4]uint64{precision}:
 			return format.Damaged

@@ -25,11 +25,11 @@ func TestRestoreRefusesImpossibleSketches(t *testing.T) {
 		"101 tokens, not sparse": {At: 12, Bytes: "\x00"},
 	})
 	testkit.Refuses(t, Restore, filled(t, Options{Precision: 12}, 0, 0), edits{
-		"no entries": {At: 40, Bytes: "\x02"},
+		"no pairs": {At: 40, Bytes: "\x02"},
 	})
 	testkit.Refuses(t, Restore, filled(t, Options{Precision: 12}, 0, 200), edits{
-		"empty entry":        {At: 64, Bytes: "\x00"},
-		"impossible entry":   {At: 64, Bytes: "\x0d"},
+		"empty pair":         {At: 64, Bytes: "\x00"},
+		"impossible pair":    {At: 64, Bytes: "\x0d"},
 		"repeated index":     {At: 64, Bytes: "\x0c\x00\x00\x00\x10\x00\x00\x00"},
 		"index past the end": {At: 32, Bytes: "\x0b"},
 	})

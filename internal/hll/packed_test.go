@@ -119,7 +119,8 @@ func TestPackedEnvelopes(t *testing.T) {
 		}
 		r := format.FromStream(bufferSource{bytes.NewBuffer(data)}, uint64(len(data)))
 		s, code := Restore(&r)
-		if r.Close(); code != c.want.Code() {
+		r.Close()
+		if code != c.want.Code() {
 			t.Errorf("%s: a stream gives %d", name, code)
 		} else if code == errs.OK {
 			s.Free()
@@ -150,7 +151,8 @@ func FuzzPacked(f *testing.F) {
 		f.Add(unsealed(sample))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if judge(t, data); len(data) >= 4 {
+		judge(t, data)
+		if len(data) >= 4 {
 			judge(t, sealed(data))
 		}
 	})

@@ -110,7 +110,8 @@ func (s *Sketch) absorbPlaced(st *stored) errs.Code {
 	var aligned mem.Block
 	memory, ok := st.payload.Bytes, true
 	if !mem.Aligned(memory, 8) {
-		if aligned, ok = s.allocate(len(memory)); !ok {
+		aligned, ok = s.allocate(len(memory))
+		if !ok {
 			return errs.NoMemory
 		}
 		memory = aligned.Bytes()

@@ -39,8 +39,8 @@ func mergeMany(s *Sketch, sources ...*Sketch) errs.Code {
 	if code := merger.Begin(s, sources, 1); code != errs.OK {
 		return code
 	}
-	for share := range merger.Shares {
-		merger.Share(share)
+	for stripe := range merger.Stripes {
+		merger.MergeStripe(stripe)
 	}
 	return merger.Finish()
 }
@@ -88,7 +88,8 @@ func TestATokenThatWasNeverCountedHarmsNothing(t *testing.T) {
 			for n := 41; n < 150; n++ {
 				testkit.AddRange(s, n-1, n)
 				want := filled(t, o, 0, n)
-				if sameState(t, "survivor", s, want); s.Count() != want.Count() {
+				sameState(t, "survivor", s, want)
+				if s.Count() != want.Count() {
 					t.Fatalf("%d keys count as %d", n, s.Count())
 				}
 			}
@@ -175,7 +176,8 @@ func TestKeysWithLostTokensCountOnceWhenAddedAgain(t *testing.T) {
 			if exact := got.Info().Exact; got.Count() != before || exact != keepsTokens || exact && before != 60 {
 				t.Errorf("%s, flags %d: counts %d and then %d; exact is %t", way, flags, before, got.Count(), exact)
 			}
-			if got.Clear(); got.Count() != 0 || !got.Info().Exact {
+			got.Clear()
+			if got.Count() != 0 || !got.Info().Exact {
 				t.Errorf("%s, flags %d: not as new once cleared", way, flags)
 			}
 		}

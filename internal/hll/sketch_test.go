@@ -66,8 +66,8 @@ func TestMergedEqualsBuilt(t *testing.T) {
 
 			var merger Merger
 			testkit.OK(t, merger.Begin(atOnce, append(parts, atOnce), rng.IntN(5)))
-			for share := range merger.Shares {
-				merger.Share(share)
+			for stripe := range merger.Stripes {
+				merger.MergeStripe(stripe)
 			}
 			testkit.OK(t, merger.Finish())
 			sameState(t, "Merger", atOnce, want)

@@ -156,7 +156,7 @@ func (s *Sketch) copyRegisters(snap *snapshot) errs.Code {
 		return errs.NoMemory
 	}
 	snap.scratch, snap.registers = scratch, scratch.Bytes()
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	for at := 0; at < len(snap.registers); {
 		at += copy(snap.registers[at:], s.registers().Read(at, &buffer))
 	}

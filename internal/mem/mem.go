@@ -104,12 +104,12 @@ func Place[T any](storage []uint64) *T {
 	return (*T)(unsafe.Pointer(&storage[0]))
 }
 
-// A Snapshot is stack space for Stable.
-type Snapshot [64]uint64
+// A ReadBuffer is stack space for Stable.
+type ReadBuffer [64]uint64
 
 // Stable returns a prefix of words that is safe to read without atomics: all of them, or, if other
 // threads may be writing, a copy of as many as fit in buffer.
-func Stable(words []uint64, changing bool, buffer *Snapshot) []uint64 {
+func Stable(words []uint64, changing bool, buffer *ReadBuffer) []uint64 {
 	if !changing {
 		return words
 	}

@@ -37,8 +37,8 @@ func printCoverage() {
 	for _, p := range []int{8, 10} {
 		lowest := map[bool]float64{false: 1, true: 1}
 		for _, pair := range simulate.Pairs(p) {
-			for _, share := range []float64{0, 0.02, 0.1, 0.3, 0.5, 0.9, 0.98, 1} {
-				pair.Shared = math.Round(share * min(pair.A, pair.B))
+			for _, fraction := range []float64{0, 0.02, 0.1, 0.3, 0.5, 0.9, 0.98, 1} {
+				pair.Shared = math.Round(fraction * min(pair.A, pair.B))
 				lowest[pair.AHasTokens] = min(lowest[pair.AHasTokens], pair.Intersection(pairRuns).Coverage())
 			}
 		}

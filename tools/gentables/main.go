@@ -19,7 +19,7 @@ const (
 	maxPrecision = 18
 	biasPoints   = 200
 	maxBiasLoad  = 5.0
-	keptShare    = 0.7
+	keptFraction = 0.7
 	phases       = 128
 )
 

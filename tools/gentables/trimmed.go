@@ -8,7 +8,7 @@ import "math"
 // superLogLogScale returns the c that makes c 2^mean an unbiased load, on
 // average over a doubling. The mean rank is taken to be normal.
 func superLogLogScale(m float64) float64 {
-	kept := math.Floor(keptShare * m)
+	kept := math.Floor(keptFraction * m)
 	sum := 0.0
 	for _, x := range oneDoubling() {
 		mean := 0.0
@@ -47,17 +47,17 @@ func oneDoubling() (loads [phases]float64) {
 // trimmedMean returns the mean of the kept ranks of endless registers at load x.
 func trimmedMean(x float64) float64 {
 	sum := 0.0
-	for u := 0; atMost(u, x) < keptShare; u++ {
-		sum += keptShare - atMost(u, x)
+	for u := 0; atMost(u, x) < keptFraction; u++ {
+		sum += keptFraction - atMost(u, x)
 	}
-	return sum / keptShare
+	return sum / keptFraction
 }
 
 // cappedRankVariance returns the variance of a rank capped at the highest one
 // kept, which is what each register adds to the variance of the trimmed sum.
 func cappedRankVariance(x float64) float64 {
 	var mean, square float64
-	for u := 0; atMost(u, x) < keptShare; u++ {
+	for u := 0; atMost(u, x) < keptFraction; u++ {
 		above := 1 - atMost(u, x)
 		mean += above
 		square += above * float64(2*u+1)

@@ -13,7 +13,7 @@ var MethodNames = [...]string{"Best", "Classic", "HyperLogLog++", "SuperLogLog"}
 // A Record sums up how a number of estimates fared.
 type Record struct{ runs, errors, squares, covered, widths float64 }
 
-// Add records an estimate, with its error and width as shares of unit.
+// Add records an estimate, with its error and width as fractions of unit.
 func (r *Record) Add(i estimate.Interval, truth, unit float64) {
 	miss := (i.Value - truth) / unit
 	r.runs++
@@ -31,7 +31,7 @@ func (r Record) Bias() float64 { return r.errors / r.runs }
 // RMS is the root of the mean squared error.
 func (r Record) RMS() float64 { return math.Sqrt(r.squares / r.runs) }
 
-// Coverage is the share of intervals that held the truth.
+// Coverage is the fraction of intervals that held the truth.
 func (r Record) Coverage() float64 { return r.covered / r.runs }
 
 // Width is the mean width of the intervals.

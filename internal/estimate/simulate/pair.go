@@ -55,7 +55,7 @@ func (p Pair) Sets(a, b Sketch) (inA, inB estimate.Set) {
 	if !p.AHasTokens {
 		return a.set(), b.set()
 	}
-	count := estimate.Tokens{Count: int(p.A), Share: 1}.Estimate()
+	count := estimate.Tokens{Count: int(p.A), Spread: 1}.Estimate()
 	return estimate.Set{Count: count, Tallied: count.Value, HasTokens: true}, b.set()
 }
 

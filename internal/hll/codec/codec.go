@@ -16,10 +16,10 @@ type Encoding uint8
 
 const (
 	Tokens    Encoding = 1 + iota // while the sketch has them
-	Entries                       // index<<8 | register for each that is not empty, while that is shorter
+	Pairs                         // index<<8 | register for each that is not empty, while that is shorter
 	Registers                     // one byte each
 	CompressedTokens
-	CompressedEntries
+	CompressedPairs
 	CompressedRegisters
 )
 
@@ -33,7 +33,7 @@ func (e Encoding) Plain() Encoding {
 
 func (e Encoding) compressed() Encoding { return e.Plain() + Registers }
 
-// An item of a list is a token or an entry. Both have an index in their high bits.
+// An item of a list is a token or a pair. Both have an index in their high bits.
 const (
 	itemSize = 4
 
@@ -41,12 +41,12 @@ const (
 	TokenRankBits  = 6
 	highestRank    = 64 - TokenIndexBits + 1 // of a token
 
-	entryValueBits = 8
+	pairValueBits = 8
 )
 
-// SplitEntry returns the index and the register of an entry.
-func SplitEntry(entry uint32) (index int, value byte) {
-	return int(entry >> entryValueBits), byte(entry)
+// SplitPair returns the index and the register of a pair.
+func SplitPair(pair uint32) (index int, value byte) {
+	return int(pair >> pairValueBits), byte(pair)
 }
 
 // PlainTokens returns the encoding and size of n tokens.
@@ -58,7 +58,7 @@ func PlainRegisters(used, m int) (Encoding, int) {
 	case used == 0:
 		return PlainTokens(0)
 	case itemSize*used < m:
-		return Entries, itemSize * used
+		return Pairs, itemSize * used
 	}
 	return Registers, m
 }
@@ -133,14 +133,14 @@ func (s *Source) compress(out []byte) int {
 	return s.compressList(out)
 }
 
-// items returns the next tokens or entries of a list, and moves `at` past them.
+// items returns the next tokens or pairs of a list, and moves `at` past them.
 func (s *Source) items(at *int, buffer *ListBuffer) []uint32 {
 	if s.Encoding == Tokens {
 		rest := s.tokens[*at:]
 		*at = len(s.tokens)
 		return rest
 	}
-	return nextEntries(s.registers, at, buffer)
+	return nextPairs(s.registers, at, buffer)
 }
 
 // A Payload is stored contents that are yet to be checked.

@@ -63,8 +63,8 @@ func unpack(p Payload) Source {
 	if p.Encoding.Plain() == Tokens {
 		return FromTokens(items)
 	}
-	for _, entry := range items {
-		index, value := SplitEntry(entry)
+	for _, pair := range items {
+		index, value := SplitPair(pair)
 		registers[index] = value
 	}
 	return FromRegisters(registers, p.Precision)
@@ -111,7 +111,7 @@ func TestSkewedRegistersComeBack(t *testing.T) {
 			}
 			seen[roundTrip(t, FromRegisters(registers, precision), precision).Encoding] = true
 		}
-		if !seen[Entries] || !seen[Registers] || !seen[CompressedEntries] || !seen[CompressedRegisters] {
+		if !seen[Pairs] || !seen[Registers] || !seen[CompressedPairs] || !seen[CompressedRegisters] {
 			t.Errorf("only these encodings were tried: %v", seen)
 		}
 		for value := 12; value < 256; value++ {

@@ -11,7 +11,7 @@ import (
 // A ListBuffer is stack space for some items of a list.
 type ListBuffer [256]uint32
 
-// A ListReader yields the tokens or entries of a payload, in ascending order.
+// A ListReader yields the tokens or pairs of a payload, in ascending order.
 type ListReader struct {
 	// Len is the number of items.
 	Len int
@@ -53,7 +53,8 @@ func (p *Payload) validList() bool {
 }
 
 func (r *ListReader) open(p *Payload) (ok bool) {
-	if r.compressed = p.Encoding > Registers; r.compressed {
+	r.compressed = p.Encoding > Registers
+	if r.compressed {
 		var fault format.Fault
 		r.Len, r.data, fault = format.Varint(p.Bytes)
 		ok = fault == format.NoFault && len(p.Bytes) < itemSize*r.Len
@@ -62,7 +63,7 @@ func (r *ListReader) open(p *Payload) (ok bool) {
 	}
 	if p.Encoding.Plain() == Tokens {
 		ok = ok && r.Len <= p.MaxTokens
-	} else if plain, _ := PlainRegisters(r.Len, 1<<p.Precision); plain != Entries {
+	} else if plain, _ := PlainRegisters(r.Len, 1<<p.Precision); plain != Pairs {
 		ok = false
 	}
 	if ok {
@@ -73,7 +74,8 @@ func (r *ListReader) open(p *Payload) (ok bool) {
 }
 
 func (r *ListReader) rewind() {
-	if r.done, r.previous = 0, 0; r.compressed {
+	r.done, r.previous = 0, 0
+	if r.compressed {
 		r.bits.start(r.shape, r.Len)
 	}
 }
@@ -127,8 +129,8 @@ func (r *ListReader) readPlain(items []uint32) bool {
 func (r *ListReader) accept(items []uint32) bool {
 	previous := r.previous
 	r.previous = items[len(items)-1]
-	if r.shape.entries {
-		return validEntries(items, previous, r.shape.indexBits)
+	if r.shape.pairs {
+		return validPairs(items, previous, r.shape.indexBits)
 	}
 	return validTokens(items, previous)
 }
@@ -143,24 +145,24 @@ func validTokens(tokens []uint32, previous uint32) bool {
 	return true
 }
 
-func validEntries(entries []uint32, previous uint32, precision int) bool {
-	const anyValue = 1<<entryValueBits - 1
+func validPairs(pairs []uint32, previous uint32, precision int) bool {
+	const anyValue = 1<<pairValueBits - 1
 	if previous != 0 {
 		previous |= anyValue
 	}
-	for _, entry := range entries {
-		if entry <= previous || !register.PossibleInUse(byte(entry), precision) {
+	for _, pair := range pairs {
+		if pair <= previous || !register.PossibleInUse(byte(pair), precision) {
 			return false
 		}
-		previous = entry | anyValue
+		previous = pair | anyValue
 	}
-	return previous>>entryValueBits < 1<<precision
+	return previous>>pairValueBits < 1<<precision
 }
 
 // listBits is a place in a compressed list.
 type listBits struct {
 	lowAt, unaryAt int
-	index          uint64 // the previous item's; -1 before the first entry
+	index          uint64 // the previous item's; -1 before the first pair
 	step           uint64 // the least distance between two indexes
 	common         *commonValues
 }
@@ -176,7 +178,7 @@ var (
 
 func (b *listBits) start(shape listShape, count int) {
 	b.lowAt, b.unaryAt, b.step, b.common = 0, count*shape.lowBits, 0, &commonTokenRanks
-	if shape.entries {
+	if shape.pairs {
 		b.step, b.common = 1, &commonRegisters
 	}
 	b.index = -b.step
@@ -185,7 +187,8 @@ func (b *listBits) start(shape listShape, count int) {
 // decompress fills items, and reports false at the first fault.
 func (r *ListReader) decompress(items []uint32) bool {
 	for len(items) > 0 {
-		if items = items[r.decodeCommon(items):]; len(items) > 0 {
+		items = items[r.decodeCommon(items):]
+		if len(items) > 0 {
 			if !r.decodeItem(items[:1]) {
 				return false
 			}
@@ -201,8 +204,8 @@ func (r *ListReader) decodeItem(out []uint32) bool {
 	b.index += b.step + r.unary()<<(shape.lowBits%64) + bitsAt(r.data, b.lowAt)&(1<<(shape.lowBits%64)-1)
 	b.lowAt += shape.lowBits
 	var value uint64
-	if shape.entries {
-		value = r.entryValue()
+	if shape.pairs {
+		value = r.pairValue()
 	} else {
 		value = r.unary() + 1
 	}
@@ -210,14 +213,15 @@ func (r *ListReader) decodeItem(out []uint32) bool {
 	return b.index>>(shape.indexBits%64)|value>>(shape.valueBits%64) == 0 && r.accept(out)
 }
 
-// entryValue is the inverse of putEntryValue.
-func (r *ListReader) entryValue() uint64 {
+// pairValue is the inverse of putPairValue.
+func (r *ListReader) pairValue() uint64 {
 	rank, spare := r.unary(), uint64(0)
 	if rank < spareBitsMark {
 		rank++
 	} else if rank == spareBitsMark {
 		rank = r.unary() + 2
-		if spare = r.unary() + 1; spare > 3 {
+		spare = r.unary() + 1
+		if spare > 3 {
 			return tooLarge
 		}
 	}

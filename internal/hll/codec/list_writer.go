@@ -14,14 +14,14 @@ import (
 
 // A listShape holds the widths of a list's fields.
 type listShape struct {
-	entries                       bool
+	pairs                         bool
 	indexBits, valueBits, lowBits int
 }
 
 func shapeOf(plain Encoding, precision, count int) listShape {
 	shape := listShape{indexBits: TokenIndexBits, valueBits: TokenRankBits}
-	if plain == Entries {
-		shape = listShape{entries: true, indexBits: precision, valueBits: entryValueBits}
+	if plain == Pairs {
+		shape = listShape{pairs: true, indexBits: precision, valueBits: pairValueBits}
 	}
 	// The mean gap, rounded down to a power of two.
 	shape.lowBits = shape.indexBits - bits.Len(uint(max(count, 1)-1))
@@ -62,8 +62,8 @@ func (w *listWriter) add(items []uint32) {
 			w.lowAt += lowBits
 		}
 		at = w.putUnary(at, gap>>lowBits)
-		if w.shape.entries {
-			at, least = w.putEntryValue(at, value), index+1
+		if w.shape.pairs {
+			at, least = w.putPairValue(at, value), index+1
 		} else {
 			at, least = w.putUnary(at, value-1), index
 		}
@@ -71,7 +71,7 @@ func (w *listWriter) add(items []uint32) {
 	w.unaryAt, w.least = at, least
 }
 
-func (w *listWriter) putEntryValue(at uint, value uint32) uint {
+func (w *listWriter) putPairValue(at uint, value uint32) uint {
 	rank, spare := value/4-register.LevelOffset, value%4
 	if spare == 0 {
 		return w.putUnary(at, rank-(rank-spareBitsMark-1)>>31) // Ranks up to the mark move down by one.
@@ -81,7 +81,8 @@ func (w *listWriter) putEntryValue(at uint, value uint32) uint {
 
 // putUnary writes n from bit `at` on, and returns the bit after it.
 func (w *listWriter) putUnary(at uint, n uint32) uint {
-	if at += uint(n); w.out != nil {
+	at += uint(n)
+	if w.out != nil {
 		w.out[at/8] |= 1 << (at % 8)
 	}
 	return at + 1
@@ -109,14 +110,14 @@ func (s *Source) writeList(out []byte) int {
 	return writer.size()
 }
 
-// nextEntries collects the registers in use from `at` on, until the buffer could overflow. It takes
+// nextPairs collects the registers in use from `at` on, until the buffer could overflow. It takes
 // 64 at a time, since each end of the inner loop is a mispredicted branch.
-func nextEntries(registers []byte, at *int, buffer *ListBuffer) []uint32 {
+func nextPairs(registers []byte, at *int, buffer *ListBuffer) []uint32 {
 	n, from := 0, *at
 	for ; from < len(registers) && n+64 <= len(buffer); from += 64 {
 		for used := usedAmong(registers[from:min(from+64, len(registers))]); used != 0; used &= used - 1 {
 			index := from + bits.TrailingZeros64(used)
-			buffer[n] = uint32(index)<<entryValueBits | uint32(registers[index])
+			buffer[n] = uint32(index)<<pairValueBits | uint32(registers[index])
 			n++
 		}
 	}

@@ -40,30 +40,30 @@ func loadWithMean(want float64) float64 {
 	return low
 }
 
-// bestShares gives a slot to each value that is common enough to gain by it. Each further slot goes
+// bestFrequencies gives a slot to each value that is common enough to gain by it. Each further slot goes
 // where it saves the most bits.
-func bestShares(mean int) (shares [modelWidth]uint16) {
+func bestFrequencies(mean int) (frequencies [modelWidth]uint16) {
 	p, free := chances(loadWithMean(float64(mean)+0.5)), slots-1
-	for value := range shares {
+	for value := range frequencies {
 		if p[value] >= 1.0/(4*slots) {
-			shares[value], free = 1, free-1
+			frequencies[value], free = 1, free-1
 		}
 	}
 	for range free {
 		best, bestGain := 0, 0.0
-		for value, share := range shares {
-			if gain := p[value] * math.Log1p(1/float64(share)); share > 0 && gain > bestGain {
+		for value, frequency := range frequencies {
+			if gain := p[value] * math.Log1p(1/float64(frequency)); frequency > 0 && gain > bestGain {
 				best, bestGain = value, gain
 			}
 		}
-		shares[best]++
+		frequencies[best]++
 	}
-	return shares
+	return frequencies
 }
 
 func TestModelsFollowFromTheory(t *testing.T) {
 	for i := range models {
-		if want := bestShares(lowestMean + i); models[i] != want {
+		if want := bestFrequencies(lowestMean + i); models[i] != want {
 			t.Errorf("the model for mean %d should be %v", lowestMean+i, want)
 		}
 	}

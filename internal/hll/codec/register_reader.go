@@ -45,7 +45,8 @@ type RegisterReader struct {
 func (r *RegisterReader) Open(p *Payload) {
 	size := len(p.Bytes)
 	r.left = 1 << p.Precision
-	if r.valid = size > 1 && size < r.left && p.Bytes[0] >= lowestMean && p.Bytes[size-1] != 0; !r.valid {
+	r.valid = size > 1 && size < r.left && p.Bytes[0] >= lowestMean && p.Bytes[size-1] != 0
+	if !r.valid {
 		return
 	}
 	r.model, r.data = modelFor(int(p.Bytes[0])), p.Bytes[1:]
@@ -59,7 +60,7 @@ func (r *RegisterReader) Open(p *Payload) {
 func (r *RegisterReader) fillSteps() {
 	m, steps, counts := r.model, &r.steps, &r.buffer
 	spread(m, steps)
-	copy(counts[:], m.shares[:])
+	copy(counts[:], m.frequencies[:])
 	for slot, owner := range steps[:slots-1] {
 		count, value := uint(counts[owner]), int(owner)+m.shift
 		counts[owner]++

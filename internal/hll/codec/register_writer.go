@@ -63,12 +63,12 @@ func (w *registerWriter) prepare(m model) {
 		w.rules[value] = rule{escapeBias, slots - 2}
 	}
 	total := 0
-	for i, share := range m.shares {
-		if value := i + m.shift; share > 0 && value <= 255 {
-			most := stateBits - bits.Len16(share)
-			w.rules[value] = rule{int16(most<<stateBits - int(share)<<most), int16(total - int(share))}
+	for i, frequency := range m.frequencies {
+		if value := i + m.shift; frequency > 0 && value <= 255 {
+			most := stateBits - bits.Len16(frequency)
+			w.rules[value] = rule{int16(most<<stateBits - int(frequency)<<most), int16(total - int(frequency))}
 		}
-		total += int(share)
+		total += int(frequency)
 	}
 	w.state = [lanes]uint32{slots, slots, slots, slots}
 }
@@ -78,7 +78,7 @@ func (w *registerWriter) fillStates(m model) {
 	owners, next := (*[slots]byte)(mem.View[byte](w.rules[:])), mem.View[uint16](w.rules[len(w.rules)/2:])
 	next[0] = 0
 	for i := 1; i < modelWidth; i++ {
-		next[i] = next[i-1] + m.shares[i-1]
+		next[i] = next[i-1] + m.frequencies[i-1]
 	}
 	next[escape] = slots - 1
 	spread(m, owners)

@@ -61,7 +61,7 @@ func mergeWordAtomic(word *uint64, src []byte) {
 // MergeAtomic merges into a private copy, and publishes the words that changed. A stretch in which
 // another thread got there first is done again.
 func MergeAtomic(dst, src []byte) {
-	var buffer mem.Snapshot
+	var buffer mem.ReadBuffer
 	const half = len(buffer) / 2
 	for words := mem.View[uint64](dst); len(src) > 0; {
 		before := mem.Stable(words[:min(len(src)/8, half)], true, &buffer)

@@ -38,7 +38,8 @@ func TestSumBlocksMatchesTheDefinition(t *testing.T) {
 				}
 			}
 			got := make([]uint32, len(want))
-			if most[0], most[1], most[2] = sumBlocks(got, registers); !slices.Equal(got, want) || most != wantMost {
+			most[0], most[1], most[2] = sumBlocks(got, registers)
+			if !slices.Equal(got, want) || most != wantMost {
 				t.Fatalf("got %v and %v, want %v and %v", got, most, want, wantMost)
 			}
 		}
@@ -87,7 +88,8 @@ func TestRandomKeysLookEven(t *testing.T) {
 				for i := range registers {
 					registers[i] = pool[rng.Uint32()%(1<<15)]
 				}
-				if tries++; !looksEven(registers, load*float64(m)) {
+				tries++
+				if !looksEven(registers, load*float64(m)) {
 					alarms++
 				}
 			}

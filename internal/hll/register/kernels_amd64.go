@@ -42,7 +42,8 @@ func (levels *Levels) count(registers []byte) {
 	for _, register := range registers[whole:] {
 		levels.add(register)
 	}
-	if registers = registers[:whole]; whole == 0 {
+	registers = registers[:whole]
+	if whole == 0 {
 		return
 	}
 	level, left := uint(lowestRegister(registers)/4), uint32(whole)

@@ -70,7 +70,8 @@ func (p *Parts) From(registers []byte, at int) (from, to int) {
 		p.from = at
 		// A range of hashes that starts inside a register gives it only the low ranks. Among full
 		// registers, that one would pull the estimate down.
-		if p.to, load = nextCut(registers, at, p.Surprise); at > 0 && load > 2 && p.to > at+2 {
+		p.to, load = nextCut(registers, at, p.Surprise)
+		if at > 0 && load > 2 && p.to > at+2 {
 			p.from++
 		}
 	}

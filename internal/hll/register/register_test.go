@@ -62,7 +62,8 @@ func TestMergeMatchesTheDefinitionOnEveryPair(t *testing.T) {
 				dst, src, want = append(dst, a), append(src, b), append(want, registerOf(ranksOf(a)|ranksOf(b)))
 			}
 		}
-		if Merge(dst, src); !bytes.Equal(dst, want) {
+		Merge(dst, src)
+		if !bytes.Equal(dst, want) {
 			t.Error("some pair merges wrongly")
 		}
 	})
@@ -115,7 +116,8 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 			common := choices[:1+rng.IntN(len(choices))] // The others are rare, as high ranks are.
 			got, want := estimate.Tally{}, estimate.Tally{Precision: precision}
 			for i := range registers {
-				if registers[i] = common[rng.IntN(len(common))]; rng.IntN(400) == 0 {
+				registers[i] = common[rng.IntN(len(common))]
+				if rng.IntN(400) == 0 {
 					registers[i] = choices[rng.IntN(len(choices))]
 				}
 				ranks := ranksOf(registers[i])
@@ -128,7 +130,8 @@ func TestTallyMatchesTheDefinition(t *testing.T) {
 			cut := rng.IntN(len(registers)) * (trial % 2)
 			levels.count(registers[:cut])
 			levels.count(registers[cut:])
-			if levels.Tally(precision, &got); got != want {
+			levels.Tally(precision, &got)
+			if got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 			if len(registers) <= fewRegisters {
@@ -177,7 +180,8 @@ func TestClearImpossibleAgreesWithPossible(t *testing.T) {
 				want[i] = 0
 			}
 		}
-		if ClearImpossible(words, precision); !slices.Equal(registers, want) {
+		ClearImpossible(words, precision)
+		if !slices.Equal(registers, want) {
 			t.Errorf("precision %d differs", precision)
 		}
 	}

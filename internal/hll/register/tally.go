@@ -15,7 +15,7 @@ type Array struct {
 
 // Read returns the registers from index `from` on: all of them, or if they may change, a copy of as
 // many as fit in buffer.
-func (a Array) Read(from int, buffer *mem.Snapshot) []byte {
+func (a Array) Read(from int, buffer *mem.ReadBuffer) []byte {
 	words := mem.Stable(mem.View[uint64](a.Registers[from&^7:]), a.MayChange, buffer)
 	if a.MayBeDamaged {
 		ClearImpossible(words, precisionOf(a.Registers))
@@ -32,7 +32,7 @@ func precisionOf(registers []byte) int { return log2(len(registers)) }
 type Counter struct {
 	levels Levels
 	tally  estimate.Tally
-	buffer mem.Snapshot
+	buffer mem.ReadBuffer
 }
 
 // Count returns the Value of Counter.Estimate(Best), mostly without the cost of its bounds.
@@ -102,7 +102,8 @@ func (c *Counter) Estimate(a Array, method estimate.Method) (i estimate.Interval
 	if _, even := c.countWhole(a); even {
 		return c.tally.Estimate(method), true
 	}
-	if i, even = c.estimateInParts(a, method, Suspected); even {
+	i, even = c.estimateInParts(a, method, Suspected)
+	if even {
 		return i, true
 	}
 	high := i.High
@@ -126,7 +127,8 @@ func (c *Counter) estimateInParts(a Array, method estimate.Method, surprise floa
 	parts := Parts{Surprise: surprise}
 	for at := 0; sum.WantsMore(); {
 		from, to := parts.From(a.Registers, at)
-		if i = c.Tally(a, from, to).EstimatePart(method); to-from == len(a.Registers) {
+		i = c.Tally(a, from, to).EstimatePart(method)
+		if to-from == len(a.Registers) {
 			return i, true
 		}
 		sum.Add(i, from, to)

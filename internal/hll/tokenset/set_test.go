@@ -161,11 +161,13 @@ func TestChosenTokensDoNotCrowd(t *testing.T) {
 		if set.shape.salt == addressSalt {
 			t.Fatal("tables at two addresses have one salt")
 		}
-		if set.shape.salt = rng.Uint32(); set.Insert(list) != n || bucketsVisited(&set) > 2*n {
+		set.shape.salt = rng.Uint32()
+		if set.Insert(list) != n || bucketsVisited(&set) > 2*n {
 			t.Errorf("list %d: %d tokens take %d visits", i, set.Len(), bucketsVisited(&set))
 		}
 	}
-	if other.Insert(oneBucket); bucketsVisited(&other) < 100*n {
+	other.Insert(oneBucket)
+	if bucketsVisited(&other) < 100*n {
 		t.Error("tokens chosen with the salt in hand should crowd")
 	}
 }
