@@ -55,6 +55,10 @@ func classicGeometry(n, rate float64) (geometry, bool) {
 func blockedGeometry(n, rate float64) (geometry, bool) {
 	meets, misses := 1.0/maxBits, float64(blockBits)
 	for range 24 {
+		most, ok := ceiling(n / meets)
+		if fewest, _ := ceiling(n / misses); ok && fewest == most {
+			break // No further step can change the size.
+		}
 		load := math.Sqrt(meets * misses)
 		if blockedRate(load) <= blockedMargin*rate {
 			meets = load
