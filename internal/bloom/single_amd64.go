@@ -1,8 +1,8 @@
+//lint:file-ignore U1000 single_amd64.h reads these constants
+
 package bloom
 
 // Multiplying a 64-bit hash by multiplierN and adding incrementN makes N remixes at once.
-//
-//lint:ignore U1000 single_amd64.h reads them
 const (
 	multiplier1, increment1 = remixMultiplier, golden
 	multiplier2, increment2 = multiplier1 * remixMultiplier % (1 << 64), (increment1*remixMultiplier + golden) % (1 << 64)

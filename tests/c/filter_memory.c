@@ -194,12 +194,13 @@ static void skip_without_huge_pages(void)
 	free(block);
 }
 
-/* The ends of a block may not be aligned. */
+/* The ends of a block may not be aligned, or may lie in a huge page with a neighbour. */
 static void check_huge(struct subject s, double before)
 {
 	const double bytes = filter_info(s.filter).bytes;
 
-	CHECK_RANGE(bytes_of("AnonHugePages:") - before, bytes - 2 * HUGE_PAGE, bytes);
+	CHECK_RANGE(bytes_of("AnonHugePages:") - before, bytes - 2 * HUGE_PAGE,
+	            bytes + 2 * HUGE_PAGE);
 }
 
 TEST(large_filter_in_use_moves_to_huge_pages, NATIVE | DIRECT)
