@@ -39,18 +39,20 @@ struct keys {
 	} while (0)
 
 /* These define a contender's loops around a call on `handle`. */
-#define ADD_EACH(name, call)                                                                       \
+#define ADD_LOOP(EACH, name, call)                                                                 \
 	static void name(void *handle, struct keys keys)                                           \
 	{                                                                                          \
-		EACH_KEY(keys, call);                                                              \
+		EACH(keys, call);                                                                  \
 	}
-#define LOOK_UP_EACH(name, call)                                                                   \
+#define LOOK_UP_LOOP(EACH, name, call)                                                             \
 	static size_t name(void *handle, struct keys keys)                                         \
 	{                                                                                          \
 		size_t hits = 0;                                                                   \
-		EACH_KEY(keys, hits += call);                                                      \
+		EACH(keys, hits += call);                                                          \
 		return hits;                                                                       \
 	}
+#define ADD_EACH(name, call) ADD_LOOP(EACH_KEY, name, call)
+#define LOOK_UP_EACH(name, call) LOOK_UP_LOOP(EACH_KEY, name, call)
 
 /* Keys to add, and as many or fewer of the same kind that are never added. */
 struct workload {

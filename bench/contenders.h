@@ -95,18 +95,8 @@ static const xtc_prob_column_t *column_of(struct keys batch, xtc_prob_shape_t sh
 	return &column;
 }
 
-#define ADD_BATCHES(name, call)                                                                    \
-	static void name(void *handle, struct keys keys)                                           \
-	{                                                                                          \
-		EACH_BATCH(keys, call);                                                            \
-	}
-#define LOOK_UP_BATCHES(name, call)                                                                \
-	static size_t name(void *handle, struct keys keys)                                         \
-	{                                                                                          \
-		size_t hits = 0;                                                                   \
-		EACH_BATCH(keys, hits += call);                                                    \
-		return hits;                                                                       \
-	}
+#define ADD_BATCHES(name, call) ADD_LOOP(EACH_BATCH, name, call)
+#define LOOK_UP_BATCHES(name, call) LOOK_UP_LOOP(EACH_BATCH, name, call)
 
 static uint8_t results[BATCH];
 

@@ -20,7 +20,7 @@
 // LOCATE leaves the index of the block's first word in DX, and each lane's bit number in Y0 and Y1.
 #define LOCATE \
 	MOVQ (R13), AX; ADDQ $8, R13; MOVQ size-8(SP), DX; MULXQ AX, DX, DX; ANDQ $-8, DX; \
-	IMULQ ·leaps+0(SB), AX; ADDQ ·leaps+8(SB), AX; VMOVQ AX, X0; VPBROADCASTQ X0, Y1; \
+	IMULQ ·remixConstants+0(SB), AX; ADDQ ·remixConstants+8(SB), AX; VMOVQ AX, X0; VPBROADCASTQ X0, Y1; \
 	VPSHUFB Y14, Y1, Y1; VPMULLW Y13, Y1, Y1; VPMULHUW Y12, Y1, Y0; VPSRLQ $58, Y1, Y1
 
 #define LOW_HALF (R12)(DX*8)

@@ -51,7 +51,9 @@ probe:
 	RET
 
 // Each key has a register for its answer, so the remix takes its constants from memory.
-#define TEST_INTO(H, ALL) PLACE(H); IMULQ multiplier-16(SP), H; ADDQ increment-24(SP), H; SHRXQ AX, (DI)(SI*8), AX; ANDL AX, ALL
+#define TEST_INTO(H, ALL) \
+	PLACE(H); IMULQ multiplier-16(SP), H; ADDQ increment-24(SP), H; \
+	SHRXQ AX, (DI)(SI*8), AX; ANDL AX, ALL
 
 TEXT ·testProbes(SB), NOSPLIT, $32-48
 	START_CLASSIC

@@ -20,13 +20,10 @@ var laneFields = [...]uint64{
 	64, 1,
 }
 
-// leaps[i-1] is the multiplier and the increment that make i remixes of a 64-bit hash at once.
+// remixConstants are for the kernels that have no register to spare for them.
 //
 //lint:ignore U1000 the kernels read it
-var leaps = [2][2]uint64{
-	{0xd1342543de82ef95, 0x9e3779b97f4a7c15},
-	{0xb1b9d47c9f8b8cb9, 0x996c3e7358264f4e},
-}
+var remixConstants = [...]uint64{remixMultiplier, golden}
 
 // For one 64-bit hash, in either layout.
 

@@ -1,5 +1,5 @@
 // clang-format off
-// How each layout probes, for the kernels. Throughout, BX is a hash, DI the table's words, DX its
+// How the classic layout's kernels probe. Throughout, BX is a hash, DI the table's words, DX its
 // size, and R10 and R11 are the multiplier and the increment of the remix.
 // MULX never gets a memory operand: that made it four times slower on Zen 4.
 

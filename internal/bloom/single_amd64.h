@@ -38,7 +38,7 @@ done:
 // FIND_BLOCK leaves the words in DI, the block's offset in SI, and the key's eight bits in Y0 and Y1.
 #define FIND_BLOCK \
 	SHRQ $3, DX; MULXQ R11, SI, SI; ANDQ $-64, SI; MOVQ table_words(DI), DI; \
-	IMULQ ·leaps+0(SB), R11; ADDQ ·leaps+8(SB), R11; VMOVQ R11, X0; VPBROADCASTQ X0, Y1; \
+	IMULQ ·remixConstants+0(SB), R11; ADDQ ·remixConstants+8(SB), R11; VMOVQ R11, X0; VPBROADCASTQ X0, Y1; \
 	LEAQ ·laneFields(SB), AX; VPBROADCASTQ 64(AX), Y2; VPBROADCASTQ 72(AX), Y3; \
 	VPSHUFB (AX), Y1, Y1; VPMULLW 32(AX), Y1, Y1; VPMULHUW Y2, Y1, Y0; VPSRLQ $58, Y1, Y1; \
 	VPSLLVQ Y0, Y3, Y0; VPSLLVQ Y1, Y3, Y1
