@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,10 +19,10 @@ const (
 )
 
 var (
-	separatorLine = regexp.MustCompile(`(?i)^"?sep=([^"\x00\x{fffd}\r])"?$`)
-	quotedField   = regexp.MustCompile(`(^|[` + usualSeparators + `]) *"(?:[^"]|"")*("|$)`)
+	separatorLine = lazyPattern(`(?i)^"?sep=([^"\x00\x{fffd}\r])"?$`)
+	quotedField   = lazyPattern(`(^|[` + usualSeparators + `]) *"(?:[^"]|"")*("|$)`)
 	// number also matches an amount, a date, a time and an IPv4 address.
-	number = regexp.MustCompile(`^\PL*\d([eET]?\PL)*Z?$`)
+	number = lazyPattern(`^\PL*\d([eET]?\PL)*Z?$`)
 )
 
 // tableFormat is CSV, or plain fields with --header. The manual has the rule for its shape, under "Headers".
@@ -89,7 +88,7 @@ func (t *tableFormat) split(text, separator string) ([]string, error) {
 // takeTop takes the rows up to the header.
 func (t *tableFormat) takeTop(b *Batch, text string) error {
 	p, separators := t.parser, []string{t.separator}
-	if match := separatorLine.FindStringSubmatch(strings.Clone(text)); match != nil && p.options.CSV {
+	if match := separatorLine().FindStringSubmatch(strings.Clone(text)); match != nil && p.options.CSV {
 		t.separatorLine, t.separator = match[0], cmp.Or(t.separator, match[1])
 		return nil
 	} else if p.options.CSV && t.separator == "" {
@@ -136,7 +135,7 @@ func (t *tableFormat) takeTop(b *Batch, text string) error {
 
 // separatorsIn lists the usual separators that a row has outside quotes, or else the comma.
 func separatorsIn(text string) []string {
-	text = quotedField.ReplaceAllString(text, "$1")
+	text = quotedField().ReplaceAllString(text, "$1")
 	if !strings.ContainsAny(text, usualSeparators) {
 		return []string{","}
 	}
@@ -162,7 +161,7 @@ func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 	}
 	columns, err := p.columnsIn(t.header)
 	isInDoubt := !o.Header && !p.hasNames()
-	if at := slices.IndexFunc(t.header, number.MatchString); isInDoubt && at >= 0 {
+	if at := slices.IndexFunc(t.header, number().MatchString); isInDoubt && at >= 0 {
 		return both(err, fmt.Errorf("the first row holds the number %.60q: give --header if it is a header, or else --no-header", row[at]))
 	} else if isInDoubt && allBlank(row[1:]) { // A spreadsheet pads a title with separators, which must not pass for columns.
 		t.width = 1
@@ -222,7 +221,7 @@ func (t *tableFormat) rivalsHeader(row []string, text string) bool {
 		row = strings.Split(text, separatorsIn(text)[0])
 	}
 	isWider := filledWidth(row) > t.widest[t.separator]
-	fits := isWider || t.afterGap && !slices.ContainsFunc(row, number.MatchString)
+	fits := isWider || t.afterGap && !slices.ContainsFunc(row, number().MatchString)
 	t.passRow(text, t.separator, filledWidth(row))
 	ours, _ := t.parser.columnsIn(t.header)
 	theirs, err := t.parser.columnsIn(row)
