@@ -69,6 +69,8 @@ func forEachTarget(t *testing.T, test func(*testing.T, target)) {
 		t.Run(to.arch, func(t *testing.T) {
 			if to.arch == runtime.GOARCH {
 				to.tools = ""
+			} else {
+				skipIfShort(t)
 			}
 			if _, err := exec.LookPath(to.tools + "gcc"); err != nil {
 				t.Skip(err)
@@ -76,6 +78,12 @@ func forEachTarget(t *testing.T, test func(*testing.T, target)) {
 			t.Parallel()
 			test(t, to)
 		})
+	}
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("another build takes seconds")
 	}
 }
 
@@ -171,7 +179,14 @@ func (to target) wantOnlyPlantedFaults(t *testing.T, found faults) {
 
 func TestFaultyExports(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, to target) {
-		found, stacks := to.check(t, to.build(t, "RUNTIME=direct"), unstripped)
+		folder := to.build(t, "RUNTIME=direct")
+		t.Run("static program", func(t *testing.T) {
+			execute(t, to.tools+"gcc", "-static", "-pthread", "-o", folder+"/program", "testdata/program.c", folder+"/objects/xtc_prob.o")
+			found, _ := to.check(t, folder, "program")
+			to.wantOnlyPlantedFaults(t, found)
+		})
+
+		found, stacks := to.check(t, folder, unstripped)
 		to.wantOnlyPlantedFaults(t, found)
 
 		if path := "asm.JumpToGo\n      -> xtcprob/tools/gatecheck/testdata/faulty/asm.spawn"; !strings.Contains(found.Error(), path) {
@@ -188,22 +203,15 @@ func TestFaultyExports(t *testing.T) {
 
 // A linker that cannot pack relocations ignores the flag.
 func TestPackedRelocations(t *testing.T) {
+	skipIfShort(t)
 	forEachTarget(t, func(t *testing.T, to target) {
 		found, _ := to.check(t, to.build(t, "RUNTIME=direct", "LDFLAGS=-Wl,-z,pack-relative-relocs"), unstripped)
 		to.wantOnlyPlantedFaults(t, found)
 	})
 }
 
-func TestStaticProgram(t *testing.T) {
-	forEachTarget(t, func(t *testing.T, to target) {
-		folder := to.build(t, "RUNTIME=direct")
-		execute(t, to.tools+"gcc", "-static", "-pthread", "-o", folder+"/program", "testdata/program.c", folder+"/objects/xtc_prob.o")
-		found, _ := to.check(t, folder, "program")
-		to.wantOnlyPlantedFaults(t, found)
-	})
-}
-
 func TestOrdinaryBuild(t *testing.T) {
+	skipIfShort(t)
 	forEachTarget(t, func(t *testing.T, to target) {
 		found, _ := to.check(t, to.build(t, "RUNTIME=go"), unstripped)
 		wantFault(t, found, "", "would start the runtime")
