@@ -20,10 +20,14 @@ int main(int argc, char **argv)
 {
 	REQUIRE(argc == 2);
 	/* The first use of the loader and of stdio takes memory, whatever the library. */
-	REQUIRE(dlopen("libm.so.6", RTLD_NOW) && private_kilobytes() > 0);
+	void *other = dlopen("libm.so.6", RTLD_NOW);
+	REQUIRE(other && private_kilobytes() > 0);
 	const long before = private_kilobytes();
 
-	REQUIRE(dlopen(argv[1], RTLD_NOW));
+	void *library = dlopen(argv[1], RTLD_NOW);
+	REQUIRE(library);
 	printf("%ld\n", private_kilobytes() - before);
+	dlclose(library);
+	dlclose(other);
 	return 0;
 }

@@ -1,4 +1,4 @@
-/* caller FUNCTION NUMBER...: prints what that function of the sample library makes of each number. */
+/* caller FUNCTION NUMBER...: prints what the sample library's function makes of each number. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

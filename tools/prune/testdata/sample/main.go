@@ -1,10 +1,8 @@
 // A library with the references that prune must keep intact, and the panics that it must not.
 package main
 
-/*
-#cgo direct CFLAGS: -DXTC_GATE_DIRECT
-#include "../../../../internal/gate/gate.h"
-*/
+// #cgo direct CFLAGS: -DXTC_GATE_DIRECT
+// #include "../../../../internal/gate/gate.h"
 import "C"
 
 import "errors"
