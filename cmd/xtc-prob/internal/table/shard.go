@@ -5,6 +5,9 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"xtcprob/prob"
 )
@@ -12,7 +15,8 @@ import (
 const (
 	// shardCount lets the readers of a file share one table, so that memory does not grow with the CPUs.
 	shardCount = 16
-	chunkSize  = 512
+	// chunkSize makes a chunk fill a size class of the heap.
+	chunkSize = 510
 )
 
 // A shard holds the groups whose hashes fall to it, in a table with linear probing. Go's map cannot
@@ -111,6 +115,11 @@ func (s *shard) grow() {
 			at++
 		}
 		*s.home(at) = moved
+	}
+	// The collector may not run again before the peak, so whole pages go back to the system now.
+	const largestPage = 64 << 10
+	if size := len(old) * int(unsafe.Sizeof(slot{})); size%largestPage == 0 {
+		_ = unix.Madvise(unsafe.Slice((*byte)(unsafe.Pointer(&old[0])), size), unix.MADV_DONTNEED)
 	}
 }
 
