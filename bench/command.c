@@ -331,7 +331,6 @@ void bench_before_command(void)
 	    {"Go's sources", {text.jobs[COUNT_LINES]}},
 	    {"20,000 pages", {count_pages}},
 	    {"a million groups of 5", {count_small_groups}},
-	    {"a table", {{.name = "merge", {COMMAND, "merge", "-o", "-", TABLE, TABLE}}}},
 	    {"start-up: no input", {{.name = "count", {COMMAND, "count", "/dev/null"}}}},
 	    {"start-up: no input", {{.name = "uniq", {COMMAND, "uniq", "/dev/null"}}}},
 	};
@@ -344,6 +343,9 @@ void bench_before_command(void)
 		both[1].name = "before";
 		both[1].argv[0] = command;
 		take_turns(both, 2);
+		/* Three runs are too few to show a difference of 10%. */
+		if (both[0].ns.n == 3 && median(&both[1].ns) < 1e9)
+			take_turns(both, 2);
 		print_times(jobs[i].name, &both[0], &both[1], 1e6);
 	}
 	print_memory_heading();

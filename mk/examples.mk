@@ -73,7 +73,7 @@ bench: $(COMMAND) $(GO_TEXT) $(call inputs,command,text.gz) $(call inputs,comman
 	$(call inputs,command-groups,day.log groups.txt) $(call inputs,command-log,day.log month.log) \
 	$(call inputs,command-json,day.jsonl) $(call inputs,command-jq,day.jsonl) \
 	$(call inputs,command-regroup,table.tsv tenfold.tsv) \
-	$(if $(BEFORE),$(call inputs,before-command,day.log groups.txt table.tsv))
+	$(if $(BEFORE),$(call inputs,before-command,day.log groups.txt))
 
 $(GZIP_TEXT): $(GO_TEXT)
 	@mkdir -p $(@D)
