@@ -29,9 +29,8 @@ lint-go:
 		GOOS=$${system%/*} GOARCH=$${system#*/} $(GO) vet ./prob ./internal/mem || exit; done
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
-# Nor is a descriptor that becomes a standard stream.
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
-	memleak:tests/c/support/guard.c leakReturnValNotUsed:cmd/xtc-prob/closed.go
+	memleak:tests/c/support/guard.c
 
 # The C in a cgo preamble is linted as a file of its own, with the Go file's name and line numbers.
 PREAMBLES = $(patsubst %.go,$(BUILD)/preambles/%.c,$(shell grep -lx '/\*' $(call sources,*.go)))
