@@ -7,8 +7,10 @@
 suite_with() {
 	export GOTOOLCHAIN="go$1"
 	# The suite's objects are the same for every Go. make compiles those that are missing or old.
-	[ -e "$scratch/suite" ] || [ ! -e "$LIB_DIR/tests" ] || cp -pR "$LIB_DIR/tests" "$scratch/suite"
-	rm -f "$scratch/suite/suite"
+	if [ ! -e "$scratch/suite" ] && [ -e "$LIB_DIR/tests" ]; then
+		mkdir "$scratch/suite"
+		(cd "$LIB_DIR/tests" && cp -p --parents command ./*.o ./*/*.o "$scratch/suite")
+	fi
 	build_library -j2 all check-c QUICK=1 SUITE_BUILD="$scratch/suite"
 	"$GO" version build/libxtc_prob.so | grep -F "$GOTOOLCHAIN"
 	printf 'a\nb\na\n' | build/xtc-prob count | grep -x 2
