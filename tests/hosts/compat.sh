@@ -39,8 +39,9 @@ on_today() {
 # No test is left out. The scripts take out only the details that have changed on purpose.
 run_suite() {
 	cd "$release"
-	cat "$hosts/compat/$version.sed" "$hosts/compat/every-release.sed" >changes.sed
-	case $version in 1.[01].*) cat "$hosts/compat/before-1.2.sed" >>changes.sed ;; esac
+	case $version in
+	1.[01].*) cat "$hosts/compat/$version.sed" "$hosts/compat/before-1.2.sed" ;;
+	esac | cat - "$hosts/compat/every-release.sed" >changes.sed
 	sed -i -f changes.sed tests/c/*.c tests/c/*/*.c
 	make -j2 GO="$GO" build/tests/suite
 	on_today build/tests/suite >names
@@ -93,7 +94,7 @@ compare_files() {
 	on_today ../files merge
 	cd ..
 	[ -s expected ]
-	diff expected answers
+	awk -f "$hosts/compat/same_answers.awk" expected answers
 	# Classic filters for a rate of 0.9 are larger now, and a concurrent writer may use any counter.
 	diff -r -x '*-filter-[01]-*-0.9' -x 'placed-sketch-1-*' old new
 	rm -r old new

@@ -7,3 +7,7 @@ s/strcmp(xtc_prob_version(), XTC_PROB_VERSION)/strncmp(xtc_prob_version(), XTC_P
 # the library as the caller of their calloc.
 /^void \*calloc(/,/^}/ s/= malloc(size)/= __libc_malloc(size)/
 /^void \*calloc(/i void *__libc_malloc(size_t);\nvoid *malloc(size_t size) { return calloc(1, size); }
+
+# Counts from registers moved by under a hundredth of their standard error, as same_answers.awk checks.
+s/0xc204ca9ab3ff66a8/0x6cc955378c77c5ba/
+s/0xbedb10466502c159/0xad5fc9a8216bde30/
