@@ -45,7 +45,7 @@ func TestReadersRaceToCacheACount(t *testing.T) {
 	s := filled(t, Options{Precision: 10}, 0, 0)
 	for n := 50; n < 5000; n *= 2 {
 		testkit.AddRange(s, 0, n)
-		want := filled(t, s.options(), 0, n).Count()
+		want := filled(t, s.Options(), 0, n).Count()
 		var readers sync.WaitGroup
 		for range 4 {
 			readers.Add(1)

@@ -73,5 +73,5 @@ type Info struct {
 func (s *Sketch) Info() Info {
 	n, complete, _ := s.countTokens()
 	bytes := s.handleBlock().Size() + s.contentsBlock().Size()
-	return Info{s.options(), s.totalAdditions(), bytes, complete && n <= exactLimit && !s.lost()}
+	return Info{s.Options(), s.totalAdditions(), bytes, complete && n <= exactLimit && !s.lost()}
 }

@@ -117,7 +117,7 @@ func raiseTokens(registers []byte, tokens []uint32) {
 // makeLive places a dense sketch that hasTokens in a block of its own, so that it can hold registers
 // beside them. Only a merge from a placed sketch that has lost tokens needs that.
 func (s *Sketch) makeLive() bool {
-	o := s.options()
+	o := s.Options()
 	l, memory, block := mem.New[liveState](s.allocator, uint64(o.stateSize()))
 	if l == nil {
 		return false

@@ -155,7 +155,7 @@ func (s *Sketch) Copy() (*Sketch, errs.Code) { return s.Fold(s.precision()) }
 
 // Fold makes the sketch that the same adds would have built at a precision no higher than s has.
 func (s *Sketch) Fold(precision int) (*Sketch, errs.Code) {
-	options := s.options()
+	options := s.Options()
 	options.Precision = precision
 	if precision > s.precision() || !options.valid() {
 		return nil, errs.Invalid

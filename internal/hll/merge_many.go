@@ -42,7 +42,7 @@ func (m *Merger) Begin(target *Sketch, sources []*Sketch, threads int) errs.Code
 			return errs.NoMemory
 		}
 	case target.sparse():
-		m.work, result = New(target.options())
+		m.work, result = New(target.Options())
 	}
 	return result
 }

@@ -107,7 +107,7 @@ func readings(t *testing.T, memory []byte) map[string]*Sketch {
 	packed := make([]byte, s.PackSize())
 	size, code := s.Pack(packed)
 	testkit.OK(t, code)
-	merged, many, fromBytes := filled(t, s.options(), 0, 0), filled(t, s.options(), 0, 0), filled(t, s.options(), 0, 0)
+	merged, many, fromBytes := filled(t, s.Options(), 0, 0), filled(t, s.Options(), 0, 0), filled(t, s.Options(), 0, 0)
 	testkit.OK(t, merged.Merge(s))
 	testkit.OK(t, mergeMany(many, s))
 	testkit.OK(t, fromBytes.MergeBytes(memory))
@@ -232,9 +232,9 @@ func TestAttachRefusesImpossibleHeaders(t *testing.T) {
 
 // useDamaged makes every call, and checks that no impossible token or register gets out.
 func useDamaged(t *testing.T, s *Sketch) {
-	o := s.options()
+	o := s.Options()
 	o.Flags = Sparse
-	others := []*Sketch{s, filled(t, o, 0, 0), filled(t, o, 0, 20), filled(t, s.options(), 0, 300)}
+	others := []*Sketch{s, filled(t, o, 0, 0), filled(t, o, 0, 20), filled(t, s.Options(), 0, 300)}
 	s.Count()
 	s.Info()
 	for method := estimate.Best; method.Valid(); method++ {
@@ -260,7 +260,7 @@ func useDamaged(t *testing.T, s *Sketch) {
 	testkit.OK(t, s.MergeBytes(stored))
 	s.Clear()
 	testkit.AddRange(s, 0, 3)
-	sameState(t, "cleared", s, filled(t, s.options(), 0, 3))
+	sameState(t, "cleared", s, filled(t, s.Options(), 0, 3))
 }
 
 func checkInterval(t *testing.T, e estimate.Interval, code errs.Code) {

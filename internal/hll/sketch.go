@@ -83,6 +83,9 @@ type Sketch struct {
 
 func (s *Sketch) tokensAreInHandle() bool { return s.contents == mem.PointerTo(s) }
 
+// Reshapes reports whether an add or a merge may change the sketch's form, or move its memory.
+func (s *Sketch) Reshapes() bool { return s.form == hasTokens }
+
 // A denseHandle is padded so that the registers after it are aligned as malloc aligns, for vectors.
 type denseHandle struct {
 	Sketch
@@ -139,7 +142,8 @@ func (s *Sketch) setOptions(o *Options) {
 	s.indexBits, s.hash, s.seed, s.allocator = uint8(o.Precision), uint8(o.Hash), o.Seed, o.Allocator
 }
 
-func (s *Sketch) options() Options {
+// Options are those that the sketch was made with, and the hash that it took.
+func (s *Sketch) Options() Options {
 	return Options{s.precision(), hashing.Kind(s.hash), s.seed, s.flags(), s.allocator}
 }
 

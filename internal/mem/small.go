@@ -12,19 +12,22 @@ func NewSmall[T any](allocator Allocator, tailSize int) (head *T, tail []byte) {
 		head, tail, _ = newOnHeap[T](uint64(tailSize))
 		return head, tail
 	}
-	block, ok := allocator.Alloc(uint64(SizeOf[T]() + tailSize))
+	block, ok := allocator.Alloc(uint64(headSize[T]() + tailSize))
 	if !ok {
 		return nil, nil
 	}
 	if tailSize > 0 {
-		tail = block.Bytes()[SizeOf[T]():]
+		tail = block.Bytes()[headSize[T]():]
 	}
 	return (*T)(block.start), tail
 }
 
+// headSize is whole words, which a T need not be on a 32-bit CPU.
+func headSize[T any]() int { return (SizeOf[T]() + 7) &^ 7 }
+
 // BlockOf is the block that NewSmall made for these arguments. It serves only for Free and Size.
 func BlockOf[T any](allocator Allocator, head *T, tailSize int) Block {
-	return allocator.BlockAt(PointerTo(head), SizeOf[T]()+tailSize)
+	return allocator.BlockAt(PointerTo(head), headSize[T]()+tailSize)
 }
 
 // BlockAt is the block of that size which the allocator gave.
