@@ -1,5 +1,5 @@
 # make check-hosts [HOSTS="abi loading ..."]: the library in other toolchains, loaders and CPUs.
-# It needs a git checkout and the packages that .ci/run installs.
+# ONLY=word picks tests. It needs a git checkout and the packages that .ci/run installs.
 
 HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.sh))))
 
