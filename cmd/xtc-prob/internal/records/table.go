@@ -160,10 +160,9 @@ func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 		t.header = append(t.header, strings.Clone(strings.TrimSpace(name)))
 	}
 	columns, err := p.columnsIn(t.header)
-	isInDoubt := !o.Header && !p.hasNames()
-	if at := slices.IndexFunc(t.header, number().MatchString); isInDoubt && at >= 0 {
+	if at := slices.IndexFunc(t.header, number().MatchString); t.isInDoubt() && at >= 0 {
 		return both(err, fmt.Errorf("the first row holds the number %.60q: give --header if it is a header, or else --no-header", row[at]))
-	} else if isInDoubt && allBlank(row[1:]) { // A spreadsheet pads a title with separators, which must not pass for columns.
+	} else if t.isInDoubt() && allBlank(row[1:]) { // A spreadsheet pads a title with separators, which must not pass for columns.
 		t.width = 1
 	}
 	if err = cmp.Or(err, p.agreeOn(t.header)); err == nil {
@@ -172,6 +171,11 @@ func (t *tableFormat) takeHeader(b *Batch, text, separator string) error {
 		b.Header = text
 	}
 	return err
+}
+
+// isInDoubt reports whether nothing but its place shows that a row is the header.
+func (t *tableFormat) isInDoubt() bool {
+	return t.header != nil && !t.parser.options.Header && !t.parser.hasNames()
 }
 
 func (t *tableFormat) takeRow(b *Batch, text string) error {
@@ -189,10 +193,12 @@ func (t *tableFormat) takeRow(b *Batch, text string) error {
 			return nil
 		}
 		return errors.New("the header's names come again in another order: give each file separately, and name the fields with -f")
-	case t.csv != nil && width > t.width && (t.header != nil || t.parser.key == nil):
-		return t.tooWide(row, text)
+	case t.afterGap && !t.tally.hadFields && t.isInDoubt() && width > filledWidth(t.header):
+		return errors.New("this row could be the header: name the fields with -f if a title stands above it, or else give --header")
 	case t.line <= mostTitleLines && t.rivalsHeader(row, text):
 		return errors.New("this row could be the header, and so could one above: remove that if it is a title, or else number the fields")
+	case t.csv != nil && width > t.width && (t.header != nil || t.parser.key == nil):
+		return t.tooWide(row, text)
 	}
 	if t.csv != nil && t.parser.key == nil { // The key is every column, and a short row ends in empty ones.
 		for len(row) < t.width {
@@ -215,9 +221,11 @@ func (t *tableFormat) tooWide(row []string, text string) error {
 	return t.csv.explain(fault+", "+describe(t.header)+": quote each field that holds a separator, or name the fields below a title with -f", text)
 }
 
-// rivalsHeader reports whether the rule also fits this row, and would then give other keys.
+// rivalsHeader reports whether the rule also fits this row. A value that equals its field's name is
+// no rival if it stands in that field's column, in a row that looks like a record.
 func (t *tableFormat) rivalsHeader(row []string, text string) bool {
-	if t.width == 1 && t.parser.options.Separator == "" && separatorsIn(text)[0] != "," { // A title shows no separator.
+	isOddFirstRow := !t.tally.hadFields && (len(row) == 1 || len(row) != len(t.header))
+	if len(row) == 1 && t.parser.options.Separator == "" && separatorsIn(text)[0] != t.separator { // A title does not show the separator.
 		row = strings.Split(text, separatorsIn(text)[0])
 	}
 	isWider := filledWidth(row) > t.widest[t.separator]
@@ -225,7 +233,7 @@ func (t *tableFormat) rivalsHeader(row []string, text string) bool {
 	t.passRow(text, t.separator, filledWidth(row))
 	ours, _ := t.parser.columnsIn(t.header)
 	theirs, err := t.parser.columnsIn(row)
-	return fits && err == nil && t.parser.hasNames() && (!slices.Equal(ours, theirs) || isWider && filledWidth(t.header) == 1)
+	return fits && err == nil && t.parser.hasNames() && (isWider || isOddFirstRow || !slices.Equal(ours, theirs))
 }
 
 // agreeOn fails if the fields could mean something else under this header than under the first.

@@ -101,6 +101,9 @@ func TestTheOptionThatAMessageNamesSettlesIt(t *testing.T) {
 		{"a,b\nc,d,e\n", Options{CSV: true, NoHeader: true}, "-f", Options{CSV: true, Fields: "2", NoHeader: true}, "b d"},
 		{"a,\nx,y\n", csv("2"), "--header", Options{CSV: true, Fields: "2", Header: true}, "y"},
 		{"Report,,\n,,\nid,page,time\nann,/a,1\n", csv("1"), "name the fields", csv("id"), "ann"},
+		{"Report,Monday,\n,,\nid,page,time\nann,/a,1\n", csv("1"), "line 3: this row could be the header: name the fields", csv("id"), "ann"},
+		{"a,b,\n\nx,y,z\n", csv(""), "--header", Options{CSV: true, Header: true}, "x\x00y\x00z"},
+		{"word\n\nword\nfig\n", csv("word"), "number the fields", csv("1"), "word fig"},
 		{"# a remark\nid,page\nann,/a\n", csv("1"), "name the fields", csv("id"), "ann"},
 		{"id\tnote\n1\t\"Hi\n2\tx\n3\t6ft2\"\n4\ty\n", csv("id"), `line 2: a quoted field holds both a newline and a tab, so it may be ` +
 			`several rows; if quotes are data in this file, give --header -d '\t' without --csv`,
@@ -145,6 +148,12 @@ func TestATitleWithTheNameOfAFieldIsInDoubt(t *testing.T) {
 		"ID,,\n\nid,page,time\n",
 		"ID\n\npage;id\n/a;ann\n",
 		"ID\n\nid\tpage\n",
+		"id,report,all\n\nid,page\nann,/a\n",
+		"id,all\n\nid,2025,2026\nann,1,2\n",
+		"id,all,\n,,\nid,2025,2026\nann,1,2\n",
+		"Visits, id\n\npage;id\n/a;ann\n",
+		"ID; by page\n\nid,page\nann,/a\n",
+		"ID\n\nid\nann\n",
 	} {
 		wantError(t, read(t, Options{CSV: true, Fields: "id"}, text), "line 3: this row could be the header")
 	}
@@ -179,6 +188,8 @@ func TestDataIsNotTakenForTheHeader(t *testing.T) {
 	wantKeys(t, Options{CSV: true, Fields: "word"}, "word\nfig\n\"a, word\"\n", "fig", "a, word")
 	wantKeys(t, Options{CSV: true, Fields: "1"}, "word,German\nword,Wort\n", "word")
 	wantKeys(t, Options{CSV: true, Fields: "name"}, "name,type\n\nname,text\n\nname\n\n3,name\n", "name", "name", "3")
+	wantKeys(t, Options{CSV: true, Fields: "word"}, "word\nword\n\nword\n", "word", "word")
+	wantKeys(t, Options{CSV: true, Fields: "word"}, "word,note\nword\n\nword\n", "word", "word")
 	wantKeys(t, Options{CSV: true}, "a,b,\nx,y,z\n", "x\x00y\x00z")
 	wantKeys(t, Options{CSV: true, Fields: "a"}, "a,b,\nx,y,z\n", "x")
 	wantKeys(t, Options{CSV: true, Fields: "1"}, "id,visits,\nann,5,a remark\n", "ann")
