@@ -37,7 +37,6 @@ func NewFilter(o FilterOptions) (*Filter, error) {
 }
 
 func filterOf(core *bloom.Filter) *Filter {
-	core.MoveEarly()
 	return &Filter{core, new(guard.Guard), core.Options().Flags&bloom.Grow != 0}
 }
 

@@ -23,8 +23,6 @@ const (
 	denseLines = 4
 	// keysPerSample makes the sampling cost about a nanosecond per key.
 	keysPerSample = 4096
-	// pagesPerEarlyTouch makes a filter that moves early do so when one page in so many is touched.
-	pagesPerEarlyTouch = 32
 )
 
 // paging is how far the newest stage has moved. The older ones are full, and so on huge pages.
@@ -32,18 +30,9 @@ type paging struct {
 	toCollapse atomic.Int32 // huge pages
 	unsampled  atomic.Int32 // keys
 	dense      atomic.Bool
-	early      bool // see MoveEarly
 }
 
 func (p *paging) onSmallPages() bool { return p.toCollapse.Load() > 0 }
-
-// MoveEarly makes a new filter leave its small pages after far fewer keys. Faulting them all in and
-// collapsing them takes far longer than starting on huge ones, above all in a process with threads.
-func (f *Filter) MoveEarly() {
-	if f.annex != &noAnnex {
-		f.early = true
-	}
-}
 
 // startPaging follows the allocation of the newest stage.
 func (f *Filter) startPaging() {
@@ -51,7 +40,6 @@ func (f *Filter) startPaging() {
 		f.block.UseSmallPages()
 		f.toCollapse.Store(int32(pages))
 		f.dense.Store(false)
-		f.unsampled.Store(0)
 		f.entriesAdd = false // They do not count keys.
 	}
 }
@@ -66,10 +54,6 @@ func (f *Filter) noteAdds(n int) {
 func (f *Filter) advancePaging(added int) {
 	if f.dense.Load() {
 		f.collapseOne()
-	} else if f.early {
-		if uint64(f.unsampled.Add(int32(added)))*f.touchesPerKey() >= f.bytes()/mem.SmallPage/pagesPerEarlyTouch {
-			f.finishPaging()
-		}
 	} else if f.unsampled.Add(int32(added)) >= keysPerSample {
 		f.unsampled.Store(0)
 		if f.looksDense() {
@@ -77,13 +61,6 @@ func (f *Filter) advancePaging(added int) {
 			f.dense.Store(true)
 		}
 	}
-}
-
-func (t *table) touchesPerKey() uint64 {
-	if t.blocked {
-		return 1
-	}
-	return uint64(t.probes)
 }
 
 func (f *Filter) collapseOne() {

@@ -29,19 +29,6 @@ func TestOnlyNewKeysEndSmallPages(t *testing.T) {
 	}
 }
 
-func TestMovingEarlyTakesFewKeys(t *testing.T) {
-	for _, flags := range layouts {
-		f := filled(t, Options{Capacity: largeCapacity, Rate: 0.01, Flags: flags}, 0, 0)
-		f.MoveEarly()
-		testkit.AddRange(f, 0, 5)
-		waited := f.onSmallPages()
-		testkit.AddRange(f, 0, 100)
-		if !waited || f.onSmallPages() {
-			t.Errorf("flags %d: it waited for 5 keys: %v; and for 100: %v", flags, waited, f.onSmallPages())
-		}
-	}
-}
-
 func TestThreadsLoseNoKeyWhilePagesMove(t *testing.T) {
 	const threads, each = 4, 6000
 	o := Options{Capacity: largeCapacity, Rate: 0.01, Flags: Concurrent | Blocked}
