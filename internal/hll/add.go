@@ -17,10 +17,13 @@ func (s *Sketch) Add(key string) {
 	} else {
 		hash = s.hasher().Key(key).First
 	}
-	if s.form == hasRegisters {
+	switch s.form {
+	case hasRegisters:
 		s.additions++
 		register.RaiseOne(s.ownRegisters(), hash, s.additions, &s.cachedCount)
-	} else {
+	case hasLiveState:
+		s.live().add(hash)
+	default:
 		s.addHash(hash)
 	}
 }

@@ -55,7 +55,7 @@ func (s *Sketch) growTokens(set *tokenset.Set, size int) bool {
 	capacity := min(tokenset.CapacityFor(size), s.tokenLimit())
 	block, ok := s.allocate(tokenset.Space(capacity))
 	if ok {
-		set.Move(block.Bytes(), capacity)
+		set.Move(block.Bytes(), capacity, mem.PointerTo(s))
 		s.replaceContents(block)
 		*s.shape() = set.Shape()
 	}

@@ -94,14 +94,15 @@ func (l *liveState) clear() {
 
 // add and recordHashes store a token before its register, as readCheckedTokens expects.
 func (l *liveState) add(hash uint64) {
+	registers, overflowed := l.registers, l.early.overflowed() // An atomic count would hold up these loads.
 	l.countAdditions(1)
-	if !l.early.overflowed() {
+	if !overflowed {
 		l.recordToken(tokenOf(hash))
 	}
 	if l.concurrent {
-		register.RaiseAtomic(l.registers, hash)
+		register.RaiseAtomic(registers, hash)
 	} else {
-		register.RaiseOne(l.registers, hash, l.counters[0].count, new(uint64))
+		register.RaiseOne(registers, hash, l.counters[0].count, new(uint64))
 	}
 }
 

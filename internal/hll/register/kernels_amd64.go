@@ -79,10 +79,15 @@ func (levels *Levels) add(register byte) {
 func sumBlocksAVX2(sums []uint32, registers []byte) (most8, most16, most32 uint32)
 
 func sumBlocks(sums []uint32, registers []byte) (most8, most16, most32 uint32) {
-	if len(registers) >= blockSize && cpu.HasKernels() {
-		return sumBlocksAVX2(sums, registers)
+	switch {
+	case len(registers) < blockSize/2 || !cpu.HasKernels():
+		return sumBlocksPortable(sums, registers)
+	case len(registers) < blockSize:
+		var block [blockSize]byte // Empty registers weigh nothing.
+		*(*[blockSize / 2]byte)(block[:]) = [blockSize / 2]byte(registers)
+		return sumBlocksAVX2(sums, block[:])
 	}
-	return sumBlocksPortable(sums, registers)
+	return sumBlocksAVX2(sums, registers)
 }
 
 //go:noescape

@@ -103,9 +103,11 @@ func (s *Set) Slots() []uint32 { return mem.Slice[uint32](s.start, s.buckets()*b
 func (s *Set) usesKernels() bool { return hasKernels && !s.isList() && cpu.HasKernels() }
 
 // Move puts the set in the zeroed Space for a larger capacity, and spoils the memory that it was in.
-func (s *Set) Move(memory []byte, capacity int) {
+// The owner's address goes into the salt, since sets that grow in turn often get the same memory, and
+// merging large tables that have one salt is slow.
+func (s *Set) Move(memory []byte, capacity int, owner mem.Pointer) {
 	old := *s
-	addresses := mem.Address(memory) ^ bits.RotateLeft64(mem.StackAddress(), 24)
+	addresses := mem.Address(memory) + mem.Address(mem.Slice[byte](owner, 1))<<12 ^ bits.RotateLeft64(mem.StackAddress(), 24)
 	*s = At(mem.PointerTo(&memory[0]), 0, Shape{uint32(capacity), uint32(addresses * hashing.Golden >> 32)})
 	switch {
 	case s.isList():

@@ -13,7 +13,7 @@ import (
 func zeroed(size int) []byte { return mem.View[byte](make([]uint32, size/4)) }
 
 func newSet(limit int) (set Set) {
-	set.Move(zeroed(Space(limit)), limit)
+	set.Move(zeroed(Space(limit)), limit, mem.PointerTo(&set))
 	return set
 }
 
@@ -27,7 +27,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 			for step := range 40 {
 				if step%10 == 9 {
 					limit *= 2 + rng.IntN(2)
-					set.Move(zeroed(Space(limit)), limit)
+					set.Move(zeroed(Space(limit)), limit, mem.PointerTo(&set))
 				}
 				tokens := make([]uint32, rng.IntN(2+limit/2))
 				for i := range tokens {
