@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
 
@@ -57,9 +55,9 @@ func (s *state) follow(o *options, turn *saved.Turn) error {
 			}
 		case <-due:
 			start := time.Now()
-			if err := s.save(); errors.Is(err, unix.EPIPE) || err == errStalled {
+			if err := s.awaitDelivery(); err != nil { // A disk reports lost lines only once.
 				return s.finish(err)
-			} else if err != nil {
+			} else if err := s.saveDelivered(); err != nil {
 				warnNotSaved(err) // The next save may succeed.
 			}
 			due = time.After(max(s.interval, restPerSave*time.Since(start)))
@@ -86,11 +84,14 @@ func (s *state) finish(err error) error {
 func warnNotSaved(cause error) { complain("warning: the state was not saved: %v", cause) }
 
 func (s *state) save() error {
-	if s.printer.keyed > s.savedLines {
-		if err := s.awaitDelivery(); err != nil {
-			return err
-		}
-	} else if !s.mustSave {
+	if err := s.awaitDelivery(); err != nil {
+		return err
+	}
+	return s.saveDelivered()
+}
+
+func (s *state) saveDelivered() error {
+	if s.printer.keyed == s.savedLines && !s.mustSave {
 		return nil
 	}
 	if err := s.kept.save(); err != nil {
@@ -101,7 +102,9 @@ func (s *state) save() error {
 }
 
 func (s *state) awaitDelivery() error {
-	if !stdout.hasReader() {
+	if s.printer.keyed == s.savedLines {
+		return nil
+	} else if !stdout.hasReader() {
 		return stdout.awaitDisk()
 	}
 	if err := s.await(stdout.awaitEmpty); err != nil {

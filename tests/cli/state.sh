@@ -118,6 +118,19 @@ test_a_line_that_was_not_written_is_not_recorded() {
 	xtc-prob uniq --state seen text | cmp - text
 }
 
+test_a_stream_ends_when_the_disk_has_lost_its_lines() {
+	long
+	failing fsync EIO
+	mkfifo log
+	./failing_fsync xtc-prob uniq --state seen <log >kept 2>err &
+	exec 3>log
+	echo a >&3
+	eventually grep -q 'input/output error' err
+	grep '^xtc-prob: standard output: ' err
+	wait $! || [ $? = 2 ]
+	[ ! -e seen ]
+}
+
 test_a_closed_stream_is_an_error() {
 	seq 5 >text
 	exits 2 sh -c 'xtc-prob uniq --state seen text >&-'

@@ -116,28 +116,8 @@ cannot_save() {
 
 test_what_would_stop_a_save_is_reported_first() {
 	filter saved 1 5 --fingerprints
-	program without_flock <<-'END'
-		#include <errno.h>
-		#include <linux/filter.h>
-		#include <linux/seccomp.h>
-		#include <sys/prctl.h>
-		#include <sys/syscall.h>
-		#include <unistd.h>
-		/* Runs a command as on a file system that has no locks. */
-		int main(int argc, char **argv)
-		{
-			struct sock_filter rules[] = {
-				BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-				BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_flock, 0, 1),
-				BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-				BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-			};
-			struct sock_fprog filter = {4, rules};
-			return argc < 2 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
-			       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) || execvp(argv[1], argv + 1);
-		}
-	END
-	cannot_save 'cannot lock it' ./without_flock
+	failing flock ENOSYS
+	cannot_save 'cannot lock it' ./failing_flock
 	# shellcheck disable=SC2016 # for the inner shell, whose messages must pass the limit
 	cannot_save 'file too large' sh -c 'said=$(ulimit -f 0 && "$@" 2>&1); status=$?; echo "$said" >&2; exit $status' sh
 	filter large 1 5 -n 1e5
