@@ -48,10 +48,18 @@ func (e earlierOutput) missingEnding(ending byte, isCSV bool) string {
 	switch {
 	case strings.TrimPrefix(last, byteOrderMark) == "":
 		return ""
-	case isCSV && strings.Count(last, `"`)%2 == 1 && regexp.MustCompile(`(^|[,;|\t])"([^"]|"")*$`).MatchString(last):
+	case isCSV && endsInsideQuotes(e.end, last):
 		return `"` + string(ending) // An open quote would swallow the rows after it.
 	}
 	return string(ending)
+}
+
+// endsInsideQuotes takes the end of a CSV file, and its last line. On earlier lines it trusts only a
+// quote between a separator and text, which cannot be a closing one.
+func endsInsideQuotes(end, last string) bool {
+	const opening, inside = `(^|[,;|\t\n])"`, `([^"]|"")*$`
+	return strings.Count(last, `"`)%2 == 1 && regexp.MustCompile(opening+inside).MatchString(last) ||
+		regexp.MustCompile(opening+`("")*[^",;|\t\r\n]`+inside).MatchString(end)
 }
 
 const byteOrderMark = "\ufeff"

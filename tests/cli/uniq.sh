@@ -63,6 +63,10 @@ test_an_appending_run_repeats_no_header() {
 	appends 'id,u' '\nid,url\n9,/\n'
 	appends 'id,u\nid,url\n' '9,/\n'
 	appends 'id,url\n1,"/a, ""b' '"\n9,/\n'
+	appends 'id,url\n1,"a\nb' '"\n9,/\n'
+	appends 'id,url\n1,"""a\n\nb ""c' '"\n9,/\n'
+	appends 'id,url\n1,"a\nb"\n2,c' '\n9,/\n'
+	appends 'id,url\n1,"a,"\n2,""' '\n9,/\n'
 	appends 'id,url\n1,24"' '\n9,/\n'
 	appends 'id,url\n1,"a,"' '\n9,/\n'
 }
