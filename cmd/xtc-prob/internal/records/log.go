@@ -132,7 +132,7 @@ func (e *logEntry) parseStart(text string) bool {
 	}
 	e.fields[logTime], text = text[bracket+1:], text[:bracket-1]
 	end := bits.TrailingZeros64(blanksOf(text))
-	if user, ok := strings.CutPrefix(text[end:], " - "); ok && strings.IndexByte(text[:end], ',') < 0 {
+	if user, ok := strings.CutPrefix(text[end:], " - "); ok && !strings.Contains(user, " ") && strings.IndexByte(text[:end], ',') < 0 {
 		e.fields[logIP], e.fields[logUser] = text[:end], user
 		return true
 	}
@@ -145,8 +145,9 @@ func (e *logEntry) parseHosts(text string) bool {
 	if len(words) < 3 {
 		return false
 	}
-	identity := slices.Index(words[1:len(words)-1], "-") + 1
-	if identity == 0 { // It is nearly always a dash. Any other follows the last address.
+	client := max(0, slices.IndexFunc(words[:len(words)-2], isAddress)) // A dash before it is an empty list of proxies.
+	identity := client + 1 + slices.Index(words[client+1:len(words)-1], "-")
+	if identity == client { // It is nearly always a dash. Any other follows the last address.
 		identity = 1
 		for i, word := range words[:len(words)-1] {
 			if isAddress(word) {

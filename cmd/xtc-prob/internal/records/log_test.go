@@ -45,6 +45,7 @@ func TestTheClientAndTheUser(t *testing.T) {
 		"example.com unknown, ::1, 10.0.0.2 - -": {"::1", "-"},
 		"example.com 10.0.0.1 ann":               {"10.0.0.1", "ann"},
 		`"10.0.0.1, 10.0.0.2" - -`:               {"10.0.0.1", "-"},
+		"example.com - 10.0.0.1 - ann":           {"10.0.0.1", "ann"},
 		"- 10.0.0.1 - -":                         {"10.0.0.1", "-"},
 	} {
 		wantFields(t, Options{Log: true, Fields: "ip,user"}, start+logLine[len("10.0.0.1 - ann"):], want...)
