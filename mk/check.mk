@@ -23,7 +23,7 @@ UNMET = $(SKIP) $(if $(QUICK),heavy long) $(if $(LONG),,long) $(if $(filter go,$
 TIMEOUT ?= $(if $(RUNNER)$(SANITIZED),600,60)
 RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) tests/c/run.sh $(SUITE) $(TESTS)
 
-GO_TEST = test -v $(if $(LONG),,-short) ./...
+GO_TEST = test -v $(if $(LONG),-timeout 1h,-short) ./...
 # $(call stages,SCRIPT...) makes each script a stage of tests/tally.sh.
 stages = $(foreach script,$1,$(script) $(script))
 

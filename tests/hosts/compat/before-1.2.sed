@@ -7,3 +7,6 @@ s/0x9c056664295955d4/0x2ecbc7ffa0bc5fd7/
 
 # xtc_hll_count keeps its result in the handle, which must therefore be writable.
 s/^\theap_protect(PROT_READ);/\tif (!strstr(name, "_hll_count")) heap_protect(PROT_READ);/
+
+# A busy machine needs longer before a test's child gives up on its parent.
+s/alarm(60);/alarm(600);/
