@@ -59,7 +59,8 @@ func TestGathersEqualTheGoCode(t *testing.T) {
 			f := withoutKernels(t, Options{Capacity: uint64(capacity), Rate: math.Exp2(-float64(probes))})
 			hashes, got, want := make([]uint64, n), bytes.Repeat([]byte{7}, n), make([]byte, n)
 			for i := range hashes {
-				if hashes[i] = rng.Uint64(); rng.IntN(8) != 0 {
+				hashes[i] = rng.Uint64()
+				if rng.IntN(8) != 0 {
 					f.add(hashing.Sum{First: hashes[i], Second: hashing.Golden})
 				}
 			}
@@ -102,7 +103,8 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 			got = bytes.Repeat([]byte{7}, len(list))
 		}
 		hits, code := batched.Batch(action, &column, got)
-		if testkit.OK(t, code); hits != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
+		testkit.OK(t, code)
+		if hits != bytes.Count(want, []byte{1}) || !bytes.Equal(got, want) {
 			t.Fatalf("%+v, action %d: the answers differ", batched.Options(), action)
 		}
 	}

@@ -19,7 +19,8 @@ func isProtected(path Path) bool {
 		unix.W_OK, unix.AT_EACCESS, 0)
 	if errno == unix.ENOSYS || errno == unix.EPERM {
 		var fd descriptor
-		if fd, errno = open(workingDirectory, path, unix.O_WRONLY|unix.O_NONBLOCK, 0); errno == 0 {
+		fd, errno = open(workingDirectory, path, unix.O_WRONLY|unix.O_NONBLOCK, 0)
+		if errno == 0 {
 			fd.close()
 		}
 	}
@@ -45,7 +46,8 @@ func (fd descriptor) inheritAccess(path Path, old attributes, scratch []byte) un
 		both := old.mode >> 3 & old.mode & 7
 		old.mode = old.mode&0o700 | both<<3 | both
 	}
-	if errno = fd.removeACL(); errno == 0 {
+	errno = fd.removeACL()
+	if errno == 0 {
 		linux.Call(unix.SYS_FCHMOD, uintptr(fd), old.mode, 0, 0, 0) // Some file systems have no modes.
 	}
 	return errno

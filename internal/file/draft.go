@@ -129,14 +129,17 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	if !d.Force && isProtected(path) {
 		return unix.EACCES
 	}
-	if errno = d.checkUnshared(); errno != 0 {
+	errno = d.checkUnshared()
+	if errno != 0 {
 		return errno
 	}
 	// This mode also switches off whatever the directory's default ACL grants.
-	if errno = d.createUnique(0o600); errno != 0 {
+	errno = d.createUnique(0o600)
+	if errno != 0 {
 		return errno
 	}
-	if errno = d.fd.inheritAccess(path, old, d.scratch[:]); errno != 0 {
+	errno = d.fd.inheritAccess(path, old, d.scratch[:])
+	if errno != 0 {
 		d.discard()
 	}
 	return errno

@@ -47,7 +47,8 @@ func (d *Draft) createIfMissing(path Path, start []byte, size uint64) unix.Errno
 		errno = d.takeTurn()
 	}
 	if errno == 0 {
-		if _, errno = workingDirectory.inspectAt(path); errno == unix.ENOENT {
+		_, errno = workingDirectory.inspectAt(path)
+		if errno == unix.ENOENT {
 			errno = d.fillAndLink(start, size)
 		}
 		d.directory.unlink(d.name[:])
@@ -73,14 +74,16 @@ func (d *Draft) takeTurn() unix.Errno {
 		d.fd, errno = open(d.directory, d.name[:], unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
 		created := errno == 0
 		if errno == unix.EEXIST {
-			if d.fd, errno = open(d.directory, d.name[:], unix.O_RDWR|unix.O_NOFOLLOW, 0); errno == unix.ENOENT {
+			d.fd, errno = open(d.directory, d.name[:], unix.O_RDWR|unix.O_NOFOLLOW, 0)
+			if errno == unix.ENOENT {
 				continue
 			}
 		}
 		if errno != 0 {
 			return errno
 		}
-		if errno = d.fd.lock(); errno == 0 {
+		errno = d.fd.lock()
+		if errno == 0 {
 			errno = d.checkName()
 		}
 		if errno == 0 && created {

@@ -60,13 +60,15 @@ func (h *Header) decodePacked(in []byte) Fault {
 	h.Hasher = hashing.New(hashing.Kind(in[3]&^seededBit>>4), 0)
 	overhead := len(in) - len(rest) + packedChecksumSize
 	if in[3]&seededBit != 0 && h.storedVersion <= packedVersion { // A later one may use the bit otherwise.
-		if overhead += seedSize; size < overhead {
+		overhead += seedSize
+		if size < overhead {
 			return Damaged
 		}
 		if len(rest) < seedSize {
 			return CutShort
 		}
-		if h.Hasher.Seed = binary.LittleEndian.Uint64(rest); h.Hasher.Seed == 0 {
+		h.Hasher.Seed = binary.LittleEndian.Uint64(rest)
+		if h.Hasher.Seed == 0 {
 			return Damaged
 		}
 	}

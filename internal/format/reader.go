@@ -41,7 +41,8 @@ func (r *Reader) Begin(want Kind, header *Header) errs.Code {
 	case r.isStream:
 		return r.beginStream(want, header)
 	case r.Trusted:
-		if r.data, r.Fault = header.findPayload(r.data); r.Fault == NoFault {
+		r.data, r.Fault = header.findPayload(r.data)
+		if r.Fault == NoFault {
 			r.Fault = header.validate(want)
 		}
 	default:
@@ -104,7 +105,8 @@ func (r *Reader) read(space []byte) []byte {
 func (r *Reader) scratch(n uint64) []byte {
 	if r.block.Size() == 0 {
 		var ok bool
-		if r.block, ok = (mem.Allocator{}).Alloc(n); !ok {
+		r.block, ok = mem.Allocator{}.Alloc(n)
+		if !ok {
 			r.code = errs.NoMemory
 			return nil
 		}

@@ -11,7 +11,7 @@ import (
 	"xtcprob/internal/testkit"
 )
 
-func TestACopyThatCannotKeepTokensBesideRegistersTakesTheRegisters(t *testing.T) {
+func TestAMergeThatCannotKeepTokensBesideRegistersTakesTheRegisters(t *testing.T) {
 	o := Options{Precision: 14}
 	src, _ := filledIn(t, o, 0, 60)
 	*src.live().early = earlyTokensOf(t, o, 50)

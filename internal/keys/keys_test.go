@@ -101,7 +101,8 @@ func TestSpansOfEightBytes(t *testing.T) {
 			var spans [hashing.ChunkSize]Span
 			var want []uint64
 			for i := range spans {
-				if spans[i] = (Span{start([]byte(testkit.RandomBytes(rng, 8))), 8}); i == place {
+				spans[i] = Span{start([]byte(testkit.RandomBytes(rng, 8))), 8}
+				if i == place {
 					spans[i] = odd
 				}
 				if spans[i].IsKey() {
@@ -111,7 +112,8 @@ func TestSpansOfEightBytes(t *testing.T) {
 			var cursor Cursor
 			var chunk hashing.Chunk
 			cursor.Start(&Column{Shape: Spans, N: len(spans), Data: start(spans[:])}, hasher)
-			if cursor.Next(&chunk); !slices.Equal(chunk.Firsts(), want) {
+			cursor.Next(&chunk)
+			if !slices.Equal(chunk.Firsts(), want) {
 				t.Fatalf("%v at %d: the hashes differ", odd, place)
 			}
 		}

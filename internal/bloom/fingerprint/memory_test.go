@@ -28,7 +28,7 @@ func starved(t *testing.T, sums []hashing.Sum) (*Set, memtest.Arena) {
 	return s, arena
 }
 
-func TestRateIsTheShareOfWrongAnswers(t *testing.T) {
+func TestRateIsTheFractionOfWrongAnswers(t *testing.T) {
 	testkit.BothKernels(t, func(t *testing.T) {
 		sums := randomSums(1, 4000) // enough to fill about half of the parts
 		s, arena := starved(t, sums)
@@ -64,7 +64,8 @@ func TestFullPartsCombineWithoutLoss(t *testing.T) {
 	for kinds := range 4 {
 		var sets [2]*Set
 		for i, own := range [][]hashing.Sum{left, right} {
-			if sets[i] = newSet(t, mem.Allocator{}, own...); kinds>>i&1 != 0 {
+			sets[i] = newSet(t, mem.Allocator{}, own...)
+			if kinds>>i&1 != 0 {
 				var arena memtest.Arena
 				sets[i], arena = starved(t, own)
 				arena.Allow()

@@ -62,7 +62,7 @@ func (p *part) find(value uint64) *uint64 {
 	}
 }
 
-// A Set lives outside the Go heap, from New until Free.
+// A Set lasts from New until Free.
 type Set struct {
 	parts [partCount]part
 	// blocks has the memory of neighbouring parts, at the index of the first of them.

@@ -23,7 +23,7 @@ type ListReader struct {
 	previous   uint32   // the last of them, or 0
 	bits       listBits // of a compressed list
 	buffer     ListBuffer
-	kept       int // items in buffer that Next has yet to return
+	waiting    int // items in buffer that Next has yet to return
 }
 
 // OpenValid starts a zero ListReader on p, and reports whether p is Valid. A list that fits in the
@@ -39,7 +39,7 @@ func (r *ListReader) OpenValid(p *Payload) bool {
 		return false
 	}
 	if r.Len <= len(r.buffer) {
-		r.kept = r.Len
+		r.waiting = r.Len
 	} else {
 		r.rewind()
 	}
@@ -103,9 +103,9 @@ func (r *ListReader) check(packed bool) bool {
 // if another process writes to the payload.
 func (r *ListReader) Next() []uint32 {
 	if r.done == r.Len {
-		kept := r.buffer[:r.kept]
-		r.kept = 0
-		return kept
+		items := r.buffer[:r.waiting]
+		r.waiting = 0
+		return items
 	}
 	items := r.buffer[:min(r.Len-r.done, len(r.buffer))]
 	if r.compressed && !r.decompress(items) || !r.compressed && !r.readPlain(items) {
