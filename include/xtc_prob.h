@@ -257,7 +257,7 @@ void xtc_hll_clear(xtc_hll_t *h);
 
 /* ---- More ways to pass keys: xtc_prob_keys(3) ---- */
 
-/* Adds the key, and returns what xtc_bloom_maybe_contains would have returned before. */
+/* Adds the key, and returns 0 if it is new, or 1 if it was probably added before. */
 int xtc_bloom_test_and_add(xtc_bloom_t *b, const void *key, size_t len);
 /* Adds an integer id or the caller's own hash, however weak. It never equals a byte key. */
 void xtc_bloom_add_hash(xtc_bloom_t *b, uint64_t hash);
