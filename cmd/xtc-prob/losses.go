@@ -39,7 +39,8 @@ func (l *losses) update(printed uint64) {
 func (l *losses) linesBeforeSurvey(printed uint64, n int) int {
 	if printed >= l.next {
 		warned := l.expected >= 1
-		if l.update(printed); !warned && l.expected >= 1 {
+		l.update(printed)
+		if !warned && l.expected >= 1 {
 			complain("warning: after %d distinct lines, a new line has probably been mistaken for a repeat", printed)
 		}
 	}
@@ -48,7 +49,8 @@ func (l *losses) linesBeforeSurvey(printed uint64, n int) int {
 }
 
 func (l *losses) report(printed uint64) {
-	if l.update(printed); l.expected >= 1 {
+	l.update(printed)
+	if l.expected >= 1 {
 		complain("warning: about %.0f of the distinct lines may have been lost at a rate of %g: without -r, none is",
 			l.expected, l.filter.Rate)
 	} else {

@@ -41,7 +41,8 @@ func textOf(t *Table) string {
 func wantCounts(t *testing.T, table *Table, want string) {
 	t.Helper()
 	var got strings.Builder
-	if must(0, table.WriteCounts(&got)); got.String() != want {
+	must(0, table.WriteCounts(&got))
+	if got.String() != want {
 		t.Errorf("got %q, want %q", got.String(), want)
 	}
 }
@@ -173,7 +174,8 @@ func TestGoroutinesShareATable(t *testing.T) {
 			}
 		}()
 	}
-	if running.Wait(); textOf(shared) != textOf(alone) || shared.Len() != 97 {
+	running.Wait()
+	if textOf(shared) != textOf(alone) || shared.Len() != 97 {
 		t.Error("the tables differ")
 	}
 }
