@@ -42,16 +42,18 @@ test_a_filter_that_does_not_fit_gets_a_message() {
 	grep -x 'xtc-prob: a filter for 1000000000 lines: out of memory' err
 }
 
-# Here it is the Go runtime that gives up, in its own words.
 test_many_small_things_run_out_of_memory_too() {
 	long
 	echo 'key group' | xtc-prob count -f 1 --by 2 -o table
 	cp table before
 	seq 100000000 | exits 2 limited 128 count -f 1 --by 1 -o table
-	grep -E 'out of memory|cannot allocate memory' err
+	grep '^xtc-prob: .*out of memory' err
+	seq 1000000 | xtc-prob count -f 1 --by 1 -o large >/dev/null
+	exits 2 limited 128 merge -o table table large
+	grep '^xtc-prob: .*out of memory' err
 	cmp table before
 	seq 100000000 | exits 2 limited 128 uniq --window 1h
-	grep -E 'out of memory|cannot allocate memory' err
+	grep '^xtc-prob: .*out of memory' err
 }
 
 run_tests

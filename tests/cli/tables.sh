@@ -149,7 +149,7 @@ test_too_many_groups_fail_with_a_message() {
 	seq 100000000 | (
 		# shellcheck disable=SC3045 # every Linux shell has it
 		ulimit -d 150000
-		refuses 'out of memory\|cannot allocate memory' count --by 1 -o table
+		refuses '^xtc-prob: .*out of memory' count --by 1 -o table
 	)
 	[ ! -e table ]
 }

@@ -47,7 +47,7 @@ func (t *Table) Add(names, keys []string) (err error) {
 			addAndUnlock(i)
 		}
 	}
-	return err
+	return cmp.Or(err, checkRoom())
 }
 
 func (s *shard) add(l *lot, names, keys []string, options *prob.SketchOptions) (err error) {

@@ -12,7 +12,7 @@ import (
 	"xtcprob/prob"
 )
 
-const longestRow = 8 << 20
+const longestRow, rowsPerCheck = 8 << 20, 512
 
 var (
 	errCutShort = errors.New("the table is cut short")
@@ -80,7 +80,10 @@ func (r *reader) read(input io.Reader) (err error) {
 	rows := bufio.NewScanner(io.MultiReader(bytes.NewReader(bytes.TrimPrefix(start, []byte(byteOrderMark))), input))
 	rows.Buffer(make([]byte, writeSize), longestRow+len("\r\n"))
 	rows.Split(r.cutRow)
-	for !(r.wantsOne && r.table.options.Precision != 0) && rows.Scan() {
+	for row := 1; !(r.wantsOne && r.table.options.Precision != 0) && rows.Scan(); row++ {
+		if row%rowsPerCheck == 0 && checkRoom() != nil {
+			return prob.ErrNoMemory
+		}
 		lines := 1 + bytes.Count(rows.Bytes(), []byte{'\n'})
 		if err := r.readRow(rows.Bytes()); err != nil {
 			return err
