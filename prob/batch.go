@@ -55,6 +55,9 @@ func (b *Batch) column(scratch *keys.Scratch) keys.Column {
 }
 
 // hide keeps a pointer from escape analysis, which cannot see that only a cursor on the stack holds it.
+// A check of the conversion would be a call, in which the stack could move away from the address.
+//
+//go:nocheckptr
 func hide[T any](pointer *T) unsafe.Pointer {
 	address := uintptr(unsafe.Pointer(pointer))
 	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
