@@ -57,6 +57,8 @@ func errorOf(code errs.Code) error {
 		return nil
 	case errs.NoMemory:
 		return ErrNoMemory
+	case errs.Version:
+		return ErrVersion
 	case errs.Unsupported:
 		return because(errors.ErrUnsupported, "it needs a little-endian CPU")
 	}

@@ -138,6 +138,17 @@ func TestBadBytesAreRefusedWithTheirCause(t *testing.T) {
 	}
 }
 
+func TestLaterEncodingIsNotTakenForDamage(t *testing.T) {
+	data := must(new(prob.Sketch).MarshalBinary())
+	data[40] = 15
+	data = testkit.Seal(data[:len(data)-8])
+	expect(t, "Peek", errorOf(prob.Peek(data)), prob.ErrVersion)
+	for way, read := range readers {
+		expect(t, way, read(new(prob.Sketch), data), prob.ErrVersion)
+		expect(t, way+" as a filter", read(new(prob.Filter), data), prob.ErrKind)
+	}
+}
+
 type fullWriter struct{ room int }
 
 var errBroken = errors.New("broken")
