@@ -204,6 +204,19 @@ func TestStoredSizeIsNotTakenOnTrust(t *testing.T) {
 	expect(t, "an endless stream", err, prob.ErrNoMemory)
 }
 
+// Fingerprints lie in many blocks, each of which the system would grant.
+func TestFingerprintsBeyondAnyMemoryAreAnError(t *testing.T) {
+	const parts, each = 256, 1 << 30
+	start := must(everyFilter()["fingerprints"].MarshalBinary())[:64]
+	binary.LittleEndian.PutUint64(start[24:], 8*parts*(1+each))
+	binary.LittleEndian.PutUint64(start[32:], parts*each)
+	for range parts {
+		start = binary.LittleEndian.AppendUint64(start, each)
+	}
+	_, err := new(prob.Filter).ReadFrom(io.MultiReader(bytes.NewReader(start), zeros{}))
+	expect(t, "an endless stream", err, prob.ErrNoMemory)
+}
+
 // Each input is also tried with a right checksum, so that mutations get past that.
 func FuzzUnmarshalBinary(f *testing.F) {
 	for _, data := range goldenFiles(f) {

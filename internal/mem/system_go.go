@@ -13,8 +13,14 @@ const collected = true
 // largeFrom is the size at which a block is worth a few system calls.
 const largeFrom = 1 << 20
 
+// HasRoomFor reports whether the system would give that many bytes at once. A caller that needs many
+// blocks asks first, since it grants far more than it has if it is asked block by block.
+func HasRoomFor(size uint64) bool {
+	return size < largeFrom || size <= math.MaxInt && heapCanGrow(uintptr(size))
+}
+
 func obtain(size uintptr) unsafe.Pointer {
-	if size >= largeFrom && !heapCanGrow(size) {
+	if !HasRoomFor(uint64(size)) {
 		return nil
 	}
 	if hasHugePages && size >= hugeFrom && size < math.MaxInt-2*largestPage {

@@ -13,6 +13,9 @@ import (
 
 const collected = false
 
+// HasRoomFor leaves the answer to each allocation. The C library reads only what is all there.
+func HasRoomFor(uint64) bool { return true }
+
 func obtain(size uintptr) unsafe.Pointer {
 	if !suitsHugePages(size) {
 		return libc.Calloc(size)

@@ -20,9 +20,11 @@ const (
 	mostSlots = 1 << 31
 )
 
-// usualLimit is the highest load that keeps searches short. Just after doubling, it gives 19.7 bytes
+// loadIn16 is the highest load that keeps searches short. Just after doubling, it gives 19.7 bytes
 // per key.
-func usualLimit(slots int) uint32 { return uint32(slots / 16 * 13) }
+const loadIn16 = 13
+
+func usualLimit(slots int) uint32 { return uint32(slots / 16 * loadIn16) }
 
 func partsPerBlock(slots int) int { return max(1, min(mem.HugePage/8/slots, partCount)) }
 

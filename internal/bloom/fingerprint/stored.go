@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"xtcprob/internal/errs"
@@ -118,6 +119,14 @@ func (d *directory) decode(start []byte, count uint64) bool {
 	return count == 0
 }
 
+// tableBytes is about the memory that the parts will take.
+func (d *directory) tableBytes() (bytes uint64) {
+	for _, count := range &d.counts {
+		bytes += 8 << bits.Len64(uint64(count)*16/loadIn16)
+	}
+	return bytes
+}
+
 // Valid reports whether payload, which has the PayloadSize of count, follows every rule.
 //
 //go:noinline // to keep the directory out of its caller's frame
@@ -144,6 +153,9 @@ func Read(r *format.Reader, start []byte, count uint64) (*Set, errs.Code) {
 	var d directory
 	if !d.decode(start, count) {
 		return nil, r.Refuse(format.Damaged)
+	}
+	if !mem.HasRoomFor(d.tableBytes()) {
+		return nil, errs.NoMemory
 	}
 	s := New(mem.Allocator{}, 0)
 	if s == nil {
