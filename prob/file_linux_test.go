@@ -211,6 +211,19 @@ func TestTruncatedFileIsAnError(t *testing.T) {
 	}
 }
 
+// No other call has met the fault, but the keys are gone.
+func TestErrAndCloseFindATruncation(t *testing.T) {
+	if !faultsHaveAddresses(t) {
+		t.Skip("this emulator reports every SIGBUS at address 0")
+	}
+	for name, call := range map[string]func(handle) error{"Err": handle.Err, "Close": handle.Close} {
+		eachMapped(t, func(t *testing.T, h handle, path string) {
+			check(t, os.Truncate(path, 0))
+			expect(t, name, call(h), prob.ErrTruncated)
+		})
+	}
+}
+
 func faultsHaveAddresses(t *testing.T) (have bool) {
 	empty := must(os.Create(newPath(t)))
 	defer empty.Close()

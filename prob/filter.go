@@ -230,7 +230,7 @@ func (f *Filter) Info() FilterInfo {
 }
 
 // Err returns nil, unless the filter has lost its mapped or shared file: see the package's overview.
-func (f *Filter) Err() error { return f.read(func(*bloom.Filter) {}) }
+func (f *Filter) Err() error { return f.orEmpty().guard.Err() }
 
 // Close releases a mapped or shared file, and returns what [Filter.Err] would have. Any other filter
 // needs no Close, and stays as it is.

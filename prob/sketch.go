@@ -191,7 +191,7 @@ func (s *Sketch) Info() SketchInfo {
 }
 
 // Err returns nil, unless the sketch has lost its shared file: see the package's overview.
-func (s *Sketch) Err() error { return s.read(func(*hll.Sketch) {}) }
+func (s *Sketch) Err() error { return s.coreOrEmpty().Guard.Err() }
 
 // Close releases a shared file, and returns what [Sketch.Err] would have. Any other sketch needs no
 // Close, and stays as it is.

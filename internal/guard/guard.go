@@ -37,7 +37,7 @@ func (g *Guard) Run(reshapes bool, call func()) error {
 	case file == &reshaping:
 		panic(raced)
 	case file != nil:
-		return file.run(reshapes, call)
+		return file.run(func() { file.shape.Run(reshapes, call) })
 	case reshapes:
 		if !atomic.CompareAndSwapPointer((*unsafe.Pointer)(unsafe.Pointer(&g.file)), nil, unsafe.Pointer(&reshaping)) {
 			panic(raced)
@@ -62,11 +62,11 @@ func (g *Guard) Own(mapping mem.Mapping, truncated error) {
 	runtime.AddCleanup(g.file, mem.Mapping.Unmap, mapping)
 }
 
-func (f *mappedFile) run(reshapes bool, call func()) (err error) {
+func (f *mappedFile) run(call func()) error {
 	if lost := f.lost.Load(); lost != nil {
 		return *lost
 	}
-	if !Survive(f.mapping, func() { f.shape.Run(reshapes, call) }) {
+	if !Survive(f.mapping, call) {
 		f.lost.CompareAndSwap(nil, &f.truncated)
 		return *f.lost.Load()
 	}
@@ -91,18 +91,24 @@ func Survive(mapping mem.Mapping, call func()) (survived bool) {
 	return true
 }
 
-// Close lets go of the file, if there is one, and returns why it was lost before. The addresses stay
-// reserved, so that a call that is under way faults, and cannot reach memory that has a new owner.
-func (g *Guard) Close() error {
+// Err says why the handle has lost its file, if it has. It reads the last page, since no call may yet
+// have met a truncation.
+func (g *Guard) Err() error {
 	file := g.file
 	if file == nil || file == &reshaping {
 		return nil
 	}
-	earlier := file.lost.Swap(&fs.ErrClosed)
-	file.mapping.Revoke()
-	runtime.KeepAlive(file)
-	if earlier != nil {
-		return *earlier
+	return file.run(func() { runtime.KeepAlive(file.mapping[len(file.mapping)-1]) })
+}
+
+// Close lets go of the file, if there is one, and returns what Err would have. The addresses stay
+// reserved, so that a call that is under way faults, and cannot reach memory that has a new owner.
+func (g *Guard) Close() error {
+	err := g.Err()
+	if file := g.file; file != nil && file != &reshaping {
+		file.lost.Store(&fs.ErrClosed)
+		file.mapping.Revoke()
+		runtime.KeepAlive(file)
 	}
-	return nil
+	return err
 }
