@@ -26,9 +26,9 @@
 // # Goroutines
 //
 // A filter or sketch is like a map: any number of goroutines may read it, but one that changes it must
-// be alone. Breaking that rule may lose keys, or cause a panic. With the option Concurrent, goroutines
-// may also add and merge at the same time. Methods that replace the whole value, such as
-// UnmarshalBinary, always need exclusive use.
+// be alone. Breaking that rule is a data race: it often causes a panic, but may do any harm. With the
+// option Concurrent, goroutines may also add and merge at the same time. Methods that replace the whole
+// value, such as UnmarshalBinary, always need exclusive use, and detach it from its copies and its file.
 //
 // # Storing
 //
@@ -44,9 +44,10 @@
 //
 // On Linux, [Save] replaces a file atomically, [MapFilter] uses a saved filter where it lies, and
 // [OpenFilter] and [OpenSketch] share one with other processes. Only what the last three return needs
-// Close. Once it is closed, or its file is truncated, it is lost: it drops adds, MayContain returns
-// true, TestAndAdd returns false and Count returns 0. Err, and every other method that can fail, then
-// returns [io/fs.ErrClosed] or [ErrTruncated].
+// Close. Once it is closed, or a call finds pages of its file missing, it is lost: it drops adds,
+// MayContain returns true, TestAndAdd returns false and Count returns 0. Err, and every other method
+// that can fail, then returns [io/fs.ErrClosed] or [ErrTruncated]. Any other change to the file, such as
+// copying over it, gives wrong answers and no error.
 //
 // # Systems
 //

@@ -9,7 +9,7 @@ import (
 )
 
 // Every error of this package is one of these for [errors.Is], unless it comes from a reader, a writer
-// or the system.
+// or the system, or is [io/fs.ErrClosed] or, on a big-endian CPU, [errors.ErrUnsupported].
 var (
 	// ErrOptions means that an option is out of range, or does not go with another.
 	ErrOptions = errors.New("invalid options")

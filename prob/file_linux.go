@@ -54,7 +54,8 @@ type SaveOptions struct {
 
 // Save replaces the file at path with a [Filter], a [Sketch] or any other contents, atomically and
 // durably. The new file has the old one's owner and permissions, as far as the caller may give them. A
-// symbolic link is followed. Save never replaces a shared file: that is [ErrShared].
+// symbolic link is followed. Save refuses with [ErrShared] to replace a shared file, which it can
+// tell only if the caller may read it.
 //
 // It is for Linux only.
 func Save(path string, contents io.WriterTo, o SaveOptions) error {
