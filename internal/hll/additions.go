@@ -50,11 +50,8 @@ func (l *liveState) countAmongProcesses(n uint64) {
 	const meetingsPerMove = 256
 	count := l.ownCounter(l.counterSalt.Load())
 	before := atomic.LoadUint64(count)
-	if atomic.CompareAndSwapUint64(count, before, before+n) {
-		return
-	}
 	after := atomic.AddUint64(count, n)
-	if after%meetingsPerMove == 0 {
+	if after != before+n && after%meetingsPerMove == 0 {
 		l.counterSalt.Add(uint32(after / meetingsPerMove))
 	}
 }

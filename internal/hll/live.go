@@ -94,15 +94,25 @@ func (l *liveState) clear() {
 
 // add and recordHashes store a token before its register, as readCheckedTokens expects.
 func (l *liveState) add(hash uint64) {
-	registers, overflowed := l.registers, l.early.overflowed() // An atomic count would hold up these loads.
-	l.countAdditions(1)
-	if !overflowed {
+	if !l.early.overflowed() {
 		l.recordToken(tokenOf(hash))
 	}
-	if l.concurrent {
-		register.RaiseAtomic(registers, hash)
+	if !l.concurrent {
+		l.counters[0].count++
+		register.Raise(l.registers, hash)
+		return
+	}
+	// Most hashes change nothing. The register is read first, since an atomic count holds up later loads.
+	registers := l.registers
+	index, alone := register.Split(hash, uint64(len(registers)))
+	old := register.LoadAtomic(registers, index)
+	if l.placed {
+		l.countAmongProcesses(1)
 	} else {
-		register.RaiseOne(registers, hash, l.counters[0].count, new(uint64))
+		atomic.AddUint64(l.ownCounter(0), 1)
+	}
+	if register.Rises(old, alone) {
+		register.RaiseAtomicAt(registers, index, alone)
 	}
 }
 

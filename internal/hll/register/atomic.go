@@ -13,7 +13,12 @@ import (
 // RaiseAtomic is Raise for registers that other threads are using.
 func RaiseAtomic(registers []byte, hash uint64) {
 	index, register := Split(hash, uint64(len(registers)))
-	word := &mem.View[uint64](registers)[index/8]
+	RaiseAtomicAt(registers, index, register)
+}
+
+// RaiseAtomicAt is RaiseAtomic for a hash that is Split already.
+func RaiseAtomicAt(registers []byte, index uint64, register uint) {
+	word := wordOf(registers, index)
 	shift := 8 * (index%8 ^ firstByte()) % 64
 	for {
 		before := atomic.LoadUint64(word)
@@ -23,6 +28,16 @@ func RaiseAtomic(registers []byte, hash uint64) {
 			return
 		}
 	}
+}
+
+// LoadAtomic reads the register at an index from Split.
+func LoadAtomic(registers []byte, index uint64) byte {
+	word := atomic.LoadUint64(wordOf(registers, index))
+	return mem.As[[8]byte](mem.PointerTo(&word))[index%8]
+}
+
+func wordOf(registers []byte, index uint64) *uint64 {
+	return mem.As[uint64](mem.PointerTo(mem.At(registers, index&^7)))
 }
 
 func raiseAllAtomicPortable(registers []byte, hashes []uint64) {
