@@ -113,6 +113,11 @@ func (s *Set) Move(memory []byte, capacity int, owner mem.Pointer) {
 	case s.isList():
 		s.size = old.size
 		copy(s.list(), old.list())
+	case old.isList(): // It is shorter than a bucket, so each token can keep its place in its home.
+		s.size = old.size
+		for i, token := range old.list() {
+			s.Slots()[s.home(token)*bucketSlots+i] = token
+		}
 	case old.usesKernels() && s.buckets() == 2*old.buckets():
 		s.shape.salt = old.shape.salt
 		strays := old.Slots()[:split(s, old.Slots())]
