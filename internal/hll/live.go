@@ -102,17 +102,18 @@ func (l *liveState) add(hash uint64) {
 		register.Raise(l.registers, hash)
 		return
 	}
-	// Most hashes change nothing. The register is read first, since an atomic count holds up later loads.
-	registers := l.registers
-	index, alone := register.Split(hash, uint64(len(registers)))
-	old := register.LoadAtomic(registers, index)
+	// The count is inside RaiseAtomic's first try, since it would hold up the loads after it.
+	index, alone := register.Split(hash, uint64(len(l.registers)))
+	word := register.WordOf(l.registers, index)
+	before := atomic.LoadUint64(word)
 	if l.placed {
 		l.countAmongProcesses(1)
 	} else {
 		atomic.AddUint64(l.ownCounter(0), 1)
 	}
-	if register.Rises(old, alone) {
-		register.RaiseAtomicAt(registers, index, alone)
+	after := register.RaisedWord(before, index, alone)
+	if after != before && !atomic.CompareAndSwapUint64(word, before, after) {
+		register.RaiseAtomic(l.registers, hash)
 	}
 }
 

@@ -13,31 +13,25 @@ import (
 // RaiseAtomic is Raise for registers that other threads are using.
 func RaiseAtomic(registers []byte, hash uint64) {
 	index, register := Split(hash, uint64(len(registers)))
-	RaiseAtomicAt(registers, index, register)
-}
-
-// RaiseAtomicAt is RaiseAtomic for a hash that is Split already.
-func RaiseAtomicAt(registers []byte, index uint64, register uint) {
-	word := wordOf(registers, index)
-	shift := 8 * (index%8 ^ firstByte()) % 64
-	for {
+	for word := WordOf(registers, index); ; {
 		before := atomic.LoadUint64(word)
-		old := byte(before >> shift)
-		change := uint64(old^raised(uint(old), register)) << shift
-		if change == 0 || atomic.CompareAndSwapUint64(word, before, before^change) {
+		after := RaisedWord(before, index, register)
+		if after == before || atomic.CompareAndSwapUint64(word, before, after) {
 			return
 		}
 	}
 }
 
-// LoadAtomic reads the register at an index from Split.
-func LoadAtomic(registers []byte, index uint64) byte {
-	word := atomic.LoadUint64(wordOf(registers, index))
-	return mem.As[[8]byte](mem.PointerTo(&word))[index%8]
+// WordOf finds the word that holds the register at an index from Split.
+func WordOf(registers []byte, index uint64) *uint64 {
+	return mem.As[uint64](mem.PointerTo(mem.At(registers, index&^7)))
 }
 
-func wordOf(registers []byte, index uint64) *uint64 {
-	return mem.As[uint64](mem.PointerTo(mem.At(registers, index&^7)))
+// RaisedWord is the value of that word after the hash that was Split.
+func RaisedWord(word, index uint64, register uint) uint64 {
+	shift := 8 * (index ^ firstByte()) % 64
+	old := byte(word >> shift)
+	return word ^ uint64(old^raised(uint(old), register))<<shift
 }
 
 func raiseAllAtomicPortable(registers []byte, hashes []uint64) {

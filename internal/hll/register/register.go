@@ -38,9 +38,6 @@ var carried = [512]byte{256 - 8: 1, 1, 1, 1, 2, 2, 3, 3, 256 + 4: 2, 2, 2, 2, 1,
 // raised is Merged for a new register with no spare bits set, in fewer steps.
 func raised(old, new uint) byte { return byte(max(old, new)) | carried[(256+old-new)%512] }
 
-// Rises reports whether a hash that alone makes the new register would change the old one.
-func Rises(old byte, new uint) bool { return raised(uint(old), new) != old }
-
 // Raise records a hash.
 func Raise(registers []byte, hash uint64) {
 	index, register := Split(hash, uint64(len(registers)))
