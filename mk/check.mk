@@ -23,7 +23,9 @@ UNMET = $(SKIP) $(if $(QUICK),heavy long) $(if $(LONG),,long) $(if $(filter go,$
 TIMEOUT ?= $(if $(RUNNER)$(SANITIZED),600,60)
 RUN_SUITE = RUNNER="$(RUNNER)" UNMET="$(strip $(UNMET))" TIMEOUT=$(TIMEOUT) tests/c/run.sh $(SUITE) $(TESTS)
 
-GO_TEST = test -v $(if $(LONG),-timeout 1h,-short) ./...
+# $(call go_test,MODULE) has the flags of the command's build, and so reuses its compiled packages.
+go_test = $(DWARF4:%=GOEXPERIMENT=%) $(GO) -C $1 test -trimpath $(COMMAND_MODE) -vet=off -count=1 -v \
+	-asmflags xtcprob/...=-D=XTC_HEADER_SUM=$(ASM_HEADER_SUM) $(if $(LONG),-timeout 1h,-short) ./...
 # $(call stages,SCRIPT...) makes each script a stage of tests/tally.sh.
 stages = $(foreach script,$1,$(script) $(script))
 
@@ -32,8 +34,8 @@ stages = $(foreach script,$1,$(script) $(script))
 # The longest stages come first, so that the CPUs finish together.
 check: all
 	@$(MAKE) --no-print-directory -j$$(nproc) $(SUITE) examples
-	@$(SCRIPT_ENV) tests/tally.sh 'Go tests' '$(GO) $(GO_TEST)' 'C suite' '$(RUN_SUITE)' \
-		'Go tests of the command' '$(GO) -C $(COMMAND_MODULE) $(GO_TEST)' \
+	@$(SCRIPT_ENV) tests/tally.sh 'Go tests' '$(call go_test,.)' 'C suite' '$(RUN_SUITE)' \
+		'Go tests of the command' '$(call go_test,$(COMMAND_MODULE))' \
 		$(call stages,$(COMMAND_TESTS) $(EXAMPLE_TESTS))
 
 check-full:

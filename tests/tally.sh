@@ -6,7 +6,7 @@ set -u
 
 # run_stage FOLDER TITLE COMMAND
 run_stage() {
-	log=$(mktemp -p "$1")
+	log=$(mktemp -p "$1") started=$(date +%s)
 	sh -c "$3" >"$log" 2>&1
 	status=$?
 	passed=$(grep -c '^--- PASS' "$log")
@@ -19,7 +19,7 @@ run_stage() {
 	else
 		grep '^--- SKIP' "$log"
 	fi >"$log.report"
-	echo "$2: passed $passed, failed $failed, skipped $skipped" >>"$log.report"
+	echo "$2: passed $passed, failed $failed, skipped $skipped, in $(($(date +%s) - started)) s" >>"$log.report"
 	flock "$1" cat "$log.report"
 	echo "$passed $failed $skipped" >>"$1/totals"
 }
