@@ -29,8 +29,9 @@ lint-go:
 		GOOS=$${system%/*} GOARCH=$${system#*/} $(GO) vet ./prob ./internal/mem || exit; done
 
 # The tests' fibers are ucontexts on purpose, and a pointer into a mapping is no leak.
+# The benchmark calls its C++ through C function pointers, which cannot take references.
 CPPCHECK_ALLOWS := getcontextCalled makecontextCalled swapcontextCalled \
-	memleak:tests/c/support/guard.c
+	memleak:tests/c/support/guard.c passedByValue:bench/boost.cpp
 
 # The C in a cgo preamble is linted as a file of its own, with the Go file's name and line numbers.
 PREAMBLES = $(patsubst %.go,$(BUILD)/preambles/%.c,$(shell grep -lx '/\*' $(call sources,*.go)))
