@@ -193,7 +193,9 @@ func (f *Filter) bind(words []byte, g geometry, flags Flags, hasher hashing.Hash
 // allocateWith allocates a T, and words for g in the same block, unless it can take them from state.
 func allocateWith[T any](allocator mem.Allocator, g geometry, state *[]byte) (head *T, words []byte, block mem.Block) {
 	if *state == nil {
-		return mem.New[T](allocator, g.bytes())
+		head, words, block = mem.New[T](allocator, g.bytes())
+		block.UseSmallPages() // Now, since even a store to the head could commit a huge page.
+		return head, words, block
 	}
 	head, _, block = mem.New[T](allocator, 0)
 	words, *state = (*state)[:g.bytes()], (*state)[g.bytes():]

@@ -37,7 +37,6 @@ func (p *paging) onSmallPages() bool { return p.toCollapse.Load() > 0 }
 // startPaging follows the allocation of the newest stage.
 func (f *Filter) startPaging() {
 	if pages := f.block.HugePages(); pages > 0 {
-		f.block.UseSmallPages()
 		f.toCollapse.Store(int32(pages))
 		f.dense.Store(false)
 		f.entriesAdd = false // They do not count keys.

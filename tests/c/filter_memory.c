@@ -165,6 +165,19 @@ TEST(large_filter_stays_small_through_calls_on_all_of_it, NATIVE | DIRECT)
 	}
 }
 
+/* So many filters, side by side, start at every offset from a huge page. */
+TEST(large_filter_starts_small_at_any_address, NATIVE | DIRECT)
+{
+	static struct subject filters[1100];
+	const double before = resident();
+
+	EACH (s, filters)
+		*s = large(0);
+	CHECK_RANGE(resident() - before, 0, LENGTH(filters) * PAGE + HUGE_PAGE / 2);
+	EACH (s, filters)
+		destroy(*s);
+}
+
 TEST(large_filter_stays_small_through_a_long_batch_of_repeats, NATIVE | DIRECT)
 {
 	static uint64_t keys[300000];
