@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"net/netip"
@@ -134,6 +135,9 @@ func (e *logEntry) parseStart(text string) bool {
 	end := bits.TrailingZeros64(blanksOf(text))
 	if user, ok := strings.CutPrefix(text[end:], " - "); ok && !strings.Contains(user, " ") && strings.IndexByte(text[:end], ',') < 0 {
 		e.fields[logIP], e.fields[logUser] = text[:end], user
+		if strings.IndexByte(text[:end], ':') >= 0 {
+			e.fields[logIP] = cmp.Or(addressIn(text[:end]), text[:end])
+		}
 		return true
 	}
 	return e.parseHosts(text)
@@ -150,17 +154,36 @@ func (e *logEntry) parseHosts(text string) bool {
 	if identity == client { // It is nearly always a dash. Any other follows the last address.
 		identity = 1
 		for i, word := range words[:len(words)-1] {
-			if isAddress(word) {
+			if addressIn(word) != "" {
 				identity = i + 1
 			}
 		}
 	}
 	e.fields[logIP], e.fields[logUser] = words[identity-1], strings.Join(words[min(identity+1, len(words)-1):], " ")
 	hosts := strings.FieldsFunc(strings.Join(words[:identity], ","), func(r rune) bool { return r == ',' || r == '"' })
-	if first := slices.IndexFunc(hosts, isAddress); first >= 0 {
-		e.fields[logIP] = hosts[first]
+	if identity > 1 && !strings.HasSuffix(words[0], addressIn(words[0])) { // With a port and no comma, it is a virtual host.
+		hosts = hosts[1:]
+	}
+	for _, host := range hosts {
+		if address := addressIn(host); address != "" {
+			e.fields[logIP] = address
+			break
+		}
 	}
 	return true
+}
+
+// addressIn drops a port, and the file's name that grep puts before a colon. It is empty if no address is left.
+func addressIn(word string) string {
+	const longest = 4096 // as a path may be. Each colon costs a pass over the word.
+	for more := len(word) <= longest; more; _, word, more = strings.Cut(word, ":") {
+		if isAddress(word) {
+			return word
+		} else if _, err := netip.ParseAddrPort(word); err == nil {
+			return strings.Trim(word[:strings.LastIndexByte(word, ':')], "[]")
+		}
+	}
+	return ""
 }
 
 func isAddress(word string) bool {

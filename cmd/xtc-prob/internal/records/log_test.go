@@ -52,6 +52,23 @@ func TestTheClientAndTheUser(t *testing.T) {
 	}
 }
 
+func TestTheClientHasNoPortOrFileName(t *testing.T) {
+	for client, starts := range map[string][]string{
+		"10.0.0.1": {"10.0.0.1:5555 -", "10.0.0.1:5555 identity", "10.0.0.1:5555, 10.0.0.2 -", "10.0.0.1:5555,10.0.0.2:6 -",
+			"10.9.9.9:80 10.0.0.1:5555 -", "10.9.9.9:80 - 10.0.0.1 -", "example.com 10.0.0.1:5555 identity",
+			"a.log:10.0.0.1 -", "a.log:12:10.0.0.1:5555 -", "old logs/a:10.0.0.1 -", "a.log:10.0.0.1, 10.0.0.2 -",
+			"a.log:10.9.9.9:80 10.0.0.1 -", strings.Repeat("logs/", 30) + "a:10.0.0.1 -"},
+		"2001:db8::1":    {"[2001:db8::1]:5555 -", "a.log:2001:db8::1 -", "[::1]:80 2001:db8::1 -"},
+		"::1":            {"a.log:::1 -"},
+		"::1:5555":       {"::1:5555 -"},
+		"client.example": {"10.9.9.9:80 client.example -"},
+	} {
+		for _, start := range starts {
+			wantFields(t, Options{Log: true, Fields: "ip,user"}, start+logLine[len("10.0.0.1 -"):], client, "ann")
+		}
+	}
+}
+
 func withRequest(request string) string {
 	return strings.Replace(logLine, "GET /a?b=c?d HTTP/1.1", request, 1) + "\n"
 }
