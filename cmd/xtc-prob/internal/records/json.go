@@ -21,6 +21,7 @@ const deepestNesting, mostGaps = 1000, 1000
 type jsonFormat struct {
 	*picker
 	names, values []string // each name once
+	routes        []string // the keys that led to each value's object, each with a NUL after it
 	decoder       jx.Decoder
 
 	// Most lines have the keys of the line before, so that only their values need parsing.
@@ -41,7 +42,7 @@ func newJSONFormat(p *picker) *jsonFormat {
 	for _, field := range p.parser.fields {
 		name := cmp.Or(field.Name, field.number)
 		if !slices.Contains(f.names, name) {
-			f.names, f.values = append(f.names, name), append(f.values, "")
+			f.names, f.values, f.routes = append(f.names, name), append(f.values, ""), append(f.routes, "")
 		}
 		indexes = append(indexes, slices.Index(f.names, name))
 	}
@@ -126,20 +127,21 @@ func (f *jsonFormat) find(line string) bool {
 	clear(f.values)
 	f.model, f.gaps, f.canModel = append(f.model[:0], line...), f.gaps[:0], true
 	d := f.decode(line)
-	isObject := f.findInObject(d, "") == nil && d.Skip() == io.EOF
+	isObject := f.findInObject(d, "", "") == nil && d.Skip() == io.EOF
 	if !isObject || !f.canModel {
 		f.model, f.gaps = f.model[:0], f.gaps[:0]
 	}
 	return isObject
 }
 
-// findInObject takes the object's own name and a dot as the prefix.
-func (f *jsonFormat) findInObject(d *jx.Decoder, prefix string) error {
-	return d.ObjBytes(func(d *jx.Decoder, key []byte) error { return f.findInValue(d, prefix, view(key)) })
+// findInObject takes the object's own name and a dot as the prefix. The route tells which of its
+// dots lie between keys.
+func (f *jsonFormat) findInObject(d *jx.Decoder, prefix, route string) error {
+	return d.ObjBytes(func(d *jx.Decoder, key []byte) error { return f.findInValue(d, prefix, route, view(key)) })
 }
 
 // findInValue takes a key that may hold dots too. Of two values with one name, the last counts.
-func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, key string) error {
+func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, route, key string) error {
 	chosen, inner, end := -1, "", len(prefix)+len(key)
 	for i, name := range f.names {
 		switch {
@@ -151,15 +153,15 @@ func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, key string) error {
 		}
 	}
 	if inner != "" && chosen < 0 {
-		return f.findInside(d, inner)
+		return f.findInside(d, inner, route+key+"\x00")
 	}
 	value, err := d.Raw()
 	if chosen >= 0 {
-		f.values[chosen] = view(value)
+		f.values[chosen], f.routes[chosen] = view(value), route
 	}
 	if inner != "" && err == nil {
 		f.canModel = false
-		return f.findInside(jx.DecodeBytes(value), inner)
+		return f.findInside(jx.DecodeBytes(value), inner, route+key+"\x00")
 	}
 	f.canModel = f.canModel && len(f.gaps) < mostGaps
 	if f.canModel {
@@ -170,16 +172,21 @@ func (f *jsonFormat) findInValue(d *jx.Decoder, prefix, key string) error {
 }
 
 // findInside names the elements of an array by their index, from 0.
-func (f *jsonFormat) findInside(d *jx.Decoder, prefix string) error {
+func (f *jsonFormat) findInside(d *jx.Decoder, prefix, route string) error {
+	for i, value := range f.values {
+		if value != "" && strings.HasPrefix(f.routes[i], route) { // The key has come before.
+			f.values[i], f.canModel = "", false
+		}
+	}
 	switch d.Next() {
 	case jx.Object:
-		return f.findInObject(d, prefix)
+		return f.findInObject(d, prefix, route)
 	case jx.Array:
 		index := -1
 		return d.Arr(func(d *jx.Decoder) error {
 			index++
 			d.Next() // skips spaces
-			return f.findInValue(d, prefix, strconv.Itoa(index))
+			return f.findInValue(d, prefix, route, strconv.Itoa(index))
 		})
 	}
 	return d.Skip()

@@ -29,6 +29,21 @@ func TestNullIsAMissingField(t *testing.T) {
 	}
 }
 
+func TestTheLastOfTwoEqualKeysCounts(t *testing.T) {
+	const first = `{"a":{"b":{"c":1}},`
+	for line, want := range map[string][]string{
+		first + `"a":null}`: nil, first + `"a":{"b":{}}}`: nil, first + `"a":{"b":{"c":2}}}`: {"2", "2"},
+		`{"a":{"b":{"c":1},"b":7}}`: nil, `{"a.b":{"c":1},"a.b":[]}`: nil,
+		// These keys differ.
+		first + `"a.b":{}}`: {"1", "1"}, `{"a.b.c":1,"a":{"d":2}}`: {"1", "1"}, `{"a.b":{"c":1},"a":null}`: {"1", "1"},
+	} {
+		if got := read(t, Options{JSON: true, Fields: "a.b.c"}, line+"\n"+line); !slices.Equal(got.keys, want) {
+			t.Errorf("%s: got %q, want %q", line, got.keys, want)
+		}
+	}
+	wantError(t, read(t, Options{JSON: true, Fields: "a,a.b"}, `{"a":{"b":1},"a":2}`), `no record has field "a.b"`)
+}
+
 func TestALineThatIsNoObjectHasNoKey(t *testing.T) {
 	const line = `{"a":"b","c":[1,{"d":"\""}]}`
 	misfits := []string{`["a"]`, `"a"`, line + line, line + ",", line + "{", line + `"`, `{"a":"b",}`, `{"a":"\x41"}`, `{a:1}`, "starting up"}
