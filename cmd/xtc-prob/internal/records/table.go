@@ -193,10 +193,10 @@ func (t *tableFormat) takeRow(b *Batch, text string) error {
 			return nil
 		}
 		return errors.New("the header's names come again in another order: give each file separately, and name the fields with -f")
-	case t.afterGap && !t.tally.hadFields && t.isInDoubt() && width > filledWidth(t.header):
+	case t.afterGap && !t.tally.hadFields && t.isInDoubt():
 		return errors.New("this row could be the header: name the fields with -f if a title stands above it, or else give --header")
 	case t.line <= mostTitleLines && t.rivalsHeader(row, text):
-		return errors.New("this row could be the header, and so could one above: remove that if it is a title, or else number the fields")
+		return errors.New("this row could be the header, and so could one above: remove that if it is a title, or else number the fields and give --header")
 	case t.csv != nil && width > t.width && (t.header != nil || t.parser.key == nil):
 		return t.tooWide(row, text)
 	}
