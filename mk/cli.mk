@@ -27,5 +27,5 @@ $(COMMAND): $(COMMAND_SOURCES) $$(GO_SOURCES) mk/cli.mk
 check-cli: $(COMMAND) $(LIB)
 	@$(call run_scripts,$(COMMAND_TESTS))
 
-# $(call run_scripts,SCRIPT...) runs all of these tests, and fails if any does.
-run_scripts = failed=0; for script in $1; do $(SCRIPT_ENV) $$script || failed=1; done; exit $$failed
+# $(call run_scripts,SCRIPT...) runs these tests as make check does.
+run_scripts = $(SCRIPT_ENV) tests/tally.sh $(call stages,$1)
