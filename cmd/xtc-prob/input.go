@@ -7,6 +7,7 @@ import (
 
 	"xtcprob/cmd/xtc-prob/internal/records"
 	"xtcprob/cmd/xtc-prob/internal/saved"
+	"xtcprob/cmd/xtc-prob/internal/table"
 )
 
 const (
@@ -47,7 +48,7 @@ func (r *reading) fillFrom(open opener, path string) error {
 	}
 	defer in.Close()
 	if in.Kind == saved.Table {
-		return fmt.Errorf("%s: this is a table of sketches, not text: use xtc-prob count or merge", in.Name)
+		return fmt.Errorf("%s: %w", in.Name, table.ErrNotText)
 	} else if in.Kind != saved.Text {
 		return fmt.Errorf("%s: this is a saved filter or sketch, not text: see xtc-prob info", in.Name)
 	}

@@ -183,4 +183,23 @@ test_a_table_is_never_read_as_text() {
 	cat day.hll seen | cmp - before
 }
 
+test_a_table_is_no_text_however_slowly_it_comes() {
+	two_days
+	live shared
+	for command in uniq 'uniq --state seen' 'check -v shared' 'add shared'; do
+		# shellcheck disable=SC2086 # it is several words
+		{
+			{ head -n 1 tue.tsv && sleep 0.1 && tail -n +2 tue.tsv; } | refuses 'this is a table' $command
+			head -n 1 tue.tsv | refuses 'this is a table' $command
+			[ "$(field count shared)" = 0 ]
+			# Any other header is a line like all others, which cannot wait.
+			{ echo 'page,visitors' && sleep 0.1 && sed 's/\t/,/; s/\\\\/\\/; 1d' tue.tsv; } | exits 2 xtc-prob $command
+		}
+		grep 'this is a table' err
+		[ "$(wc -l <out)" -le 1 ]
+	done
+	[ ! -e seen ]
+	{ printf 'type\txtc_hll\n' && sleep 0.1 && echo end; } | prints 'type\txtc_hll\nend\n' uniq
+}
+
 run_tests

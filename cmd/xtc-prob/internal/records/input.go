@@ -105,6 +105,9 @@ func (in *Input) Peek(size int) []byte {
 	return start
 }
 
+// Wrap makes the bytes, of which none must have been read, pass through another reader.
+func (in *Input) Wrap(wrap func(io.Reader) io.Reader) { in.bytes = bufio.NewReader(wrap(in.bytes)) }
+
 // Read gives the bytes from the first on, with no decoding as text. Its errors lack the name.
 func (in *Input) Read(p []byte) (int, error) { return in.bytes.Read(p) }
 

@@ -39,13 +39,18 @@ func Open(path string) (*Input, error) {
 	return identify(in, true), nil
 }
 
-// OpenPromptly is Open, but waits for no more than one line of a pipe.
+// OpenPromptly is Open, but waits for no more than one line of a pipe, unless that is the header of a
+// saved table. If a later row shows a table, reading fails there.
 func OpenPromptly(path string) (*Input, error) {
 	in, err := records.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return identify(in, in.IsRegular()), nil
+	mayWait := in.IsRegular() || table.HasOwnHeader(in.Head())
+	if !mayWait {
+		in.Wrap(table.Watch)
+	}
+	return identify(in, mayWait), nil
 }
 
 func identify(opened *records.Input, mayWait bool) *Input {

@@ -105,7 +105,7 @@ func (r *reader) learnFormat(start []byte) error {
 		return errors.New("a table cannot be in UTF-16: convert it with iconv -f UTF-16 -t UTF-8")
 	}
 	first, found := firstSketch(start)
-	if !found || hasOwnHeader(start) {
+	if !found || HasOwnHeader(start) {
 		return nil
 	}
 	separator := byte('\t')

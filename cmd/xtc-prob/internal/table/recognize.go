@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"errors"
+	"io"
 
 	"xtcprob/prob"
 )
@@ -24,7 +25,7 @@ const (
 // Is reports whether an input is a table. Peek must give its first bytes, as many as it has up to size.
 func Is(peek func(size int) []byte) bool {
 	start := startOf(peek)
-	return hasOwnHeader(start) || Shows(start)
+	return HasOwnHeader(start) || Shows(start)
 }
 
 // Shows is Is for a stream that cannot wait, of which only these bytes have come.
@@ -34,6 +35,33 @@ func Shows(head []byte) bool {
 	}
 	_, found := firstSketch(head)
 	return found
+}
+
+// ErrNotText is for a table where only text will do.
+var ErrNotText = errors.New("this is a table of sketches, not text: use xtc-prob count or merge")
+
+// Watch passes on a stream that showed no table at first, but fails before a row that does.
+func Watch(stream io.Reader) io.Reader { return &watcher{Reader: stream} }
+
+type watcher struct {
+	io.Reader
+	start []byte
+}
+
+func (w *watcher) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if len(w.start) == startSize {
+		return n, err
+	}
+	w.start = append(w.start, p[:min(n, startSize-len(w.start))]...)
+	rows := w.start
+	if err == nil && len(rows) < startSize { // Where a write happened to end must not matter.
+		rows = rows[:bytes.LastIndexByte(rows, '\n')+1]
+	}
+	if bytes.IndexByte(rows, '\\') >= 0 && Shows(rows) {
+		return 0, ErrNotText
+	}
+	return n, err
 }
 
 func isUTF16(start []byte) bool {
@@ -56,9 +84,9 @@ func startOf(peek func(size int) []byte) []byte {
 
 func withoutEnding(line []byte) []byte { return bytes.TrimRight(line, "\r\n") }
 
-// hasOwnHeader knows a table that WriteTo made even if it shows no sketch: it may have no rows, or be
+// HasOwnHeader knows a table that WriteTo made even if it shows no sketch: it may have no rows, or be
 // damaged, or start with a very long group. One word alone is text, though.
-func hasOwnHeader(start []byte) bool {
+func HasOwnHeader(start []byte) bool {
 	header, rows, _ := bytes.Cut(start, []byte{'\n'})
 	header = withoutEnding(header)
 	if !bytes.HasSuffix(header, []byte("\t"+sketchColumn)) {
