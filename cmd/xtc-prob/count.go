@@ -52,6 +52,9 @@ func runCount(o *options) (err error) {
 
 // countInput finds out before a text is read whether the output will take the result.
 func countInput(o *options, out *output, total *saved.Union, in *saved.Input) error {
+	if err := out.refuseStale(in.Kind != saved.Text && !in.IsRegular()); err != nil {
+		return err
+	}
 	if in.Kind == saved.Table {
 		return countTable(o, out, total, in)
 	} else if in.Kind != saved.Text {

@@ -16,6 +16,9 @@ func runMerge(o *options) error {
 	var union saved.Union
 	var unused int64
 	for _, path := range o.files {
+		if err := out.refuseStale(isStream(path)); err != nil {
+			return err
+		}
 		reclaim(unused)
 		next, err := saved.Load(path)
 		if err != nil {

@@ -16,6 +16,8 @@ type output struct {
 	force bool
 	// The precision may fall below the old file's only to that which -p asked for.
 	oldPrecision, askedPrecision int
+	// wouldDropUpdate is set if the file changed while this command waited, and is not among its inputs.
+	wouldDropUpdate bool
 }
 
 // openOutput serves -o. Before any work is done, it refuses what could not or should not be written,
@@ -57,6 +59,20 @@ func (out *output) claim(o *options) error {
 		out.askedPrecision = o.precision
 	}
 	out.oldPrecision = out.file.OldPrecision()
+	now, _ := os.Stat(out.name)
+	out.wouldDropUpdate = out.file.Overtaken && !slices.ContainsFunc(o.files, func(path string) bool {
+		input, _ := statInput(path)
+		return os.SameFile(input, now)
+	})
+	return nil
+}
+
+// refuseStale fails for a saved input that may be a copy of the file from before this command's turn.
+func (out *output) refuseStale(isPipe bool) error {
+	if isPipe && out.wouldDropUpdate && !out.force {
+		return fmt.Errorf("%s: another command has just changed it, and the pipe may hold an older copy: "+
+			"name the file as an input, or give --force", out.name)
+	}
 	return nil
 }
 

@@ -82,6 +82,27 @@ test_a_saved_standard_input_takes_its_turn() {
 	[ "$(field count total)" = 8 ]
 }
 
+test_a_piped_copy_does_not_undo_the_update_that_it_waited_for() {
+	sketch total 1 5
+	cp total copy
+	mkfifo slow
+	xtc-prob add total slow &
+	exec 3>slow
+	for subcommand in count merge; do
+		{ exec 3>&- && tee <total | xtc-prob $subcommand -o total - total 2>"named_$subcommand"; } &
+		eventually grep -q waiting "named_$subcommand"
+		{ exec 3>&- && tee <copy | env xtc-prob $subcommand -o total - 2>$subcommand; } &
+		eventually grep -q waiting $subcommand
+	done
+	echo 6 >&3
+	exec 3>&-
+	wait
+	grep 'total: .*older copy' count
+	grep 'total: .*older copy' merge
+	[ "$(field count total)" = 6 ]
+	tee <copy | prints '5\n' count -o total
+}
+
 test_a_missing_input_is_reported_first() {
 	seq 5 >text
 	filter saved 1 5

@@ -19,6 +19,8 @@ type Destination struct {
 	Path string
 	Old  *Input // nil if the file is missing or empty, or is forced and cannot be read
 	Turn *Turn  // nil until Claim
+	// Overtaken is set by Claim if another command changed the file before this one's turn came.
+	Overtaken bool
 
 	target string // where the path leads after its links
 	force  bool
@@ -128,9 +130,11 @@ func (d *Destination) Claim(waiting func(), extends bool) (err error) {
 	if d.Turn, err = TakeTurn(d.target, waiting); err != nil {
 		return named(d.Path, err)
 	}
+	before := d.status
 	if err := d.recheck(); err != nil {
 		return err
 	}
+	d.Overtaken = before != nil && !isUnchanged(before, d.status)
 	if extends && d.status != nil {
 		return d.TryRoom(d.status.Size())
 	}
