@@ -83,7 +83,7 @@ func countSketch(o *options, total *saved.Union, in *saved.Input) error {
 	case o.given("by"):
 		return fmt.Errorf("%s: this is a sketch, which has no groups: leave out --by", in.Name)
 	}
-	if err := refuseSeed(o, in, file.Sketch.Info().Seed); err != nil {
+	if err := refuseHashing(o, total, in, file.SketchOptions()); err != nil {
 		return err
 	}
 	if o.given("precision") {
@@ -105,7 +105,7 @@ func countTable(o *options, out *output, total *saved.Union, in *saved.Input) er
 	if isCoarser && out.file != nil && !o.force && os.SameFile(input, output) {
 		return fmt.Errorf("%s: --by would join its groups for good: save under another name, or give --force", in.Name)
 	}
-	if err := refuseSeed(o, in, t.Options().Seed); err != nil && t.Len() > 0 {
+	if err := refuseHashing(o, total, in, t.Options()); err != nil && t.Len() > 0 {
 		return err
 	}
 	if o.given("precision") {
@@ -116,9 +116,13 @@ func countTable(o *options, out *output, total *saved.Union, in *saved.Input) er
 	return total.Take(&saved.File{Table: t, Name: in.Name})
 }
 
-func refuseSeed(o *options, in *saved.Input, seed uint64) error {
-	if o.given("seed") && seed != o.seed {
-		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, seed)
+// refuseHashing fails if a saved input has come too late to decide how text is hashed.
+func refuseHashing(o *options, total *saved.Union, in *saved.Input, theirs prob.SketchOptions) error {
+	if o.given("seed") && theirs.Seed != o.seed {
+		return fmt.Errorf("%s: its seed is %d, and cannot change: leave out --seed", in.Name, theirs.Seed)
+	}
+	if total.File != nil && total.IsText && (theirs.Seed != o.seed || theirs.Hash != prob.XXH3) {
+		return fmt.Errorf("%s: it has another seed or hash than the text before it: name it first, since pipes are read in order", in.Name)
 	}
 	return nil
 }
@@ -126,7 +130,7 @@ func refuseSeed(o *options, in *saved.Input, seed uint64) error {
 // countText gives each part of a file a sketch of its own.
 func countText(o *options, total *saved.Union, in *records.Input) (err error) {
 	if total.File == nil {
-		total.File = &saved.File{Name: in.Name}
+		total.File = &saved.File{Name: in.Name, IsText: true}
 		if total.Sketch, err = prob.NewSketch(prob.SketchOptions{Precision: o.precision, Seed: o.seed, Sparse: true}); err != nil {
 			return err
 		}
@@ -153,7 +157,7 @@ func countText(o *options, total *saved.Union, in *records.Input) (err error) {
 // countGroups lets the parts of a file share the table.
 func countGroups(o *options, total *saved.Union, in *records.Input) (err error) {
 	if total.File == nil {
-		total.File = &saved.File{Table: table.New(o.parser.GroupNames()), Name: in.Name}
+		total.File = &saved.File{Table: table.New(o.parser.GroupNames()), Name: in.Name, IsText: true}
 	}
 	t := total.Table
 	if t.Options().Precision == 0 {

@@ -241,6 +241,18 @@ test_one_program_may_write_several_pipes_in_turn() {
 	prints '2\n' count first second
 }
 
+test_a_saved_pipe_after_a_pipe_of_text_is_told_to_come_first() {
+	for by in '' '--by 1'; do
+		# shellcheck disable=SC2086 # a list
+		{
+			echo a | xtc-prob count $by --seed 9 --force -o seeded
+			echo b | xtc-prob count $by - seeded >both
+			tee <seeded | { echo b | refuses 'fd/3: .*seed.*name it first' count $by - /dev/fd/3; } 3<&0
+			tee <seeded | { echo b | xtc-prob count $by /dev/fd/3 -; } 3<&0 | cmp - both
+		}
+	done
+}
+
 test_a_script_may_hold_its_own_lock_on_the_file() {
 	sketch total 1 5
 	seq 9 | timeout 600 flock total xtc-prob add total

@@ -20,6 +20,7 @@ type File struct {
 	Packed bool   // the form in which a sketch is saved
 	Name   string // for messages
 	Size   int64
+	IsText bool // it was counted from the text of that name, and not loaded
 }
 
 // Load copies the file at path, which may be a pipe, or "-" for standard input.
@@ -44,14 +45,17 @@ func (f *File) Kind() Kind {
 }
 
 // Precision is that of the file's sketches, or 0 if it has none.
-func (f *File) Precision() int {
+func (f *File) Precision() int { return f.SketchOptions().Precision }
+
+// SketchOptions are those of the file's sketches, or zero if it has none.
+func (f *File) SketchOptions() prob.SketchOptions {
 	switch {
 	case f.Sketch != nil:
-		return f.Sketch.Info().Precision
+		return f.Sketch.Info().SketchOptions
 	case f.Table != nil:
-		return f.Table.Options().Precision
+		return f.Table.Options()
 	}
-	return 0
+	return prob.SketchOptions{}
 }
 
 // WriteTo writes the bytes that save the file.
