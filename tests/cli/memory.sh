@@ -42,6 +42,21 @@ test_a_filter_that_does_not_fit_gets_a_message() {
 	grep -x 'xtc-prob: a filter for 1000000000 lines: out of memory' err
 }
 
+test_a_table_of_large_sketches_runs_out_of_memory_with_a_message() {
+	seq 70000 | sed 's/$/ group/' | xtc-prob count -f 1 --by 2 -p 18 -o table
+	awk 'NR == 2 { for (i = 0; i < 500; i++) print i $0 }' table | exits 2 limited 128 count
+	grep '^xtc-prob: .*out of memory' err
+}
+
+test_tables_that_fit_only_apart_get_a_message() {
+	long
+	seq 500000 | xtc-prob count --by 1 -o - >first
+	seq 500001 1000000 | xtc-prob count --by 1 -o - >second
+	for limit in 200 210 220 230; do
+		limited $limit merge -o both first second 2>err || grep '^xtc-prob: .*out of memory' err
+	done
+}
+
 test_many_small_things_run_out_of_memory_too() {
 	long
 	echo 'key group' | xtc-prob count -f 1 --by 2 -o table

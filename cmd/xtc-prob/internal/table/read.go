@@ -12,7 +12,7 @@ import (
 	"xtcprob/prob"
 )
 
-const longestRow, rowsPerCheck = 8 << 20, 512
+const longestRow = 8 << 20
 
 var (
 	errCutShort = errors.New("the table is cut short")
@@ -80,9 +80,9 @@ func (r *reader) read(input io.Reader) (err error) {
 	rows := bufio.NewScanner(io.MultiReader(bytes.NewReader(bytes.TrimPrefix(start, []byte(byteOrderMark))), input))
 	rows.Buffer(make([]byte, writeSize), longestRow+len("\r\n"))
 	rows.Split(r.cutRow)
-	for row := 1; !(r.wantsOne && r.table.options.Precision != 0) && rows.Scan(); row++ {
-		if row%rowsPerCheck == 0 && checkRoom() != nil {
-			return prob.ErrNoMemory
+	for !(r.wantsOne && r.table.options.Precision != 0) && rows.Scan() {
+		if err := r.table.spend(len(rows.Bytes())); err != nil {
+			return err
 		}
 		lines := 1 + bytes.Count(rows.Bytes(), []byte{'\n'})
 		if err := r.readRow(rows.Bytes()); err != nil {

@@ -13,6 +13,17 @@ import (
 // The heap grows in steps of 4 MiB, within addresses that it reserves in steps of 64 MiB.
 const spareData, spareAddresses = 16 << 20, 128 << 20
 
+// spend comes before a step that may take a whole sketch and that many more bytes. It calls checkRoom
+// often enough that such steps cannot use up what is spare. Only one goroutine may use it.
+func (t *Table) spend(bytes int) error {
+	const perGroup = 256
+	if t.unchecked += bytes + perGroup + 1<<t.options.Precision; t.unchecked < spareData/4 {
+		return nil
+	}
+	t.unchecked = 0
+	return checkRoom()
+}
+
 // checkRoom fails if another batch of rows might reach a limit on memory. Package prob asks the system
 // before it takes a large block, but groups are many small ones. If the runtime is refused one of those,
 // it may crash without saying why.

@@ -13,6 +13,8 @@ type Table struct {
 	Columns []string // the names of the fields
 	options prob.SketchOptions
 	shards  [shardCount]shard
+
+	unchecked int // the bytes that spend has allowed since it last checked
 }
 
 // New makes a table with no groups, and no Options.
@@ -47,6 +49,9 @@ func (t *Table) Fold(precision int) error {
 	}
 	t.options.Precision = precision
 	for _, sketch := range t.groups() {
+		if err := t.spend(0); err != nil {
+			return err
+		}
 		folded, err := sketch.Fold(precision)
 		if err != nil {
 			return err
@@ -88,6 +93,9 @@ func (t *Table) Take(other *Table) error {
 		return err
 	}
 	for name, from := range other.groups() {
+		if err := t.spend(len(name)); err != nil {
+			return err
+		}
 		to, err := t.find(name)
 		if err == nil {
 			err = to.Merge(from)
