@@ -12,7 +12,7 @@ func (s *Sketch) Merge(src *Sketch) errs.Code {
 	if code := s.checkSource(src); code != errs.OK || src == s {
 		return code
 	}
-	if !s.absorb(src) {
+	if !s.absorb(src, merging) {
 		return errs.NoMemory
 	}
 	return errs.OK
@@ -28,16 +28,21 @@ func (s *Sketch) checkSource(src *Sketch) errs.Code {
 	return errs.OK
 }
 
+// A purpose says whether a dense sketch may run out of memory. The manual promises that a merge does not.
+type purpose bool
+
+const merging, copying purpose = false, true
+
 // absorb adds src, whose precision may be higher. It reports false, having changed nothing, if s is
-// sparse and cannot grow.
-func (s *Sketch) absorb(src *Sketch) (ok bool) {
+// sparse or a new copy, and cannot grow.
+func (s *Sketch) absorb(src *Sketch, why purpose) (ok bool) {
 	switch src.form {
 	case hasTokens:
 		ok = s.absorbAll(src.tokens().Tokens())
 	case hasRegisters:
 		ok = s.absorbRegisters(src.registers())
 	default:
-		ok = s.absorbLive(src.live())
+		ok = s.absorbLive(src.live(), why)
 	}
 	if ok {
 		s.countAdditions(src.totalAdditions())
@@ -83,7 +88,7 @@ func (s *Sketch) absorbAll(tokens tokenset.Cursor) bool {
 }
 
 //go:noinline // to keep the list out of its callers' frames
-func (s *Sketch) absorbLive(src *liveState) bool {
+func (s *Sketch) absorbLive(src *liveState, why purpose) bool {
 	var list tokenList
 	if !src.readTokens(&list) {
 		return s.absorbRegisters(src.array())
@@ -92,7 +97,10 @@ func (s *Sketch) absorbLive(src *liveState) bool {
 		return s.absorbTokens(list.tokens())
 	}
 	// Only a live state can hold registers that its tokens do not explain. Without one, the registers must do.
-	if s.form != hasLiveState && (s.form == hasRegisters || s.sparse() || !s.makeLive()) {
+	if s.form == hasTokens && !s.sparse() && !s.makeLive() && why == copying {
+		return false
+	}
+	if s.form != hasLiveState {
 		return s.absorbRegisters(src.array())
 	}
 	// The same tokens will be missing here, until their keys are added again.
@@ -164,7 +172,7 @@ func (s *Sketch) Fold(precision int) (*Sketch, errs.Code) {
 		return nil, errs.NoMemory
 	}
 	folded, code := New(options)
-	if code == errs.OK && !folded.absorb(s) {
+	if code == errs.OK && !folded.absorb(s, copying) {
 		folded.Free()
 		return nil, errs.NoMemory
 	}

@@ -23,7 +23,7 @@ func (s *Sketch) MergeBytes(data []byte) errs.Code {
 		return errs.Invalid
 	}
 	if st.placed {
-		return s.absorbPlaced(&st)
+		return s.absorbPlaced(&st, merging)
 	}
 	code := s.absorbPayload(&st.payload)
 	if code == errs.OK && st.additions > 0 {

@@ -72,11 +72,11 @@ func (m *Merger) Finish() errs.Code {
 		if m.goesByStripes(src) {
 			m.work.countAdditions(src.additions)
 		} else if src != m.target {
-			ok = ok && m.work.absorb(src)
+			ok = ok && m.work.absorb(src, merging)
 		}
 	}
 	if m.work != m.target {
-		ok = ok && m.target.absorb(m.work)
+		ok = ok && m.target.absorb(m.work, merging)
 		m.work.Free()
 	}
 	if !ok {

@@ -129,7 +129,7 @@ func Restore(r *format.Reader) (*Sketch, errs.Code) {
 func (s *Sketch) fill(st *stored) errs.Code {
 	switch {
 	case st.placed:
-		return s.absorbPlaced(st)
+		return s.absorbPlaced(st, copying)
 	case st.payload.Encoding.Plain() != codec.Registers:
 		return s.absorbList(&st.payload)
 	case !s.makeRegisters():

@@ -102,7 +102,7 @@ func newPlacedHandle(o *Options, state []byte) (*Sketch, errs.Code) {
 // that is aligned for atomic loads.
 //
 //go:noinline // to keep the state out of its callers' frames
-func (s *Sketch) absorbPlaced(st *stored) errs.Code {
+func (s *Sketch) absorbPlaced(st *stored, why purpose) errs.Code {
 	if !mem.LittleEndian() {
 		return errs.Unsupported
 	}
@@ -119,7 +119,7 @@ func (s *Sketch) absorbPlaced(st *stored) errs.Code {
 	}
 	src.bind(&st.options, memory, true)
 	code := errs.NoMemory
-	if s.absorbLive(&src) {
+	if s.absorbLive(&src, why) {
 		s.countAdditions(src.additions())
 		code = errs.OK
 	}

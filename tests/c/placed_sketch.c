@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "support/guard.h"
+#include "support/heap.h"
 #include "support/process.h"
 #include "support/subject.h"
 
@@ -207,6 +208,45 @@ static void kill_child(pid_t child)
 	CHECK_OK(kill(child, SIGKILL));
 	int status = wait_for(child);
 	CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+}
+
+static int copy_in_way(int way, struct subject *out)
+{
+	switch (way) {
+	case 0:
+		return copy(shared, out);
+	case 1:
+		return xtc_hll_fold(shared.sketch, variant.precision - 1, &out->sketch);
+	default:
+		return import(shared_memory, footprint(variant), out);
+	}
+}
+
+TEST(placed_sketch_that_lost_tokens_is_copied_well_or_not_at_all, UNINSTRUMENTED)
+{
+	uint8_t old_tokens[576];
+
+	enter_scratch();
+	heap_watch();
+	share_new_sketch(0);
+	uint8_t *tokens = shared_memory + footprint(variant) - sizeof(old_tokens);
+	add_range(shared, 0, 50);
+	memcpy(old_tokens, tokens, sizeof(old_tokens));
+	add_range(shared, 50, 60);
+	memcpy(tokens, old_tokens, sizeof(old_tokens)); /* as a power cut may leave them */
+	for (int way = 0; way < 3; way++) {
+		const size_t held = heap.blocks;
+		struct subject out = unmade(SKETCH);
+
+		note("way %d", way);
+		heap_refuse(2);
+		CHECK_EQ(copy_in_way(way, &out), XTC_E_NOMEM);
+		CHECK(out.handle == UNTOUCHED && heap.blocks == held);
+		CHECK_OK(copy_in_way(way, &out));
+		CHECK_RANGE(xtc_hll_count(out.sketch), 58, 60);
+		destroy(out);
+	}
+	destroy(shared);
 }
 
 /* Bytes beyond the footprint are no part of it. */
