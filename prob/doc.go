@@ -44,10 +44,10 @@
 //
 // On Linux, [Save] replaces a file atomically, [MapFilter] uses a saved filter where it lies, and
 // [OpenFilter] and [OpenSketch] share one with other processes. Only what the last three return needs
-// Close. Once it is closed, or a call finds pages of its file missing, it is lost: it drops adds,
-// MayContain returns true, TestAndAdd returns false and Count returns 0. Err, and every other method
-// that can fail, then returns [io/fs.ErrClosed] or [ErrTruncated]. Any other change to the file, such as
-// copying over it, gives wrong answers and no error.
+// Close. Once it is closed, or its file is cut short, it is lost: it drops adds, MayContain returns
+// true, TestAndAdd returns false and Count returns 0. Err, and every other method that can fail, then
+// returns [io/fs.ErrClosed] or [ErrTruncated]. Any other change to the file may give wrong answers and no
+// error, and so may a cut within the last page of a shared file.
 //
 // # Systems
 //

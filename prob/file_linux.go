@@ -98,7 +98,7 @@ func (d *draft) Write(data []byte) (int, error) {
 
 // MapFilter returns the filter that a saved file holds, without reading it into memory. Adds never
 // reach the file, which may be closed at once. If the file is trusted, MapFilter skips the checksum, and
-// so reads only the header. A filter with [Fingerprints] is read whole. Call [Filter.Close] at the end.
+// so reads only its two ends. A filter with [Fingerprints] is read whole. Call [Filter.Close] at the end.
 //
 // It is for Linux only.
 func MapFilter(saved *os.File, trusted bool) (*Filter, error) {
@@ -113,7 +113,9 @@ func MapFilter(saved *os.File, trusted bool) (*Filter, error) {
 		return nil, pathError("map", saved.Name(), err)
 	}
 	var f *Filter
+	var checksum uint64
 	err = bind(mapping, func() error {
+		checksum = format.StoredChecksum(mapping)
 		core, code := bloom.FromMapping(mapping, trusted)
 		if code != errs.OK {
 			return refusal(code, bloom.Check(mapping), format.Bloom)
@@ -122,7 +124,7 @@ func MapFilter(saved *os.File, trusted bool) (*Filter, error) {
 		return nil
 	})
 	if err == nil && f.options().Layout != Fingerprints { // which have unmapped the file
-		f.guard.Own(mapping, errFault)
+		f.guard.Own(mapping, checksum, errFault)
 	}
 	return f, pathError("map", saved.Name(), err)
 }
@@ -226,7 +228,7 @@ func share(path string, header *format.Header, watch *guard.Guard, attach func(m
 	if err := bind(mapping, func() error { return attach(mapping) }); err != nil {
 		return err
 	}
-	watch.Own(mapping, errFault)
+	watch.Own(mapping, 0, errFault)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package prob_test
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -222,6 +223,40 @@ func TestErrAndCloseFindATruncation(t *testing.T) {
 			expect(t, name, call(h), prob.ErrTruncated)
 		})
 	}
+}
+
+// The rest of the page in which a file ends reads as zeros, and raises no fault.
+func TestFileCutInsideAPageLosesNoKey(t *testing.T) {
+	if !faultsHaveAddresses(t) {
+		t.Skip("this emulator reports every SIGBUS at address 0")
+	}
+	for name, c := range map[string]struct {
+		shared bool
+		cut    int64
+	}{"the last page": {false, 400}, "an earlier page": {false, 5000}, "a shared file": {true, 5000}} {
+		path := newPath(t)
+		f := must(prob.OpenFilter(path, &sharedOptions))
+		add(f, 0, 5000)
+		if !c.shared {
+			path = newPath(t)
+			check(t, prob.Save(path, f, prob.SaveOptions{}))
+			f = must(mapPath(path, false))
+		}
+		check(t, os.Truncate(path, must(os.Stat(path)).Size()-c.cut))
+		if !f.MayContainString("absent") || !holds(f, 0, 5000) {
+			t.Errorf("%s: the filter still denies keys", name)
+		}
+		expect(t, name, f.Close(), prob.ErrTruncated)
+	}
+}
+
+// Only a saved file ends in bytes that never change.
+func TestMappedSharedFileMayFillUp(t *testing.T) {
+	path := newPath(t)
+	shared := must(prob.OpenFilter(path, &prob.FilterOptions{Capacity: 10, Layout: prob.Blocked}))
+	mapped := must(mapPath(path, false))
+	add(shared, 0, 5000)
+	check(t, cmp.Or(mapped.Close(), shared.Close()))
 }
 
 func faultsHaveAddresses(t *testing.T) (have bool) {

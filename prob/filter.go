@@ -101,9 +101,9 @@ func (f *Filter) MayContainString(key string) bool {
 	if f.readsFreely() {
 		return f.core.MayContain(key)
 	}
-	found := true
-	f.read(func(core *bloom.Filter) { found = core.MayContain(key) })
-	return found
+	var found bool
+	lost := f.read(func(core *bloom.Filter) { found = core.MayContain(key) })
+	return found || lost != nil
 }
 
 // MayContainUint64 is [Filter.MayContain] for an integer.
@@ -111,9 +111,9 @@ func (f *Filter) MayContainUint64(id uint64) bool {
 	if f.readsFreely() {
 		return f.core.MayContainInteger(id)
 	}
-	found := true
-	f.read(func(core *bloom.Filter) { found = core.MayContainInteger(id) })
-	return found
+	var found bool
+	lost := f.read(func(core *bloom.Filter) { found = core.MayContainInteger(id) })
+	return found || lost != nil
 }
 
 // TestAndAdd adds the key, and reports whether the filter seemed to hold it before. Goroutines that

@@ -37,6 +37,14 @@ func (h *Header) decodeExport(in []byte) Fault {
 	return NoFault
 }
 
+// StoredChecksum returns the last word of an export, and 0 for any other data.
+func StoredChecksum(data []byte) uint64 {
+	if len(data) < Overhead || string(data[:len(exportMagic)]) != exportMagic {
+		return 0
+	}
+	return binary.LittleEndian.Uint64(data[len(data)-checksumSize:])
+}
+
 // exportIntact reports whether data ends in its checksum. It takes the payload's size from the
 // length of data, so it also recognises an export in which only that field is damaged.
 func exportIntact(data []byte) bool {

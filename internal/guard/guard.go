@@ -5,6 +5,7 @@
 package guard
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"runtime"
 	"runtime/debug"
@@ -50,15 +51,16 @@ func (g *Guard) Run(reshapes bool, call func()) error {
 
 type mappedFile struct {
 	mapping   mem.Mapping
+	ending    uint64
 	truncated error
 	lost      atomic.Pointer[error]
 	shape     Guard
 }
 
-// Own makes a new guard watch the mapping, and unmap it once the guard is unreachable. After a fault
-// in the mapping, Run returns truncated.
-func (g *Guard) Own(mapping mem.Mapping, truncated error) {
-	g.file = &mappedFile{mapping: mapping, truncated: truncated}
+// Own makes a new guard watch the mapping, and unmap it once the guard is unreachable. Run returns
+// truncated after a fault in the mapping, or once its last word is not ending, unless that is 0.
+func (g *Guard) Own(mapping mem.Mapping, ending uint64, truncated error) {
+	g.file = &mappedFile{mapping: mapping, ending: ending, truncated: truncated}
 	runtime.AddCleanup(g.file, mem.Mapping.Unmap, mapping)
 }
 
@@ -66,12 +68,27 @@ func (f *mappedFile) run(call func()) error {
 	if lost := f.lost.Load(); lost != nil {
 		return *lost
 	}
-	if !Survive(f.mapping, call) {
+	whole := false
+	Survive(f.mapping, func() {
+		if f.isWhole() {
+			call()
+			whole = f.isWhole()
+		}
+	})
+	if !whole {
 		f.lost.CompareAndSwap(nil, &f.truncated)
 		return *f.lost.Load()
 	}
 	runtime.KeepAlive(f)
 	return nil
+}
+
+// isWhole faults if the last page is gone. A call cannot tell by itself, since the rest of the page in
+// which a file ends reads as zeros.
+func (f *mappedFile) isWhole() bool {
+	last := binary.LittleEndian.Uint64(f.mapping[len(f.mapping)-8:])
+	runtime.KeepAlive(byte(last))
+	return f.ending == 0 || last == f.ending
 }
 
 // Survive makes the call, and reports false if that ended at a fault in the mapping.
@@ -91,14 +108,13 @@ func Survive(mapping mem.Mapping, call func()) (survived bool) {
 	return true
 }
 
-// Err says why the handle has lost its file, if it has. It reads the last page, since no call may yet
-// have met a truncation.
+// Err says why the handle has lost its file, if it has, even if no call has yet found that out.
 func (g *Guard) Err() error {
 	file := g.file
 	if file == nil || file == &reshaping {
 		return nil
 	}
-	return file.run(func() { runtime.KeepAlive(file.mapping[len(file.mapping)-1]) })
+	return file.run(func() {})
 }
 
 // Close lets go of the file, if there is one, and returns what Err would have. The addresses stay

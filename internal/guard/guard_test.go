@@ -14,7 +14,7 @@ func TestNoCallRunsDuringOneThatReshapes(t *testing.T) {
 	for _, mapped := range []bool{false, true} {
 		var g Guard
 		if mapped {
-			g.Own(nil, nil)
+			g.file = &mappedFile{mapping: make([]byte, 8)}
 		}
 		for _, reshapes := range []bool{false, true} {
 			cause := panicOf(func() {
