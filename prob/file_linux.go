@@ -45,7 +45,7 @@ func systemError(errno unix.Errno) error {
 
 // SaveOptions are for [Save]. The zero value suits most programs.
 type SaveOptions struct {
-	// Force replaces even a file that the caller may not write.
+	// Force replaces even a file that the caller may not write, or may not read and so could be shared.
 	Force bool
 	// Temp names the temporary file, which is made in the folder of the file that it will replace, and
 	// must not exist. A program that chooses the name can remove what a killed run has left.
@@ -54,8 +54,7 @@ type SaveOptions struct {
 
 // Save replaces the file at path with a [Filter], a [Sketch] or any other contents, atomically and
 // durably. The new file has the old one's owner and permissions, as far as the caller may give them. A
-// symbolic link is followed. Save refuses with [ErrShared] to replace a shared file, which it can
-// tell only if the caller may read it.
+// symbolic link is followed. Save refuses with [ErrShared] to replace a shared file.
 //
 // It is for Linux only.
 func Save(path string, contents io.WriterTo, o SaveOptions) error {

@@ -12,7 +12,7 @@ const draftPattern = ".xtc_prob-0000000000000000.tmp\x00"
 // A Draft is a new file that gets its target's name only when it is whole and on disk.
 // It lives outside the stack, being large.
 type Draft struct {
-	// Force replaces even a file that the caller may not write.
+	// Force replaces even a file that the caller may not read or write.
 	Force bool
 	// Name, unless it is empty, is the draft's own in the target's directory.
 	Name string
@@ -145,11 +145,11 @@ func (d *Draft) createBesideTarget(path Path, reached route) unix.Errno {
 	return errno
 }
 
-// checkUnshared passes a target that is missing, or that the caller may write but not read.
+// checkUnshared passes a missing target. One that the caller may not read could be shared, and needs Force.
 func (d *Draft) checkUnshared() unix.Errno {
 	var start [len(format.PlacedMagic)]byte
 	fd, size, errno := openRegular(d.directory, d.target[:], unix.O_RDONLY)
-	if errno == unix.ENOENT || errno == unix.EACCES {
+	if errno == unix.ENOENT || errno == unix.EACCES && d.Force {
 		return 0
 	} else if errno != 0 {
 		return errno

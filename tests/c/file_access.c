@@ -265,6 +265,24 @@ TEST(file_that_the_caller_may_not_write_is_not_replaced, NATIVE)
 	destroy(sketch);
 }
 
+TEST(file_that_the_caller_may_not_read_is_not_replaced, NATIVE)
+{
+	const struct variant v = usual(SKETCH, 0);
+	struct subject worker = unmade(SKETCH), later = worker;
+
+	enter_open_folder();
+	CHECK_OK(open_shared("saved", &v, &worker));
+	CHECK_OK(chmod("saved", 0622));
+	CHECK_EQ(save_in_groups(1), XTC_E_IO);
+	CHECK_EQ(errno, EACCES);
+	add_range(worker, 0, 20);
+	CHECK_OK(open_shared("saved", &v, &later));
+	CHECK(same(later, worker) && files_here() == 1);
+	destroy(later);
+	destroy(worker);
+	destroy(sketch);
+}
+
 static int leased;
 
 static void give_up_the_lease(int number)
