@@ -58,12 +58,13 @@ func (s *Sketch) read(call func(*hll.Sketch)) error {
 	return core.Guard.Run(false, func() { call(core) })
 }
 
+// write claims even a sketch that has registers, since a racing Clear would take them away.
 func (s *Sketch) write(call func(*hll.Sketch)) error {
 	if s.core == nil {
 		s.start(SketchOptions{})
 	}
 	core := s.core
-	return core.Guard.Run(core.Reshapes(), func() { call(core) })
+	return core.Guard.Run(!core.KeepsShape(), func() { call(core) })
 }
 
 // Add adds a key.
@@ -166,8 +167,8 @@ func (s *Sketch) Clone() (*Sketch, error) { return s.Fold(s.options().Precision)
 
 // Clear removes every key. It needs exclusive use of the sketch, even if that is concurrent.
 func (s *Sketch) Clear() {
-	if core := s.core; core != nil {
-		core.Guard.Run(!s.options().Concurrent, core.Clear)
+	if s.core != nil {
+		s.write((*hll.Sketch).Clear)
 	}
 }
 

@@ -86,6 +86,9 @@ func (s *Sketch) tokensAreInHandle() bool { return s.contents == mem.PointerTo(s
 // Reshapes reports whether an add or a merge may change the sketch's form, or move its memory.
 func (s *Sketch) Reshapes() bool { return s.form == hasTokens }
 
+// KeepsShape reports whether no call does so, not even Clear.
+func (s *Sketch) KeepsShape() bool { return s.form == hasLiveState }
+
 // A denseHandle is padded so that the registers after it are aligned as malloc aligns, for vectors.
 type denseHandle struct {
 	Sketch
