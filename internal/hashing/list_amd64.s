@@ -44,12 +44,12 @@
 	VMOVDQU Y0, LENGTHS(DI)(R10*1)
 
 // LIST stores each row's start, and its length or 255.
-#define LIST(FOUR, ONE, many, one) \
+#define LIST(FOUR, ONE, many, one, done) \
 many: \
 	LEAQ 32(R10), AX; CMPQ AX, BX; JA one; \
 	LIST_32(FOUR); ADDQ $32, R10; JMP many; \
 one: \
-	CMPQ R10, BX; JAE classify; \
+	CMPQ R10, BX; JAE done; \
 	ONE; CMPQ CX, DX; CMOVQHI DX, CX; MOVB CX, LENGTHS(DI)(R10*1); MOVQ SI, STARTS(DI)(R10*8); \
 	INCQ R10; JMP one
 
@@ -64,8 +64,8 @@ one: \
 DATA longest<>(SB)/8, $"\x80\x83\x88\x90\xa0\xc0\xe0\x00"
 GLOBL longest<>(SB), RODATA|NOPTR, $8
 
-// listRows takes the Rows in R8, which it keeps, and room for the list in DI. It reads no row past the
-// last that is left, since that may not exist.
+// listRows takes the Rows in R8, and room for the list in DI. It keeps R8, and leaves in R11 the rows
+// that it has put in a class. It reads no row past the last that is left, since that may not exist.
 TEXT ·listRows(SB), NOSPLIT|NOFRAME, $0-0
 	LZCNTQ       Rows_Left(R8), AX
 	MOVL         $64, BX
@@ -85,10 +85,30 @@ TEXT ·listRows(SB), NOSPLIT|NOFRAME, $0-0
 	VPBLENDD     $0xcc, Y11, Y12, Y3
 	VPADDQ       Y2, Y13, Y13
 	VPADDQ       Y3, Y13, Y13
-	LIST(FOUR_FIXED, ONE_FIXED, fixed, oneFixed)
-	LIST(FOUR_OFFSETS32, ONE_OFFSET32, offsets32, oneOffset32)
-	LIST(FOUR_OFFSETS64, ONE_OFFSET64, offsets64, oneOffset64)
-	LIST(FOUR_SPANS, ONE_SPAN, spans, oneSpan)
+	LIST(FOUR_FIXED, ONE_FIXED, fixed, oneFixed, classify)
+	LIST(FOUR_OFFSETS32, ONE_OFFSET32, offsets32, oneOffset32, classify)
+	LIST(FOUR_OFFSETS64, ONE_OFFSET64, offsets64, oneOffset64, classify)
+	LIST(FOUR_SPANS, ONE_SPAN, spans, oneSpan, listed)
+
+	// Spans may point anywhere. If they lie further apart than ONE_LINE loads, or TWO_LINES for keys above
+	// 64 bytes, then all their cache misses start here, together.
+listed:
+	MOVQ  (STARTS-8)(DI)(BX*8), AX
+	SUBQ  STARTS(DI), AX
+	MOVL  $7, CX
+	CMPB  LENGTHS(DI), $65
+	SBBL  $0, CX
+	SHRXQ CX, AX, AX
+	CMPQ  AX, BX
+	JB    classify
+
+prefetch:
+	MOVQ       (STARTS-8)(DI)(BX*8), SI
+	MOVBLZX    (LENGTHS-1)(DI)(BX*1), CX
+	PREFETCHT0 (SI)
+	PREFETCHT0 -1(SI)(CX*1)
+	DECL       BX
+	JNZ        prefetch
 
 classify:
 	VPBROADCASTB longest<>(SB), Y2
@@ -97,6 +117,7 @@ classify:
 	MOVQ         Rows_Left(R8), BX
 	TAKE_CLASS(0); TAKE_CLASS(1); TAKE_CLASS(2); TAKE_CLASS(3)
 	TAKE_CLASS(4); TAKE_CLASS(5); TAKE_CLASS(6); TAKE_CLASS(7)
+	ANDNQ        Rows_Left(R8), BX, R11
 	MOVQ         BX, Rows_Left(R8)
 	RET
 
