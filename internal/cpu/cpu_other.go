@@ -5,6 +5,9 @@ package cpu
 import "runtime"
 
 // Every arm64 CPU that Go runs on has NEON.
-func hasKernelInstructions() bool { return runtime.GOARCH == "arm64" }
-
-func gathersQuickly() bool { return false }
+func detect() uint32 {
+	if runtime.GOARCH == "arm64" {
+		return kernels
+	}
+	return 0
+}

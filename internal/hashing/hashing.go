@@ -2,7 +2,11 @@
 // part of the stored format: see docs/format.md.
 package hashing
 
-import "github.com/zeebo/xxh3"
+import (
+	"github.com/zeebo/xxh3"
+
+	"xtcprob/internal/cpu"
+)
 
 // Kind has the values of xtc_prob_hash_t.
 type Kind uint32
@@ -66,9 +70,13 @@ func (h Hasher) ID(id uint64) Sum {
 	return Sum{mix(id*Golden + mix(h.Seed+Golden)), Golden}
 }
 
-// IDs puts the First word of each id's Sum in hashes.
+// IDs puts the First word of each id's Sum in hashes. There are 1 to ChunkSize of them.
 func (h Hasher) IDs(hashes, ids []uint64) {
 	salt := mix(h.Seed + Golden)
+	if hasKernels && cpu.HasKernels() && cpu.HasAVX512() {
+		hashIDsAVX512(&hashes[0], &ids[0], 1<<uint(len(hashes))-1, salt)
+		return
+	}
 	for i, id := range ids[:len(hashes)] {
 		hashes[i] = mix(id*Golden + salt)
 	}

@@ -37,3 +37,18 @@ func wideRows(rows *Rows, hashes *[ChunkSize]uint64)
 //
 //go:noescape
 func wide8(secret *Secret, hashes *[ChunkSize]uint64, rows int, data unsafe.Pointer)
+
+// The kernels for AVX-512.
+
+//go:noescape
+func hashRowsAVX512(rows *Rows, hashes *[ChunkSize]uint64)
+
+// hashIntegersAVX512 hashes every row that is left, for a Width of 4 or 8.
+//
+//go:noescape
+func hashIntegersAVX512(rows *Rows, hashes *[ChunkSize]uint64)
+
+// hashIDsAVX512 takes a bit for each id.
+//
+//go:noescape
+func hashIDsAVX512(hashes, ids *uint64, rows, salt uint64)

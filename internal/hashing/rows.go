@@ -34,8 +34,8 @@ func (r *Rows) Reset(h Hasher) {
 	r.Spans, r.Offsets32, r.Offsets64, r.Width = nil, nil, nil, 0
 }
 
-// HashIntegers takes the rows, or most of them, if their Width is 4 or 8. Some must be left. It may
-// also read the rows between those.
+// HashIntegers takes the rows, or most of them, if their Width is 4 or 8, or if they are a whole chunk
+// of spans of 8 bytes. Some must be left. It may also read the rows between those.
 func (r *Rows) HashIntegers(hashes *[ChunkSize]uint64) {
 	n := bits.Len64(r.Left)
 	switch groups := n / group; {
@@ -43,6 +43,13 @@ func (r *Rows) HashIntegers(hashes *[ChunkSize]uint64) {
 		wide8(&r.secret, hashes, n, r.Data)
 		r.Left = 0
 	case r.secret.isWide || groups == 0:
+	case r.Spans != nil:
+		if r.Left == 1<<ChunkSize-1 && len(*(*string)(r.Spans)) == 8 && hashSpansOf8(&r.secret, hashes, groups, r.Spans) {
+			r.Left = 0
+		}
+	case (r.Width == 4 || r.Width == 8) && cpu.HasAVX512():
+		hashIntegersAVX512(r, hashes)
+		r.Left = 0
 	case r.Width == 4:
 		hash4(&r.secret, hashes, groups, r.Data)
 		r.Left &^= 1<<uint(groups*group) - 1
@@ -61,8 +68,8 @@ func (r *Rows) HashShort(hashes *[ChunkSize]uint64) {
 	switch {
 	case r.secret.isWide:
 		wideRows(r, hashes)
-	case r.Spans != nil && r.Left == 1<<ChunkSize-1 && hashSpansOf8(&r.secret, hashes, ChunkSize/group, r.Spans):
-		r.Left = 0
+	case cpu.HasAVX512():
+		hashRowsAVX512(r, hashes)
 	default:
 		hashRows(r, hashes)
 	}

@@ -76,6 +76,11 @@ func TestCursorEqualsSingleHashes(t *testing.T) {
 				for _, length := range []int{129 + width, 3000 + width, 256 + width, 1<<16 + width} {
 					list[rng.IntN(n)] = long[width:][:length]
 				}
+				if width%4 == 0 { // Chunks with no long key have kernels of their own.
+					for i := range list {
+						list[i] = testkit.RandomBytes(rng, rng.IntN(width+1))
+					}
+				}
 				var ofPacked, ofList, ofIDs [n]hashing.Sum
 				for i := range n {
 					ids[i] = rng.Uint64()

@@ -76,6 +76,10 @@ func Seal(body []byte) []byte {
 func BothKernels(t *testing.T, test func(*testing.T)) {
 	defer cpu.UseKernels(true)
 	t.Run("vector", test)
+	if cpu.HasKernels() && cpu.HasAVX512() {
+		cpu.DropAVX512()
+		t.Run("AVX2", test)
+	}
 	cpu.UseKernels(false)
 	t.Run("portable", test)
 }

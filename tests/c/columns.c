@@ -209,7 +209,7 @@ TEST(column_of_every_length_to_200, LONG)
 TEST(column_with_keys_of_every_length_to_300, ANYWHERE)
 {
 	for (size_t width = 0; width <= LONGEST_KEY; width++)
-		check_rows(BOTH | ONE_HASH, 17 + width % 4, 0, width, NO_NULLS);
+		check_rows(BOTH | ONE_HASH, 31 + width % 4, 0, width, NO_NULLS);
 }
 
 TEST(column_with_keys_of_every_length_to_300_and_every_hash, LONG)
@@ -226,12 +226,15 @@ TEST(column_reads_nothing_before_a_key, ANYWHERE)
 	xtc_prob_column_t column = XTC_PROB_COLUMN_INIT;
 
 	fill_random(pages.start, LONGEST_KEY, 1);
-	for (size_t len = 0; len < LENGTH(spans); len++)
-		rows[len].key = spans[len] = (xtc_prob_key_t){pages.start, len};
 	column.data = spans;
 	column.n = LENGTH(spans);
-	EACH_VARIANT (v, BOTH | GROWING)
-		check_column(v, &column);
+	/* The longest key of a chunk chooses the kernel for the others. */
+	for (size_t step = 1; step <= 3; step += 2) {
+		for (size_t i = 0; i < column.n; i++)
+			rows[i].key = spans[i] = (xtc_prob_key_t){pages.start, i * step % column.n};
+		EACH_VARIANT (v, BOTH | GROWING)
+			check_column(v, &column);
+	}
 	guarded_unmap(pages);
 }
 
