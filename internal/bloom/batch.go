@@ -3,6 +3,7 @@ package bloom
 import (
 	"math/bits"
 
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/errs"
 	"xtcprob/internal/hashing"
 	"xtcprob/internal/keys"
@@ -84,8 +85,9 @@ func (f *Filter) Many(action Action, column *keys.Column, results []byte) (hits 
 	return work.hits
 }
 
+// With AVX-512, hashing needs the vector units too, so nothing is gained by probing meanwhile.
 func (f *Filter) canHashMeanwhile(work *task, rows *hashing.Rows) bool {
-	return f.set == nil && !f.grows() && f.blocked && f.usesKernels() && !f.goesKeyByKey(work) &&
+	return f.set == nil && !f.grows() && f.blocked && f.usesKernels() && !cpu.HasAVX512() && !f.goesKeyByKey(work) &&
 		bits.OnesCount64(rows.Left) <= work.chunk.Len
 }
 

@@ -112,7 +112,9 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 }
 
 // Null rows and long keys give neighbouring chunks different numbers of keys to probe and to hash.
-func TestBlockedBatchesWithGaps(t *testing.T) {
+func TestBlockedBatchesWithGaps(t *testing.T) { testkit.BothKernels(t, checkBatchesWithGaps) }
+
+func checkBatchesWithGaps(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
 	for trial := range 200 {
 		o := Options{Capacity: 300, Rate: 0.01, Flags: Blocked, Seed: uint64(trial % 2)}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"xtcprob/internal/cpu"
 	"xtcprob/internal/hashing"
 )
 
@@ -65,7 +66,9 @@ func (t *table) runBlocked(work *task) (hits int) {
 	if !t.usesKernels() {
 		return t.runKeyByKey(work)
 	}
-	if hashes := work.chunk.Firsts()[work.done:]; len(hashes) > 0 {
+	if cpu.HasAVX512() && !t.outgrowsCache() {
+		probeBlocksAVX512(t, &work.chunk.Words, work.chunk.Len, &work.found[0], work.action)
+	} else if hashes := work.chunk.Firsts()[work.done:]; len(hashes) > 0 {
 		// A kernel prefetches one block for each key: from the next chunk, unless that is too short.
 		ahead := work.ahead.Firsts()
 		if len(ahead) < len(hashes) {

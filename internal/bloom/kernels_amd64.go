@@ -80,3 +80,8 @@ func testWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *
 
 //go:noescape
 func testAndAddWhileHashing(rows *hashing.Rows, hashes *chunkWords, t *table, probed *uint64, found *byte)
+
+// probeBlocksAVX512 takes a blocked table that fits in the cache, and prefetches nothing.
+//
+//go:noescape
+func probeBlocksAVX512(t *table, hashes *chunkWords, n int, found *byte, action Action)

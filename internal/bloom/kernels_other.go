@@ -23,3 +23,4 @@ func testAndAddBlocks(*uint64, int, *table, *uint64, *byte)                     
 func addWhileHashing(*hashing.Rows, *chunkWords, *table, *uint64, *byte)        { panic(noKernel) }
 func testWhileHashing(*hashing.Rows, *chunkWords, *table, *uint64, *byte)       { panic(noKernel) }
 func testAndAddWhileHashing(*hashing.Rows, *chunkWords, *table, *uint64, *byte) { panic(noKernel) }
+func probeBlocksAVX512(*table, *chunkWords, int, *byte, Action)                 { panic(noKernel) }
