@@ -89,16 +89,16 @@ test_a_piped_copy_does_not_undo_the_update_that_it_waited_for() {
 	xtc-prob add total slow &
 	exec 3>slow
 	for subcommand in count merge; do
-		{ exec 3>&- && tee <total | xtc-prob $subcommand -o total - total 2>"named_$subcommand"; } &
+		{ exec 3>&- && tee <copy | xtc-prob $subcommand -o total - total 2>"named_$subcommand"; } &
 		eventually grep -q waiting "named_$subcommand"
-		{ exec 3>&- && tee <copy | env xtc-prob $subcommand -o total - 2>$subcommand; } &
-		eventually grep -q waiting $subcommand
+		{ exec 3>&- && tee <copy | env xtc-prob $subcommand -o total - 2>"piped_$subcommand"; } &
+		eventually grep -q waiting "piped_$subcommand"
 	done
 	echo 6 >&3
 	exec 3>&-
 	wait
-	grep 'total: .*older copy' count
-	grep 'total: .*older copy' merge
+	grep 'total: .*older copy' piped_count
+	grep 'total: .*older copy' piped_merge
 	[ "$(field count total)" = 6 ]
 	tee <copy | prints '5\n' count -o total
 }
