@@ -45,7 +45,7 @@ func Raise(registers []byte, hash uint64) {
 }
 
 // From 2^SettlingBits additions per register on, most of them change nothing.
-const SettlingBits = 2
+const SettlingBits = 4
 
 // RaiseOne is Raise for a call that adds one key, after so many additions. It ORs into rises by how
 // much the register rose. A store whose address depends on a hash can hold up the next call's loads,
