@@ -60,6 +60,8 @@ lastStripe: \
 // arguments unchanged, for a null key, for more than 240 bytes with a seed, and for more than LONGEST_KEY,
 // where the unrolled loop of package xxh3 makes up for the cost of reaching it.
 //
+// The prefetch is for callers that walk through a buffer of keys, and costs the others next to nothing.
+//
 // Skylake decodes a jump slowly if it touches a 32-byte boundary, and Go pads only compiled code. The
 // PCALIGNs and the order of instructions keep the common paths clear of that.
 #define HASH_KEY(secretUpTo8) \
@@ -80,7 +82,7 @@ hashed:
 other: \
 	CMPQ CX, $16; JBE upTo16; \
 	CMPQ CX, $128; JA above128; \
-	LOAD_SECRET(hasher); TESTQ R9, R9; JNZ seeded; \
+	PREFETCHT0 2048(SI); LOAD_SECRET(hasher); TESTQ R9, R9; JNZ seeded; \
 	ROUNDS(AS_IS); \
 summed: \
 	AVALANCHE(R11); AFTER_HASH; \
