@@ -16,20 +16,17 @@
 	ROUND(KEYED, 2); CMPL CX, $96; JBE summed; \
 	ROUND(KEYED, 3)
 
-// SUM_UP_TO_240 walks through the key and the secret together. R10 is where the last 16 bytes start.
-#define NEXT_16 \
-	WITH_SEED((SI), 0, ADDQ, AX); WITH_SEED(8(SI), 8, SUBQ, DX); MULTIPLY_AND_ADD; ADDQ $16, SI; ADDQ $16, R8
-#define SUM_UP_TO_240 \
-	MOVQ CX, R11; IMULQ PRIME_1, R11; LEAQ -16(SI)(CX*1), R10; LEAQ 128(SI), CX; \
-first128: \
-	NEXT_16; CMPQ SI, CX; JB first128; \
-	SUM_PAST_128
-#define SUM_PAST_128 \
-	AVALANCHE(R11); SUBQ $(128-3), R8; CMPQ SI, R10; JA last16; \
+// SUM_UP_TO_240 takes KEYED for the first 128 bytes. It walks through the rest and Unseeded together,
+// with the seed in R9. R10 is where the last 16 bytes start.
+#define MIX_16(KEYED, at) KEYED((at)(SI), at, ADDQ, AX); KEYED((at+8)(SI), at+8, SUBQ, DX); MULTIPLY_AND_ADD
+#define MIX_64(KEYED, at) MIX_16(KEYED, at); MIX_16(KEYED, at+16); MIX_16(KEYED, at+32); MIX_16(KEYED, at+48)
+#define SUM_UP_TO_240(KEYED) \
+	MOVQ CX, R11; IMULQ PRIME_1, R11; MIX_64(KEYED, 0); MIX_64(KEYED, 64); AVALANCHE(R11); \
+	LEAQ -16(SI)(CX*1), R10; SUBQ $-128, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+3(SB), R8; CMPQ SI, R10; JA last16; \
 next16: \
-	NEXT_16; CMPQ SI, R10; JBE next16; \
+	MIX_16(WITH_SEED, 0); ADDQ $16, SI; ADDQ $16, R8; CMPQ SI, R10; JBE next16; \
 last16: \
-	MOVQ R10, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+119(SB), R8; NEXT_16
+	MOVQ R10, SI; LEAQ xtcprob∕internal∕hashing·Unseeded+119(SB), R8; MIX_16(WITH_SEED, 0)
 
 // SUM_LONG takes a longer key, with no seed, in stripes of 64 bytes. Y0 and Y1 hold the eight sums,
 // R10 is where the last stripe starts, and AX walks through the secret for each block of 16 stripes.
@@ -41,6 +38,7 @@ last16: \
 	VPMULUDQ Y5, Y2, Y2; VPMULUDQ Y5, SUMS, SUMS; VPSLLQ $32, Y2, Y2; VPADDQ Y2, SUMS, SUMS
 #define FOLD_PAIR(X) VMOVQ X, AX; VPEXTRQ $1, X, DX; MULTIPLY_AND_ADD
 #define FOLD_SUMS(secret, X, Y) VPXOR secret, Y, Y; FOLD_PAIR(X); VEXTRACTI128 $1, Y, X; FOLD_PAIR(X)
+#define MERGE_SUMS MOVQ CX, R11; IMULQ PRIME_1, R11; FOLD_SUMS(11(R8), X0, Y0); FOLD_SUMS(43(R8), X1, Y1)
 #define SUM_LONG \
 	VMOVDQU MULTIPLIER(0), Y0; VMOVDQU MULTIPLIER(4), Y1; LEAQ -64(SI)(CX*1), R10; \
 block: \
@@ -52,8 +50,7 @@ stripe: \
 	ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB stripe; \
 	VPBROADCASTQ PRIME32_1, Y5; SCRAMBLE((AX), Y0); SCRAMBLE(32(AX), Y1); JMP block; \
 lastStripe: \
-	HALF_STRIPE((R10), 121(R8), Y0); HALF_STRIPE(32(R10), 153(R8), Y1); \
-	MOVQ CX, R11; IMULQ PRIME_1, R11; FOLD_SUMS(11(R8), X0, Y0); FOLD_SUMS(43(R8), X1, Y1); VZEROUPPER
+	HALF_STRIPE((R10), 121(R8), Y0); HALF_STRIPE(32(R10), 153(R8), Y1); MERGE_SUMS
 
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET. They jump to `decline`, with the
@@ -96,10 +93,10 @@ seeded: \
 	PCALIGN $32; \
 above128: \
 	LOAD_SECRET(hasher); CMPQ CX, $240; JA above240; \
-	SUM_UP_TO_240; JMP summed; \
+	SUM_UP_TO_240(WITH_SEED); JMP summed; \
 above240: \
 	TESTQ R9, R9; JNZ decline; CMPQ CX, $LONGEST_KEY; JA decline; \
-	SUM_LONG; JMP summed; \
+	SUM_LONG; VZEROUPPER; JMP summed; \
 below4: \
 	TESTL CX, CX; JZ empty; \
 	HASH_UP_TO_3(WITH_SEED); JMP hashed; \

@@ -13,7 +13,7 @@ func listRows()
 func hashRows(rows *Rows, hashes *[ChunkSize]uint64)
 
 //go:noescape
-func hashLongRows(rows *Rows, hashes *[ChunkSize]uint64)
+func hashLongRows(rows *Rows, hashes *[ChunkSize]uint64, avx512 bool)
 
 // hash4 and hash8 hash keys of that width, in one or more groups of eight.
 //

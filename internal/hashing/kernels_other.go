@@ -12,7 +12,7 @@ type hashes = *[ChunkSize]uint64
 
 func hashRows(*Rows, hashes)                                 { panic(noKernel) }
 func hashRowsAVX512(*Rows, hashes)                           { panic(noKernel) }
-func hashLongRows(*Rows, hashes)                             { panic(noKernel) }
+func hashLongRows(*Rows, hashes, bool)                       { panic(noKernel) }
 func hash4(*Secret, hashes, int, unsafe.Pointer)             { panic(noKernel) }
 func hash8(*Secret, hashes, int, unsafe.Pointer)             { panic(noKernel) }
 func hashSpansOf8(*Secret, hashes, int, unsafe.Pointer) bool { panic(noKernel) }

@@ -121,11 +121,24 @@ classify:
 	MOVQ         BX, Rows_Left(R8)
 	RET
 
-#define MIX_16(at) AS_IS((at)(SI), at, ADDQ, AX); AS_IS((at+8)(SI), at+8, SUBQ, DX); MULTIPLY_AND_ADD
-#define MIX_32(at) MIX_16(at); MIX_16(at+16)
+// SUM_LONG_AVX512 is SUM_LONG with a whole stripe in a vector.
+#define STRIPE(key, secret) \
+	VMOVDQU64 key, Z2; VPXORQ secret, Z2, Z3; VPSRLQ $32, Z3, Z4; VPMULUDQ Z3, Z4, Z3; \
+	VPSHUFD $0x4e, Z2, Z2; VPADDQ Z2, Z3, Z3; VPADDQ Z3, Z0, Z0
+#define SUM_LONG_AVX512 \
+	VMOVDQU64 MULTIPLIER(0), Z0; LEAQ -64(SI)(CX*1), R10; \
+wholeBlock: \
+	MOVQ R8, AX; LEAQ 128(R8), DX; \
+	PCALIGN $32; \
+wholeStripe: \
+	CMPQ SI, R10; JAE lastWholeStripe; \
+	STRIPE((SI), (AX)); ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB wholeStripe; \
+	VPSRLQ $47, Z0, Z2; VPTERNLOGQ $0x96, (AX), Z2, Z0; VPMULLQ.BCST PRIME32_1, Z0, Z0; JMP wholeBlock; \
+lastWholeStripe: \
+	STRIPE((R10), 121(R8)); VEXTRACTI64X4 $1, Z0, Y1; MERGE_SUMS
 
 // Long keys take too long for their order to matter. BX is the rows to try, and R14 the current one.
-TEXT ·hashLongRows(SB), NOSPLIT, $0-16
+TEXT ·hashLongRows(SB), NOSPLIT, $0-17
 	MOVQ rows+0(FP), DI
 	MOVQ Rows_Left(DI), BX
 	MOVQ Secret_seed(DI), R9
@@ -153,13 +166,7 @@ spans:
 found:
 	CMPQ CX, $240
 	JA   above240
-	MOVQ CX, R11
-	IMULQ PRIME_1, R11
-	MIX_32(0); MIX_32(32); MIX_32(64); MIX_32(96)
-	LEAQ -16(SI)(CX*1), R10
-	ADDQ $128, SI
-	LEAQ ·Unseeded+128(SB), R8
-	SUM_PAST_128
+	SUM_UP_TO_240(AS_IS)
 	JMP  summed
 
 above240:
@@ -168,6 +175,12 @@ above240:
 	CMPQ  CX, $LONGEST_KEY
 	JA    next
 	LEAQ ·Unseeded(SB), R8
+	CMPB avx512+16(FP), $0
+	JEQ  byHalves
+	SUM_LONG_AVX512
+	JMP  summed
+
+byHalves:
 	SUM_LONG
 
 summed:
@@ -180,4 +193,5 @@ summed:
 next:
 	BLSRQ BX, BX
 	JNZ   row
+	VZEROUPPER
 	RET

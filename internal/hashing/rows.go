@@ -78,6 +78,6 @@ func (r *Rows) HashShort(hashes *[ChunkSize]uint64) {
 // HashLong takes, of the rows that HashShort has left, those that an entry could hash.
 func (r *Rows) HashLong(hashes *[ChunkSize]uint64) {
 	if r.Left != 0 && !r.secret.isWide {
-		hashLongRows(r, hashes)
+		hashLongRows(r, hashes, cpu.HasAVX512())
 	}
 }
