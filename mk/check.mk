@@ -15,7 +15,7 @@ SUITE_SOURCES := $(wildcard tests/c/*.c tests/c/*/*.c)
 SUITE_OBJECTS := $(SUITE_SOURCES:tests/c/%.c=$(SUITE_BUILD)/%.o)
 SANITIZED = $(findstring -fsanitize,$(CC) $(CFLAGS) $(SUITE_CFLAGS))
 SUITE_COMPILE = $(CC) $(PROGRAM_CFLAGS) $(SUITE_CFLAGS) -D_GNU_SOURCE -DXTC_PROB_INTERNAL \
-	$(if $(SANITIZED),-DSANITIZED) $(if $(filter go,$(RUNTIME)),-DWITH_GO_RUNTIME)
+	$(if $(SANITIZED),-DSANITIZED)
 
 UNMET = $(SKIP) $(if $(QUICK),heavy long) $(if $(LONG),,long) $(if $(filter go,$(RUNTIME)),direct) \
 	$(if $(RUNNER)$(SANITIZED),native) \

@@ -8,6 +8,3 @@ import "unsafe"
 //
 //go:noescape
 func Call(fn, ptr unsafe.Pointer, a, b uintptr) unsafe.Pointer
-
-// HasRuntime says whether this build contains the Go runtime.
-const HasRuntime = false

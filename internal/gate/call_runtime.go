@@ -21,6 +21,3 @@ import "unsafe"
 func Call(fn, ptr unsafe.Pointer, a, b uintptr) unsafe.Pointer {
 	return C.call(fn, ptr, C.size_t(a), C.size_t(b))
 }
-
-// HasRuntime says whether this build contains the Go runtime.
-const HasRuntime = true

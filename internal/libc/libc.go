@@ -31,9 +31,8 @@ import (
 // Calloc returns size zeroed bytes, or nil.
 func Calloc(size uintptr) unsafe.Pointer {
 	// Each thread of glibc has a cache of blocks up to this size, which calloc ignores before 2.41.
-	// Beside the Go runtime, which calls malloc itself, only calloc lets the tests tell our blocks apart.
 	const cached = 1024
-	if size > cached || gate.HasRuntime {
+	if size > cached {
 		return gate.Call(C.xtc_libc_calloc, nil, size, 0)
 	}
 	block := gate.Call(C.xtc_libc_malloc, nil, size, 0)

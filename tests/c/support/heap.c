@@ -108,6 +108,12 @@ bool heap_is_watched(void)
 	return watching;
 }
 
+/* With RUNTIME=go, the Go runtime in the library asks for three words to start a thread. */
+bool heap_serves_malloc(size_t size)
+{
+	return watching && size != 3 * sizeof(void *);
+}
+
 bool heap_take_back(void *start)
 {
 	return start && watching && return_block(start) > 0;
@@ -115,7 +121,7 @@ bool heap_take_back(void *start)
 
 void *heap_malloc(size_t size)
 {
-	if (!watching)
+	if (!heap_serves_malloc(size))
 		return malloc(size);
 	return soiled(heap_calloc(1, size), size);
 }

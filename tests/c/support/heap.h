@@ -27,6 +27,7 @@ void heap_protect(int protection);
 
 /* For interpose.c. heap_take_back frees a block if it is a watched one. */
 bool heap_is_watched(void);
+bool heap_serves_malloc(size_t size);
 bool heap_take_back(void *start);
 
 /* What the static library calls in place of libc's functions: see mk/check.mk. */

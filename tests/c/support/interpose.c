@@ -13,9 +13,6 @@ static bool in_library(const void *code)
 	return dladdr(code, &place) && strstr(place.dli_fname, "libxtc_prob.so");
 }
 
-/* With RUNTIME=go, only the runtime calls malloc, whenever it starts a thread. */
-#ifndef WITH_GO_RUNTIME
-
 #ifdef __GLIBC__
 /* Before glibc 2.34, dlsym itself allocates. */
 void *libc_malloc(size_t size) __asm__("__libc_malloc");
@@ -25,12 +22,10 @@ void *libc_malloc(size_t size) __asm__("__libc_malloc");
 
 void *malloc(size_t size)
 {
-	if (heap_is_watched() && in_library(__builtin_return_address(0)))
+	if (heap_serves_malloc(size) && in_library(__builtin_return_address(0)))
 		return heap_malloc(size);
 	return libc_malloc(size);
 }
-
-#endif
 
 void *calloc(size_t count, size_t each)
 {
