@@ -54,8 +54,9 @@ check-postgres: $(COMMAND) stage-postgres $(POSTGRES_CLIENT)
 	@$(SERVERS_ENV) PATH="$(POSTGRES):$(abspath $(BUILD)):$$PATH" \
 		contrib/postgres/tests/run.sh $(POSTGRES_MODULE) $(TESTS)
 
+# Release 1.0 had no extension.
 check-postgres-upgrade: $(COMMAND) stage-postgres
-	@for release in 1.1.0:dc316c2 1.2.0:b651315; do \
+	@for release in $(filter-out 1.0.0:%,$(shell grep '^[0-9]' tests/releases.txt)); do \
 		$(SERVERS_ENV) GO='$(GO)' PATH="$(abspath $(BUILD)):$$PATH" \
 		contrib/postgres/tests/upgrade/run.sh $(POSTGRES_MODULE) $${release%:*} $${release#*:} || exit; done
 

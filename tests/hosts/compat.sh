@@ -3,11 +3,10 @@
 # shellcheck source=tests/harness.sh
 . "$ROOT/tests/harness.sh"
 
-RELEASES='1.0.0:2881217 1.1.0:dc316c2 1.2.0:b651315'
-
 # each_release FUNCTION [FIRST]: calls it in a new folder, with $version and $release, the built tree.
 each_release() {
-	for pair in ${2:-}${RELEASES#*"${2:-}"}; do
+	pairs=$(sed -n "/^${2:-[0-9]}/,\$p" "$ROOT/tests/releases.txt")
+	for pair in ${pairs:?}; do
 		version=${pair%:*}
 		release=$scratch/$version
 		if [ ! -e "$release" ]; then
