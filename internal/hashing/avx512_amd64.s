@@ -18,17 +18,19 @@
 #define XOR_SHIFT_8(n, H) VPSRLQ $n, H, Z16; VPXORQ Z16, H, H
 #define AVALANCHE_8(H) XOR_SHIFT_8(37, H); VPMULLQ Z30, H, H; XOR_SHIFT_8(32, H)
 
-// FOLD multiplies A by B, and XORs the two halves of each product into A. No instruction gives the
-// high half, so it is built from 32-bit products. Z31 is 1<<32, and K7 selects the top of each word.
-#define FOLD(A, B) \
+// MULTIPLY_WIDE leaves the low half of each product in A, and the high half in B. No instruction gives
+// that, so it is built from 32-bit products.
+#define START_MULTIPLY MOVL $0xaaaa, AX; KMOVW AX, K7; SPLAT($(1<<32), Z31); VPBROADCASTQ PRIME_MX1, Z30
+#define MULTIPLY_WIDE(A, B) \
 	VPSRLQ $32, A, Z16; VPSRLQ $32, B, Z17; \
 	VPMULUDQ A, Z17, Z18; VPMULUDQ Z16, Z17, Z17; VPMULUDQ B, A, A; VPMULUDQ B, Z16, B; \
 	VPSRLQ $32, A, Z16; VPADDQ Z16, B, B; VPADDQ Z18, B, B; VPCMPUQ $1, Z18, B, K3; \
-	VPSHUFD $0xa0, B, K7, A; VPSRLQ $32, B, B; VPADDQ Z31, Z17, K3, Z17; VPADDQ B, Z17, Z17; VPXORQ Z17, A, A
+	VPSHUFD $0xa0, B, K7, A; VPSRLQ $32, B, B; VPADDQ Z31, Z17, K3, Z17; VPADDQ Z17, B, B
+#define FOLD(A, B) MULTIPLY_WIDE(A, B); VPXORQ B, A, A
 
 #define START_PASS(tooFew) \
 	POPCNTQ BX, AX; CMPL AX, $FEWEST_ROWS; JB tooFew; KMOVQ BX, K1; XORL R9, R9; \
-	MOVL $0xaaaa, AX; KMOVW AX, K7; SPLAT($(1<<32), Z31); VPBROADCASTQ PRIME_MX1, Z30; VPTERNLOGD $0xff, Z6, Z6, Z6
+	START_MULTIPLY; VPTERNLOGD $0xff, Z6, Z6, Z6
 #define DROP_CLASS(i) MOVQ R9, (CLASSES+8*i)(SP)
 #define LOAD_LENGTHS VPMOVZXBQ LENGTHS(SP)(R9*1), Z7
 #define STORE_AND_LOOP(H, loop) KMOVB BX, K1; VMOVDQU64 H, K1, (DI)(R9*8); ADDL $8, R9; SHRQ $8, BX; JNZ loop
@@ -181,6 +183,8 @@ TEXT ·hashIntegersAVX512(SB), NOSPLIT, $0-16
 	MOVQ         Rows_Left(R8), BX
 	XORL         R9, R9
 	VPBROADCASTQ PRIME_MX2, Z29
+	CMPB         Secret_isWide(R8), $0
+	JNE          wide
 	VPBROADCASTQ Rows_Width(R8), Z7
 	VPSLLQ       $3, Z7, Z6
 	SPLAT($32, Z26)
@@ -188,6 +192,29 @@ TEXT ·hashIntegersAVX512(SB), NOSPLIT, $0-16
 	JEQ          four
 	EACH_INTEGER(VMOVDQU64.Z, 8, eight)
 	EACH_INTEGER(VPMOVZXDQ.Z, 4, four)
+
+	// This is WIDE_WORD, for a width of 8.
+wide:
+	START_MULTIPLY
+	MOVQ         PRIME_1, AX
+	ADDQ         $(8*4), AX
+	VPBROADCASTQ AX, Z27
+
+wideEight:
+	LOAD_INTEGERS(VMOVDQU64.Z, 8)
+	VPXORQ.BCST (Secret_wide+wideSecret_upTo8)(R8), Z0, Z0
+	VMOVDQA64   Z27, Z1
+	MULTIPLY_WIDE(Z0, Z1)
+	VPADDQ      Z0, Z0, Z2
+	VPADDQ      Z2, Z1, Z1
+	VPSRLQ      $3, Z1, Z2
+	VPXORQ      Z2, Z0, Z0
+	XOR_SHIFT_8(35, Z0); VPMULLQ Z29, Z0, Z0; XOR_SHIFT_8(28, Z0)
+	AVALANCHE_8(Z1)
+	VMOVDQU64   Z1, K1, (const_ChunkSize/2*8)(DI)(R9*8)
+	STORE_AND_LOOP(Z0, wideEight)
+	VZEROUPPER
+	RET
 
 TEXT ·hashIDsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         hashes+0(FP), DI

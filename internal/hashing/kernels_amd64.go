@@ -43,7 +43,7 @@ func wide8(secret *Secret, hashes *[ChunkSize]uint64, rows int, data unsafe.Poin
 //go:noescape
 func hashRowsAVX512(rows *Rows, hashes *[ChunkSize]uint64)
 
-// hashIntegersAVX512 hashes every row that is left, for a Width of 4 or 8.
+// hashIntegersAVX512 hashes every row that is left, for a Width of 8, or of 4 with XXH3-64.
 //
 //go:noescape
 func hashIntegersAVX512(rows *Rows, hashes *[ChunkSize]uint64)

@@ -39,6 +39,9 @@ func (r *Rows) Reset(h Hasher) {
 func (r *Rows) HashIntegers(hashes *[ChunkSize]uint64) {
 	n := bits.Len64(r.Left)
 	switch groups := n / group; {
+	case (r.Width == 8 || r.Width == 4 && !r.secret.isWide) && cpu.HasAVX512():
+		hashIntegersAVX512(r, hashes)
+		r.Left = 0
 	case r.secret.isWide && r.Width == 8:
 		wide8(&r.secret, hashes, n, r.Data)
 		r.Left = 0
@@ -47,9 +50,6 @@ func (r *Rows) HashIntegers(hashes *[ChunkSize]uint64) {
 		if r.Left == 1<<ChunkSize-1 && len(*(*string)(r.Spans)) == 8 && hashSpansOf8(&r.secret, hashes, groups, r.Spans) {
 			r.Left = 0
 		}
-	case (r.Width == 4 || r.Width == 8) && cpu.HasAVX512():
-		hashIntegersAVX512(r, hashes)
-		r.Left = 0
 	case r.Width == 4:
 		hash4(&r.secret, hashes, groups, r.Data)
 		r.Left &^= 1<<uint(groups*group) - 1
