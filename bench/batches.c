@@ -1,5 +1,6 @@
 /* Batches, against the fastest peers and against our own single calls. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "bench.h"
 
@@ -64,6 +65,36 @@ void bench_batch_widths(void)
 	RACE_RANDOM(200, TEXT_KEYS / 4, 1, ours_hll_spans, ours_hll, textbook_hll);
 	RACE_RANDOM(300, TEXT_KEYS / 4, 1, ours_hll_spans, ours_hll, textbook_hll);
 	RACE_RANDOM(1000, TEXT_KEYS / 4, 1, ours_hll_spans, ours_hll, textbook_hll, libxxhash);
+}
+
+static void shuffle(struct keys keys)
+{
+	xtc_prob_key_t *spans = (xtc_prob_key_t *)keys.spans;
+	unsigned short state[3] = {1, 2, 3};
+
+	for (size_t i = 1; i < keys.n; i++) {
+		xtc_prob_key_t *other = &spans[(size_t)nrand48(state) % (i + 1)], moved = *other;
+
+		*other = spans[i];
+		spans[i] = moved;
+	}
+}
+
+/* A program's strings seldom lie in the order in which it passes them. */
+void bench_batch_scattered(void)
+{
+	static const char *const texts[] = {"words", "lines", "paths", "ids"};
+
+	print_heading("Batches of keys that are scattered in memory", "ns");
+	for (size_t i = 0; i < COUNT(texts); i++) {
+		struct workload keys = text_workload(texts[i]);
+
+		shuffle(keys.present);
+		shuffle(keys.absent);
+		race_sketch(&keys);
+		race_blocked(&keys);
+		free_workload(keys);
+	}
 }
 
 void bench_batch_large(void)

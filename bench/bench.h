@@ -193,6 +193,7 @@ void bench_batch_classic(void);
 void bench_batch_blocked(void);
 void bench_batch_test_and_add(void);
 void bench_batch_widths(void);
+void bench_batch_scattered(void);
 void bench_batch_options(void);
 void bench_batch_large(void);
 void bench_options(void);

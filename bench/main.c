@@ -18,6 +18,7 @@ static const struct section {
     {"batch-blocked", bench_batch_blocked},
     {"batch-test-and-add", bench_batch_test_and_add},
     {"batch-widths", bench_batch_widths},
+    {"batch-scattered", bench_batch_scattered},
     {"batch-options", bench_batch_options},
     {"options", bench_options},
     {"libbloom", bench_libbloom},
