@@ -112,7 +112,7 @@ func checkBatches(t *testing.T, rng *rand.Rand, single, batched *Filter, pool []
 }
 
 // Null rows and long keys give neighbouring chunks different numbers of keys to probe and to hash.
-func TestBlockedBatchesWithGaps(t *testing.T) { testkit.BothKernels(t, checkBatchesWithGaps) }
+func TestBlockedBatchesWithGaps(t *testing.T) { testkit.EachKernel(t, checkBatchesWithGaps) }
 
 func checkBatchesWithGaps(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
@@ -143,7 +143,7 @@ func checkBatchesWithGaps(t *testing.T) {
 }
 
 func TestBatchesEqualSingleCalls(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		for range 300 {
 			pool := testkit.RandomKeys(rng, 1+rng.IntN(600))

@@ -55,7 +55,7 @@ func TestProbesAreTheDocumentedOnes(t *testing.T) {
 }
 
 func TestCombining(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		for _, flags := range layouts {
 			o := Options{Capacity: 3000, Rate: 0.01, Flags: flags}
 			a, b := filled(t, o, 0, 2000), filled(t, o, 1000, 3000)
@@ -102,7 +102,7 @@ func TestLooseFiltersCombineWithThoseOfEarlierReleases(t *testing.T) {
 
 func TestInfoPredictsTheMeasuredRate(t *testing.T) {
 	const n, probes = 20000, 400000
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		for _, flags := range layouts[:3] {
 			f := filled(t, Options{Capacity: n, Rate: 0.02, Flags: flags}, 0, n)
 			hits := 0.0

@@ -50,7 +50,7 @@ func TestAStageIsAddedByTheFirstKeyThatDoesNotFit(t *testing.T) {
 }
 
 func TestGrowingBatchesEqualSingleCalls(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(9, 10))
 		for range 150 {
 			pool := testkit.RandomKeys(rng, 1+rng.IntN(1500))

@@ -44,7 +44,7 @@ func randomSize(rng *rand.Rand, precision int) int {
 }
 
 func TestMergedEqualsBuilt(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(5, 6))
 		for range 200 {
 			o := Options{Precision: 4 + rng.IntN(11), Flags: kinds[rng.IntN(3)]}
@@ -87,7 +87,7 @@ func TestFoldedEqualsBuilt(t *testing.T) {
 }
 
 func TestBatchEqualsSingleAdds(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(9, 10))
 		for range 200 {
 			o := Options{Precision: 4 + rng.IntN(9), Flags: kinds[rng.IntN(3)], Hash: hashing.Kind(rng.IntN(5))}
@@ -168,7 +168,7 @@ func decimals(from, to int) (list []string) {
 // However the keys arrive, and however often, the tokens, the size in memory and the point of
 // turning dense are those of adding each key once.
 func TestSparseDependsOnItsKeysAlone(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(15, 16))
 		for range 40 {
 			o := Options{Precision: 7 + rng.IntN(7), Flags: Sparse}

@@ -63,7 +63,7 @@ func checkCursor(t *testing.T, rng *rand.Rand, column Column, hasher hashing.Has
 // Hasher.Key is package xxh3, so this checks the kernels against it at every length.
 func TestCursorEqualsSingleHashes(t *testing.T) {
 	const n = 200
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		long := testkit.RandomBytes(rng, 1<<17)
 		for _, hasher := range []hashing.Hasher{

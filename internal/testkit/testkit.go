@@ -72,8 +72,8 @@ func Seal(body []byte) []byte {
 	return binary.LittleEndian.AppendUint64(sealed, sum)
 }
 
-// BothKernels runs a test with the vector kernels and with their Go twins.
-func BothKernels(t *testing.T, test func(*testing.T)) {
+// EachKernel runs a test with each set of kernels that this CPU has, and with their Go twins.
+func EachKernel(t *testing.T, test func(*testing.T)) {
 	defer cpu.UseKernels(true)
 	t.Run("vector", test)
 	if cpu.HasKernels() && cpu.HasAVX512() {

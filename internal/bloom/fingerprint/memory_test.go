@@ -29,7 +29,7 @@ func starved(t *testing.T, sums []hashing.Sum) (*Set, memtest.Arena) {
 }
 
 func TestRateIsTheFractionOfWrongAnswers(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		sums := randomSums(1, 4000) // enough to fill about half of the parts
 		s, arena := starved(t, sums)
 		checkHolds(t, s, sums)

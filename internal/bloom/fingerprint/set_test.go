@@ -86,7 +86,7 @@ func TestSplitKeeps72Bits(t *testing.T) {
 
 func TestChunksEqualAMap(t *testing.T) {
 	pool := slices.Concat(randomSums(2, 60_000), crowdedSums(255, 400), []hashing.Sum{{}, join(7, 0)})
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 0))
 		s, want := newSet(t, mem.Allocator{}), map[hashing.Sum]bool{}
 		chunk, ahead := hashing.Chunk{Wide: true}, hashing.Chunk{Wide: true}
@@ -163,7 +163,7 @@ func TestReadTakesLinearTimeForValuesWithOneHome(t *testing.T) {
 
 func TestMergeAndIntersectionEqualAdds(t *testing.T) {
 	sums := slices.Concat(randomSums(6, 20_000), crowdedSums(3, 300), randomSums(7, 20_000))
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		for _, cut := range [][2]int{{0, 0}, {10, 5}, {30_000, 100}, {20_200, 20_100}, {len(sums), 0}} {
 			a, b := newSet(t, mem.Allocator{}, sums[:cut[0]]...), newSet(t, mem.Allocator{}, sums[cut[1]:]...)
 			both := a.Intersection(b)

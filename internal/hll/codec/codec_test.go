@@ -83,7 +83,7 @@ func roundTrip(t *testing.T, s Source, precision int) Payload {
 }
 
 func TestRegistersComeBackAtEveryLoad(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for precision := 4; precision <= 18; precision++ {
 			// Small sketches visit every model, and large ones a few.
@@ -95,7 +95,7 @@ func TestRegistersComeBackAtEveryLoad(t *testing.T) {
 }
 
 func TestSkewedRegistersComeBack(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		seen := map[Encoding]bool{}
 		for range 600 {
@@ -125,7 +125,7 @@ func TestSkewedRegistersComeBack(t *testing.T) {
 	})
 }
 
-func TestTokensComeBack(t *testing.T) { testkit.BothKernels(t, testTokensComeBack) }
+func TestTokensComeBack(t *testing.T) { testkit.EachKernel(t, testTokensComeBack) }
 
 func testTokensComeBack(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
@@ -182,7 +182,7 @@ func samples(t testing.TB) (all []Payload) {
 }
 
 func TestEachStateHasOneSpelling(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		for _, sample := range samples(t) {
 			try := func(encoding Encoding, data []byte) {
 				changed := sample

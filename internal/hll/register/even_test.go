@@ -20,7 +20,7 @@ func weightOf(registers ...byte) (sum uint32) {
 func alignedBytes(n int) []byte { return mem.View[byte](make([]uint64, n/8)) }
 
 func TestSumBlocksMatchesTheDefinition(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(5, 6))
 		for run := range 200 {
 			registers := alignedBytes(16 << (run % 10))

@@ -55,7 +55,7 @@ func TestPossibleRegisters(t *testing.T) {
 }
 
 func TestMergeMatchesTheDefinitionOnEveryPair(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		var dst, src, want []byte
 		for _, a := range possibleRegisters(4) {
 			for _, b := range possibleRegisters(4) {
@@ -70,7 +70,7 @@ func TestMergeMatchesTheDefinitionOnEveryPair(t *testing.T) {
 }
 
 func TestAddMatchesTheDefinitionOnEveryRank(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		for _, old := range possibleRegisters(4) {
 			for rank := 1; rank <= 61; rank++ {
 				registers := make([]byte, 16)
@@ -86,7 +86,7 @@ func TestAddMatchesTheDefinitionOnEveryRank(t *testing.T) {
 
 // A damaged register may hold any byte.
 func TestBatchesEqualSingleRaises(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(7, 8))
 		for trial := range 2000 {
 			want := []byte(testkit.RandomBytes(rng, 16<<(trial%5)))
@@ -105,7 +105,7 @@ func TestBatchesEqualSingleRaises(t *testing.T) {
 }
 
 func TestTallyMatchesTheDefinition(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		for trial := range 90 {
 			precision := 4 + trial%15
@@ -188,7 +188,7 @@ func TestClearImpossibleAgreesWithPossible(t *testing.T) {
 }
 
 func TestSurveyJudgesEveryValueInEveryPlace(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for precision := 4; precision <= 18; precision++ {
 			for value := range 256 {

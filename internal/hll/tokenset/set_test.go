@@ -18,7 +18,7 @@ func newSet(limit int) (set Set) {
 }
 
 func TestSetAgreesWithAMap(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for range 100 {
 			limit := 1 + rng.IntN(1<<rng.IntN(8))
@@ -79,7 +79,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 
 // Tables of one shape are merged a bucket at a time, also where buckets are full or become so.
 func TestTwinsMergeAsAnySets(t *testing.T) {
-	testkit.BothKernels(t, func(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
 		const capacity = 100
 		rng := rand.New(rand.NewPCG(5, 6))
 		for range 2000 {
