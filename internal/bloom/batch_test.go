@@ -3,7 +3,9 @@ package bloom
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -15,6 +17,9 @@ import (
 
 // withoutKernels makes a filter that only Go code probes.
 func withoutKernels(t *testing.T, o Options) *Filter {
+	if cpu.HasKernels() && !cpu.HasAVX512() {
+		defer cpu.DropAVX512() // UseKernels would bring it back.
+	}
 	defer cpu.UseKernels(cpu.HasKernels())
 	cpu.UseKernels(false)
 	return filled(t, o, 0, 0)
@@ -72,6 +77,27 @@ func TestGathersEqualTheGoCode(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Only at the edge of a block do a hash's low bits help to choose it, and few keys fall there.
+func TestHashesAtTheEdgesOfBlocks(t *testing.T) {
+	testkit.EachKernel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(11, 12))
+		for _, capacity := range []uint64{1000, cachedBits / 11, cachedBits / 9} {
+			o := Options{Capacity: capacity, Rate: 0.01, Flags: Blocked}
+			single, batched := withoutKernels(t, o), filled(t, o, 0, 0)
+			chunk, blocks := hashing.Chunk{Len: hashing.ChunkSize}, single.bits/blockBits
+			for i := range chunk.Words {
+				edge, _ := bits.Div64(rng.Uint64N(blocks), 0, blocks)
+				chunk.Words[i] = edge + uint64(i%2)
+				single.add(chunk.Sum(i))
+			}
+			batched.table.run(&task{action: Add, chunk: &chunk, ahead: new(hashing.Chunk), found: make([]byte, chunk.Len)})
+			if !slices.Equal(single.words, batched.words) {
+				t.Errorf("%d blocks: the bits differ", blocks)
+			}
+		}
+	})
 }
 
 func singly(f *Filter, action Action, list []string) (results []byte) {
