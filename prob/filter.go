@@ -126,8 +126,8 @@ func (f *Filter) TestAndAddString(key string) bool {
 		return f.core.TestAndAdd(key)
 	}
 	seen := false
-	f.write(func(core *bloom.Filter) { seen = core.TestAndAdd(key) })
-	return seen
+	lost := f.write(func(core *bloom.Filter) { seen = core.TestAndAdd(key) })
+	return seen && lost == nil
 }
 
 // AddBatch adds the keys. If the filter could not grow, the error is [ErrNoMemory]. It has then taken

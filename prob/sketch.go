@@ -97,7 +97,9 @@ func (s *Sketch) AddBatch(keys Batch) error {
 
 // Count returns the number of distinct keys.
 func (s *Sketch) Count() (count uint64) {
-	s.read(func(core *hll.Sketch) { count = core.Count() })
+	if lost := s.read(func(core *hll.Sketch) { count = core.Count() }); lost != nil {
+		return 0
+	}
 	return count
 }
 
