@@ -178,6 +178,12 @@ func (t *tableFormat) isInDoubt() bool {
 	return t.header != nil && !t.parser.options.Header && !t.parser.hasNames()
 }
 
+// headerMayBeTitle is for a header that starts with # or precedes an empty row, and the width of the
+// next row. "#" and "#id" are common names for a column, and exports have stray empty rows.
+func (t *tableFormat) headerMayBeTitle(width int) bool {
+	return strings.HasPrefix(t.header[0], "# ") || width != filledWidth(t.header)
+}
+
 func (t *tableFormat) takeRow(b *Batch, text string) error {
 	row, err := t.split(text, t.separator)
 	width := filledWidth(row)
@@ -193,7 +199,7 @@ func (t *tableFormat) takeRow(b *Batch, text string) error {
 			return nil
 		}
 		return errors.New("the header's names come again in another order: give each file separately, and name the fields with -f")
-	case t.afterGap && !t.tally.hadFields && t.isInDoubt():
+	case t.afterGap && !t.tally.hadFields && t.isInDoubt() && t.headerMayBeTitle(width):
 		return errors.New("this row could be the header: name the fields with -f if a title stands above it, or else give --header")
 	case t.line <= mostTitleLines && t.rivalsHeader(row, text):
 		return errors.New("this row could be the header, and so could one above: remove that if it is a title, or else number the fields and give --header")

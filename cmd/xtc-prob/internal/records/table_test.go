@@ -34,6 +34,13 @@ func TestCSVRecordsAreKeptWhole(t *testing.T) {
 	wantKeys(t, Options{CSV: true, Fields: "word"}, "\n\n")
 }
 
+func TestHeadersThatAreNoTitles(t *testing.T) {
+	for _, text := range []string{"#,name\n1,ann\n", "#id,name\n1,ann\n", "id,name\n\n1,ann\n"} {
+		wantKeys(t, Options{CSV: true, Fields: "2"}, text, "ann")
+	}
+	wantKeys(t, Options{CSV: true}, "email\n\nann\n", "ann")
+}
+
 func TestBadCSV(t *testing.T) {
 	for _, c := range []struct{ fields, text, message string }{
 		{"a", "a,b\n1,\"2\n3\"\n\n4,\"5\n6,7\n", "line 5: a quoted field is not closed"},
@@ -102,7 +109,6 @@ func TestTheOptionThatAMessageNamesSettlesIt(t *testing.T) {
 		{"a,\nx,y\n", csv("2"), "--header", Options{CSV: true, Fields: "2", Header: true}, "y"},
 		{"Report,,\n,,\nid,page,time\nann,/a,1\n", csv("1"), "name the fields", csv("id"), "ann"},
 		{"Report,Monday,\n,,\nid,page,time\nann,/a,1\n", csv("1"), "line 3: this row could be the header: name the fields", csv("id"), "ann"},
-		{"Report,Monday\n\nid,2026\nann,1\n", csv("1"), "line 3: this row could be the header", csv("id"), "ann"},
 		{"Visits,by page,Monday\n,,\nid,page\nann,/a\n", csv(""), "line 3: this row could be the header", csv("id"), "ann"},
 		{"# visits, by page\nid,page\nann,/a\n", csv("1"), "line 2: this row could be the header", csv("id"), "ann"},
 		{"a,b,\n\nx,y,z\n", csv(""), "--header", Options{CSV: true, Header: true}, "x\x00y\x00z"},
