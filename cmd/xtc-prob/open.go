@@ -26,6 +26,12 @@ func statInput(path string) (status fs.FileInfo, err error) {
 	return os.Stat(path)
 }
 
+// isStandardInput is also true of other names for it, such as /dev/stdin.
+func isStandardInput(path string) bool {
+	status, _ := statInput(path)
+	return os.SameFile(status, statusOf(os.Stdin))
+}
+
 // isStream reports whether an input may go on for ever, and can be read only once.
 func isStream(path string) bool {
 	status, err := statInput(path)

@@ -46,7 +46,7 @@ func (out *output) claim(o *options) error {
 	var text os.FileInfo // A saved input may be the output, as a running total is.
 	if old := out.file.Old; old != nil && old.Kind == saved.Text {
 		text, _ = os.Stat(out.name)
-	} else if at := slices.Index(o.files, "-"); at >= 0 && out.file.WasStandardInput() {
+	} else if at := slices.IndexFunc(o.files, isStandardInput); at >= 0 && out.file.WasStandardInput() {
 		o.files[at] = out.name // The shell opened it before this command's turn.
 	}
 	if err := findInputs(o.files, text); err != nil {

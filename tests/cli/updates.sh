@@ -80,6 +80,8 @@ test_a_saved_standard_input_takes_its_turn() {
 	echo 8 | xtc-prob add total
 	xtc-prob merge -o total - <&3
 	[ "$(field count total)" = 8 ]
+	xtc-prob merge -o total /dev/stdin <&3
+	[ "$(field count total)" = 8 ]
 }
 
 test_a_piped_copy_does_not_undo_the_update_that_it_waited_for() {
