@@ -37,7 +37,7 @@
 
 // From 17 bytes on, one load has the front of a key for all its rounds, and another its back.
 
-// ROUND_MASKS gives each row the byte of `masks` for its number of rounds, which Z0 has less one.
+// ROUND_MASKS gives each row the byte of `masks` for its last round. Z0 has those, counted from 0.
 #define ROUND_MASKS(masks, to) MOVL $masks, AX; VPBROADCASTD AX, Z1; VPERMB.Z Z1, Z0, K1, Z1; VMOVDQU64 Z1, to(SP)
 
 // LOAD_ROUNDS leaves zeros for the rounds that a key lacks, and those fold to zero.

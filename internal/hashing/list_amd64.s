@@ -90,8 +90,8 @@ TEXT ·listRows(SB), NOSPLIT|NOFRAME, $0-0
 	LIST(FOUR_OFFSETS64, ONE_OFFSET64, offsets64, oneOffset64, classify)
 	LIST(FOUR_SPANS, ONE_SPAN, spans, oneSpan, listed)
 
-	// Spans may point anywhere. If they lie further apart than ONE_LINE loads, or TWO_LINES for keys above
-	// 64 bytes, then all their cache misses start here, together.
+	// Spans may point anywhere. ONE_LINE and TWO_LINES miss keys that average over 64 bytes apart, or 128
+	// if the keys are longer than 64. The cache misses of those all start here, together.
 listed:
 	MOVQ  (STARTS-8)(DI)(BX*8), AX
 	SUBQ  STARTS(DI), AX
