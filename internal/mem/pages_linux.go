@@ -13,9 +13,14 @@ const (
 	smallPages, hugePages, collapse = unix.MADV_NOHUGEPAGE, unix.MADV_HUGEPAGE, unix.MADV_COLLAPSE
 )
 
-// advise ignores errors: a system may refuse any advice, and the memory still serves.
+// advise ignores errors: a system may refuse any advice, and the memory still serves. But on a busy
+// machine a collapse often finds a page in use for a moment, so that gets a few more tries.
 func advise(address, size, advice uintptr) {
-	linux.Call(unix.SYS_MADVISE, address, size, advice, 0, 0)
+	for range 4 {
+		if _, errno := linux.Call(unix.SYS_MADVISE, address, size, advice, 0, 0); errno != unix.EAGAIN {
+			return
+		}
+	}
 }
 
 // discardPages frees the whole pages in the range, which then read as zeros.
