@@ -60,6 +60,17 @@ func checkCursor(t *testing.T, rng *rand.Rand, column Column, hasher hashing.Has
 	}
 }
 
+func checkList(t *testing.T, rng *rand.Rand, list []string, hasher hashing.Hasher) {
+	t.Helper()
+	sums := make([]hashing.Sum, len(list))
+	for i, key := range list {
+		sums[i] = hasher.Key(key)
+	}
+	checkCursor(t, rng, OfStrings(list), hasher, sums)
+	checkCursor(t, rng, withOffsets[int32](Offsets32, list), hasher, sums)
+	checkCursor(t, rng, withOffsets[int64](Offsets64, list), hasher, sums)
+}
+
 // Hasher.Key is package xxh3, so this checks the kernels against it at every length.
 func TestCursorEqualsSingleHashes(t *testing.T) {
 	const n = 200
@@ -76,21 +87,20 @@ func TestCursorEqualsSingleHashes(t *testing.T) {
 				for _, length := range []int{129 + width, 3000 + width, 256 + width, 1<<16 + width} {
 					list[rng.IntN(n)] = long[width:][:length]
 				}
+				var ofPacked, ofIDs [n]hashing.Sum
+				for i := range n {
+					ids[i] = rng.Uint64()
+					ofPacked[i], ofIDs[i] = hasher.Key(packed[i*width:][:width]), hasher.ID(ids[i])
+				}
+				checkCursor(t, rng, Column{Shape: Fixed, N: n, Width: width, Data: start([]byte(packed))}, hasher, ofPacked[:])
+				checkCursor(t, rng, Column{Shape: IDs, N: n, Data: start(ids)}, hasher, ofIDs[:])
+				checkList(t, rng, list, hasher)
 				if width%4 == 0 { // Chunks with no long key have kernels of their own.
 					for i := range list {
 						list[i] = testkit.RandomBytes(rng, rng.IntN(width+1))
 					}
+					checkList(t, rng, list, hasher)
 				}
-				var ofPacked, ofList, ofIDs [n]hashing.Sum
-				for i := range n {
-					ids[i] = rng.Uint64()
-					ofPacked[i], ofList[i], ofIDs[i] = hasher.Key(packed[i*width:][:width]), hasher.Key(list[i]), hasher.ID(ids[i])
-				}
-				checkCursor(t, rng, Column{Shape: Fixed, N: n, Width: width, Data: start([]byte(packed))}, hasher, ofPacked[:])
-				checkCursor(t, rng, Column{Shape: IDs, N: n, Data: start(ids)}, hasher, ofIDs[:])
-				checkCursor(t, rng, OfStrings(list), hasher, ofList[:])
-				checkCursor(t, rng, withOffsets[int32](Offsets32, list), hasher, ofList[:])
-				checkCursor(t, rng, withOffsets[int64](Offsets64, list), hasher, ofList[:])
 			}
 		}
 	})

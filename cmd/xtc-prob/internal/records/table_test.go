@@ -113,6 +113,7 @@ func TestTheOptionThatAMessageNamesSettlesIt(t *testing.T) {
 		{"# visits, by page\nid,page\nann,/a\n", csv("1"), "line 2: this row could be the header", csv("id"), "ann"},
 		{"a,b,\n\nx,y,z\n", csv(""), "--header", Options{CSV: true, Header: true}, "x\x00y\x00z"},
 		{"word\n\nword\nfig\n", csv("word"), "number the fields and give --header", Options{CSV: true, Fields: "1", Header: true}, "word fig"},
+		{"word\n\nword\nfig\n", csv("word"), "number the fields", csv("1"), "word fig"},
 		{"# a remark\nid,page\nann,/a\n", csv("1"), "name the fields", csv("id"), "ann"},
 		{"id\tnote\n1\t\"Hi\n2\tx\n3\t6ft2\"\n4\ty\n", csv("id"), `line 2: a quoted field holds both a newline and a tab, so it may be ` +
 			`several rows; if quotes are data in this file, give --header -d '\t' without --csv`,
@@ -122,6 +123,7 @@ func TestTheOptionThatAMessageNamesSettlesIt(t *testing.T) {
 		{school, Options{CSV: true, Header: true, Fields: "03"}, "+3 for the number", Options{CSV: true, Header: true, Fields: "+3"}, "b"},
 		{"a 1\nx y\n", Options{Header: true, Fields: "1"}, `'"1"'`, Options{Header: true, Fields: `"1"`}, "y"},
 		{"user,role\n\nann,user\n", csv("user"), "number the fields and give --header", Options{CSV: true, Fields: "1", Header: true}, "ann"},
+		{"user,role\n\nann,user\n", csv("user"), "number the fields", csv("1"), "ann"},
 	} {
 		wantError(t, read(t, c.doubt, c.text), c.message)
 		if got := read(t, c.settled, c.text); got.err != "" || strings.Join(got.keys, " ") != c.keys {
