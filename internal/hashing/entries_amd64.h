@@ -39,18 +39,22 @@ last16: \
 #define FOLD_PAIR(X) VMOVQ X, AX; VPEXTRQ $1, X, DX; MULTIPLY_AND_ADD
 #define FOLD_SUMS(secret, X, Y) VPXOR secret, Y, Y; FOLD_PAIR(X); VEXTRACTI128 $1, Y, X; FOLD_PAIR(X)
 #define MERGE_SUMS MOVQ CX, R11; IMULQ PRIME_1, R11; FOLD_SUMS(11(R8), X0, Y0); FOLD_SUMS(43(R8), X1, Y1)
-#define SUM_LONG \
-	VMOVDQU MULTIPLIER(0), Y0; VMOVDQU MULTIPLIER(4), Y1; LEAQ -64(SI)(CX*1), R10; \
+#define EACH_STRIPE(STRIPE, END_BLOCK, block, stripe, last) \
+	LEAQ -64(SI)(CX*1), R10; \
 block: \
 	MOVQ R8, AX; LEAQ 128(R8), DX; \
 	PCALIGN $32; \
 stripe: \
-	CMPQ SI, R10; JAE lastStripe; \
-	HALF_STRIPE((SI), (AX), Y0); HALF_STRIPE(32(SI), 32(AX), Y1); \
-	ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB stripe; \
-	VPBROADCASTQ PRIME32_1, Y5; SCRAMBLE((AX), Y0); SCRAMBLE(32(AX), Y1); JMP block; \
-lastStripe: \
-	HALF_STRIPE((R10), 121(R8), Y0); HALF_STRIPE(32(R10), 153(R8), Y1); MERGE_SUMS
+	CMPQ SI, R10; JAE last; \
+	STRIPE(SI, 0, AX); ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB stripe; \
+	END_BLOCK; JMP block; \
+last: \
+	STRIPE(R10, 121, R8)
+#define BOTH_HALVES(KEY, at, SECRET) HALF_STRIPE((KEY), at(SECRET), Y0); HALF_STRIPE(32(KEY), (at+32)(SECRET), Y1)
+#define SCRAMBLE_BOTH VPBROADCASTQ PRIME32_1, Y5; SCRAMBLE((AX), Y0); SCRAMBLE(32(AX), Y1)
+#define SUM_LONG \
+	VMOVDQU MULTIPLIER(0), Y0; VMOVDQU MULTIPLIER(4), Y1; \
+	EACH_STRIPE(BOTH_HALVES, SCRAMBLE_BOTH, block, stripe, lastStripe); MERGE_SUMS
 
 // HASH_KEY takes the key as C passes it, in SI and DX, and falls through for 4 to 8 bytes.
 // HASH_OTHER_LENGTHS must follow it in the same function, after a RET. They jump to `decline`, with the

@@ -122,20 +122,13 @@ classify:
 	RET
 
 // SUM_LONG_AVX512 is SUM_LONG with a whole stripe in a vector.
-#define STRIPE(key, secret) \
-	VMOVDQU64 key, Z2; VPXORQ secret, Z2, Z3; VPSRLQ $32, Z3, Z4; VPMULUDQ Z3, Z4, Z3; \
+#define WHOLE_STRIPE(KEY, at, SECRET) \
+	VMOVDQU64 (KEY), Z2; VPXORQ at(SECRET), Z2, Z3; VPSRLQ $32, Z3, Z4; VPMULUDQ Z3, Z4, Z3; \
 	VPSHUFD $0x4e, Z2, Z2; VPADDQ Z2, Z3, Z3; VPADDQ Z3, Z0, Z0
+#define SCRAMBLE_WHOLE VPSRLQ $47, Z0, Z2; VPTERNLOGQ $0x96, (AX), Z2, Z0; VPMULLQ.BCST PRIME32_1, Z0, Z0
 #define SUM_LONG_AVX512 \
-	VMOVDQU64 MULTIPLIER(0), Z0; LEAQ -64(SI)(CX*1), R10; \
-wholeBlock: \
-	MOVQ R8, AX; LEAQ 128(R8), DX; \
-	PCALIGN $32; \
-wholeStripe: \
-	CMPQ SI, R10; JAE lastWholeStripe; \
-	STRIPE((SI), (AX)); ADDQ $64, SI; ADDQ $8, AX; CMPQ AX, DX; JB wholeStripe; \
-	VPSRLQ $47, Z0, Z2; VPTERNLOGQ $0x96, (AX), Z2, Z0; VPMULLQ.BCST PRIME32_1, Z0, Z0; JMP wholeBlock; \
-lastWholeStripe: \
-	STRIPE((R10), 121(R8)); VEXTRACTI64X4 $1, Z0, Y1; MERGE_SUMS
+	VMOVDQU64 MULTIPLIER(0), Z0; EACH_STRIPE(WHOLE_STRIPE, SCRAMBLE_WHOLE, wholeBlock, wholeStripe, lastWhole); \
+	VEXTRACTI64X4 $1, Z0, Y1; MERGE_SUMS
 
 // Long keys take too long for their order to matter. BX is the rows to try, and R14 the current one.
 TEXT ·hashLongRows(SB), NOSPLIT, $0-17
