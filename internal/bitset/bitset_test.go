@@ -18,10 +18,10 @@ func randomWords(rng *rand.Rand, n int) []uint64 {
 }
 
 func TestKernelsAndTwinsMatchTheDefinition(t *testing.T) {
-	defer cpu.UseKernels(true)
+	defer cpu.Use(cpu.AllKernels)
 	rng := rand.New(rand.NewPCG(1, 2))
 	for trial := range 200 {
-		cpu.UseKernels(trial%2 == 0)
+		cpu.Use([]cpu.Choice{cpu.AllKernels, cpu.NoKernels}[trial%2])
 		n := trial / 2
 		a, b := randomWords(rng, n), randomWords(rng, n)
 		union, common, count := slices.Clone(a), slices.Clone(a), Count(a)

@@ -17,11 +17,7 @@ import (
 
 // withoutKernels makes a filter that only Go code probes.
 func withoutKernels(t *testing.T, o Options) *Filter {
-	if cpu.HasKernels() && !cpu.HasAVX512() {
-		defer cpu.DropAVX512() // UseKernels would bring it back.
-	}
-	defer cpu.UseKernels(cpu.HasKernels())
-	cpu.UseKernels(false)
+	defer cpu.Use(cpu.Use(cpu.NoKernels))
 	return filled(t, o, 0, 0)
 }
 

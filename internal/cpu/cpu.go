@@ -28,19 +28,22 @@ func HasAVX512() bool { return features.Load()&avx512 != 0 }
 //go:noinline // so that HasKernels can be inlined
 func firstUse() bool {
 	if features.Load() == 0 {
-		UseKernels(true)
+		features.Store(known | detect())
 	}
 	return features.Load() > known
 }
 
-// UseKernels turns the kernels on, if the CPU has them, or off, so that tests can compare the two.
-func UseKernels(wanted bool) {
-	found := uint32(known)
-	if wanted {
-		found |= detect()
-	}
-	features.Store(found)
-}
+// A Choice says which kernels may run, if the CPU has them.
+type Choice uint32
 
-// DropAVX512 lets tests reach the kernels that those for AVX-512 replace. UseKernels undoes it.
-func DropAVX512() { features.And(^uint32(avx512)) }
+const (
+	NoKernels  Choice = 0
+	NoAVX512   Choice = kernels | fastGathers
+	AllKernels Choice = NoAVX512 | avx512
+)
+
+// Use lets tests compare kernels with each other and with their twins. It returns the choice that undoes it.
+func Use(choice Choice) (before Choice) {
+	firstUse()
+	return Choice(features.Swap(known | detect()&uint32(choice)))
+}

@@ -74,13 +74,13 @@ func Seal(body []byte) []byte {
 
 // EachKernel runs a test with each set of kernels that this CPU has, and with their Go twins.
 func EachKernel(t *testing.T, test func(*testing.T)) {
-	defer cpu.UseKernels(true)
+	defer cpu.Use(cpu.Use(cpu.AllKernels))
 	t.Run("vector", test)
-	if cpu.HasKernels() && cpu.HasAVX512() {
-		cpu.DropAVX512()
+	if cpu.HasAVX512() {
+		cpu.Use(cpu.NoAVX512)
 		t.Run("AVX2", test)
 	}
-	cpu.UseKernels(false)
+	cpu.Use(cpu.NoKernels)
 	t.Run("portable", test)
 }
 

@@ -244,9 +244,9 @@ func FuzzPayload(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, encoding, precision byte, data []byte) {
 		p := Payload{Bytes: data, Encoding: Encoding(1 + encoding%6), Precision: 4 + int(precision%15), MaxTokens: 1 << 16, Packed: true}
-		cpu.UseKernels(false)
+		cpu.Use(cpu.NoKernels)
 		portable := checkOneSpelling(t, p)
-		cpu.UseKernels(true)
+		cpu.Use(cpu.AllKernels)
 		if checkOneSpelling(t, p) != portable {
 			t.Error("the kernels and their twins disagree")
 		}
