@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -26,10 +27,12 @@ func statInput(path string) (status fs.FileInfo, err error) {
 	return os.Stat(path)
 }
 
-// isStandardInput is also true of other names for it, such as /dev/stdin.
-func isStandardInput(path string) bool {
-	status, _ := statInput(path)
-	return os.SameFile(status, statusOf(os.Stdin))
+// indexOfFile finds the first input that is this file under any name, such as - or /dev/stdin, or gives -1.
+func indexOfFile(paths []string, file fs.FileInfo) int {
+	return slices.IndexFunc(paths, func(path string) bool {
+		status, _ := statInput(path)
+		return os.SameFile(status, file)
+	})
 }
 
 // isStream reports whether an input may go on for ever, and can be read only once.

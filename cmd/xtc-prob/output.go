@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"xtcprob/cmd/xtc-prob/internal/saved"
 )
@@ -46,7 +45,7 @@ func (out *output) claim(o *options) error {
 	var text os.FileInfo // A saved input may be the output, as a running total is.
 	if old := out.file.Old; old != nil && old.Kind == saved.Text {
 		text, _ = os.Stat(out.name)
-	} else if at := slices.IndexFunc(o.files, isStandardInput); at >= 0 && out.file.WasStandardInput() {
+	} else if at := indexOfFile(o.files, statusOf(os.Stdin)); at >= 0 && out.file.WasStandardInput() {
 		o.files[at] = out.name // The shell opened it before this command's turn.
 	}
 	if err := findInputs(o.files, text); err != nil {
@@ -60,10 +59,7 @@ func (out *output) claim(o *options) error {
 	}
 	out.oldPrecision = out.file.OldPrecision()
 	now, _ := os.Stat(out.name)
-	out.wouldDropUpdate = out.file.Overtaken && !slices.ContainsFunc(o.files, func(path string) bool {
-		input, _ := statInput(path)
-		return os.SameFile(input, now)
-	})
+	out.wouldDropUpdate = out.file.Overtaken && indexOfFile(o.files, now) < 0
 	return nil
 }
 
