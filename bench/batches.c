@@ -81,20 +81,17 @@ static void shuffle(struct keys keys)
 }
 
 /* A program's strings seldom lie in the order in which it passes them. */
+static void race_scattered(const struct workload *keys)
+{
+	shuffle(keys->present);
+	shuffle(keys->absent);
+	race_sketch(keys);
+	race_blocked(keys);
+}
+
 void bench_batch_scattered(void)
 {
-	static const char *const texts[] = {"words", "lines", "paths", "ids"};
-
-	print_heading("Batches of keys that are scattered in memory", "ns");
-	for (size_t i = 0; i < COUNT(texts); i++) {
-		struct workload keys = text_workload(texts[i]);
-
-		shuffle(keys.present);
-		shuffle(keys.absent);
-		race_sketch(&keys);
-		race_blocked(&keys);
-		free_workload(keys);
-	}
+	on_each_text("Batches of keys that are scattered in memory", race_scattered);
 }
 
 void bench_batch_large(void)

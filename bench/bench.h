@@ -166,7 +166,9 @@ struct keys read_lines(const char *path, unsigned char mark);
 /* Reads a file of distinct lines that keys.sh made. */
 struct workload text_workload(const char *name);
 void free_workload(struct workload workload);
-/* Prints the heading, and runs the races on words, lines, paths, ids, 40 bytes and 8 bytes. */
+/* Prints the heading, and runs the races on words, lines, paths and ids. */
+void on_each_text(const char *title, void (*races)(const struct workload *));
+/* The same, and then on 40 bytes and 8 bytes. */
 void on_each_kind(const char *title, void (*races)(const struct workload *));
 
 /* Times each of n contenders, and prints the first n_ours against each of the rest. */

@@ -107,16 +107,22 @@ static void race_and_free(void (*races)(const struct workload *), struct workloa
 	free_workload(workload);
 }
 
-void on_each_kind(const char *title, void (*races)(const struct workload *))
+void on_each_text(const char *title, void (*races)(const struct workload *))
 {
 	static const char *const texts[] = {"words", "lines", "paths", "ids"};
+
+	print_heading(title, "ns");
+	for (size_t i = 0; i < COUNT(texts); i++)
+		race_and_free(races, text_workload(texts[i]));
+}
+
+void on_each_kind(const char *title, void (*races)(const struct workload *))
+{
 	struct workload records = random_workload(40, TEXT_KEYS);
 
 	list_spans(&records.present);
 	list_spans(&records.absent);
-	print_heading(title, "ns");
-	for (size_t i = 0; i < COUNT(texts); i++)
-		race_and_free(races, text_workload(texts[i]));
+	on_each_text(title, races);
 	race_and_free(races, records);
 	race_and_free(races, random_workload(8, TEXT_KEYS));
 }
